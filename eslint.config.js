@@ -1,0 +1,37 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['**/dist', '**/build'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      // Indexing a typed array inside its bounds needs one.
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+  {
+    // Tests and scripts have no annotations, so only the rules that work on inferred types apply.
+    files: ['**/*.js'],
+    extends: [tseslint.configs.base],
+    languageOptions: { parserOptions: { project: 'tsconfig.lint.json' } },
+    rules: {
+      'no-undef': 'error',
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+    },
+  },
+  { languageOptions: { globals: Object.fromEntries(nodeGlobals().map((name) => [name, false])) } },
+);
+
+function nodeGlobals() {
+  return [...Object.getOwnPropertyNames(globalThis), 'gc'];
+}

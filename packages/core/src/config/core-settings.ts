@@ -1,0 +1,28 @@
+import type { Settings, Values } from '../provider/settings.js';
+
+const threshold = (help: string) =>
+  ({ type: 'size', default: undefined, min: 0, help: `${help} Each transport has its own default.` }) as const;
+
+/** The section `core` of `settings`. */
+export const coreSettings = {
+  spin: {
+    type: 'integer',
+    default: 50,
+    min: 0,
+    max: 1_000_000,
+    help: 'How many microseconds to keep polling after the last activity, before sleeping.',
+  },
+  messageWindow: {
+    type: 'size',
+    default: 8 << 20,
+    min: 4096,
+    max: 1 << 30,
+    help: 'The most that is held for one peer of messages that nobody has received. Each message counts 128 bytes more than it holds.',
+  },
+  maxEager: threshold('The largest message that goes in one packet.'),
+  maxMedium: threshold('The largest message that goes without a handshake.'),
+  minRead: threshold("The smallest message that the receiver reads from the sender's region."),
+  runt: threshold('How many bytes of read messages may go to one peer ahead of the read.'),
+} as const satisfies Settings;
+
+export type CoreSettings = Values<typeof coreSettings>;

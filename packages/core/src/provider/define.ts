@@ -1,0 +1,43 @@
+import type { DependencyContainer } from 'tsyringe';
+import type { Iface } from './iface.js';
+import type { Settings, Values } from './settings.js';
+
+/** The version of the provider contract. Core refuses a provider that was written for another. */
+export const CONTRACT_VERSION = 1;
+
+/** A piece of hardware, or its software equivalent. */
+export interface Device {
+  readonly name: string;
+  readonly description?: string;
+}
+
+/** What a provider registers under `tokens.provider` to offer a transport. */
+export interface Provider {
+  /**
+   * Lists devices without claiming them. Throws a `HawserError` that gives the reason and the remedy
+   * where the provider is unavailable. It may load libraries: core calls it only for reports.
+   */
+  devices(): readonly Device[];
+  /** Called once, as the context opens. It should load no device library, and may throw as above. */
+  open(): Iface | Promise<Iface>;
+}
+
+/** What a provider package exports by default. */
+export interface ProviderDefinition<S extends Settings = Settings> {
+  /** The transport's name in `transports`, `settings` and reports: lower case, with hyphens. */
+  readonly name: string;
+  readonly contract: number;
+  readonly settings: S;
+  /**
+   * Registers the provider's parts in one context's container. It runs even when `transports`
+   * excludes the provider, since memory kinds and services are never filtered.
+   */
+  register(container: DependencyContainer, settings: Values<S>): void;
+}
+
+/** Declares a provider. */
+export function defineProvider<const S extends Settings = Record<string, never>>(
+  definition: Pick<ProviderDefinition<S>, 'name' | 'register'> & { readonly settings?: S },
+): ProviderDefinition<S> {
+  return { contract: CONTRACT_VERSION, settings: {} as S, ...definition };
+}

@@ -1,0 +1,44 @@
+import type { RemoteKey } from './memory-domain.js';
+import type { Allocation } from './memory-kind.js';
+import type { Parcel } from './peer-link.js';
+import type { Outcome, Plan } from './plan.js';
+
+/**
+ * One iface connected to one peer. It has only the operations that its hardware does, and core
+ * emulates the others over packets. Bounds, access, ordering, liveness and draining are core's work.
+ */
+export interface Endpoint {
+  /** Goes to the `connect` of the peer's endpoint. */
+  readonly address?: Parcel;
+  /** The parcel comes from the peer: check it. Throws the reason if the peer is out of reach. */
+  connect?(remote: Parcel): void | Promise<void>;
+
+  /**
+   * Sends `prefix` and then `payload` as one packet, to the peer's `PeerLink.deliver`, reliably and
+   * in order. `type` is from 1 to 254 and `word` has 32 bits. The bytes are borrowed only for the
+   * call, except that a `lent` payload stays in place until it has arrived.
+   *
+   * False means that there is no room: call `PeerLink.resume` when there is.
+   */
+  send?(
+    type: number,
+    word: number,
+    payload: Uint8Array,
+    prefix?: Uint8Array,
+    lent?: boolean,
+  ): boolean;
+
+  /** Over when the source may be reused. */
+  put?(target: RemoteKey, source: Allocation, plan: Plan): Outcome;
+  /** Over when the bytes are in the target. */
+  get?(target: Allocation, source: RemoteKey, plan: Plan): Outcome;
+  /** Resolves when earlier puts are visible at the peer. Leave it out if they are once over. */
+  flush?(): Promise<void>;
+
+  /** For a transport that copies on the calling thread, so that any buffer will do. Core slices. */
+  putNow?(target: RemoteKey, source: Uint8Array, plan: Plan): void;
+  getNow?(target: Uint8Array, source: RemoteKey, plan: Plan): void;
+
+  /** Called once. Settle whatever is pending, as soon as it has stopped touching memory. */
+  close(): void;
+}

@@ -1,0 +1,42 @@
+export { type ErrorCode, HawserError, toHawserError } from '../errors.js';
+export { toLinkSocket } from '../connection/node-sockets.js';
+export { Fifo } from '../progress/fifo.js';
+export {
+  CONTRACT_VERSION,
+  defineProvider,
+  type Device,
+  type Provider,
+  type ProviderDefinition,
+} from './define.js';
+export type { Endpoint } from './endpoint.js';
+export type { Capabilities, Cost, Iface, Thresholds } from './iface.js';
+export type {
+  Access,
+  MemoryDomain,
+  PackedKey,
+  RemoteAllocation,
+  RemoteKey,
+} from './memory-domain.js';
+export type {
+  Allocation,
+  CopyEngine,
+  DeviceAllocation,
+  HostAllocation,
+  MemoryKind,
+} from './memory-kind.js';
+export type { Parcel, PeerLink } from './peer-link.js';
+export type { Outcome, Plan } from './plan.js';
+export type {
+  Descriptor,
+  LinkReader,
+  LinkServer,
+  LinkSocket,
+  LocalSockets,
+  Network,
+  Platform,
+  SharedWords,
+} from './platform.js';
+export type { Poller, Progress } from './progress.js';
+export type { Setting, Settings, Values } from './settings.js';
+export { tokens } from './tokens.js';
+export type { DependencyContainer as Container } from 'tsyringe';

@@ -1,0 +1,42 @@
+import type { Allocation, HostAllocation } from './memory-kind.js';
+import type { Parcel, PeerLink } from './peer-link.js';
+
+export type Access = 'read' | 'read-write';
+
+/** The owner's half of one peer's access to an allocation. */
+export interface PackedKey extends Parcel {
+  /** The peer has let go. Undo any registration. */
+  release?(): void;
+}
+
+/** What the importer knows of the allocation behind a key. */
+export interface RemoteAllocation {
+  readonly kind: string;
+  readonly byteLength: number;
+  readonly access: Access;
+}
+
+/** The importer's half. Core hands it back to the endpoint's put and get. */
+export interface RemoteKey {
+  /** The whole allocation, mapped here. Core then does put, get and atomics on it by itself. */
+  readonly mapping?: HostAllocation;
+  /**
+   * The whole allocation once more, for `RemoteRegion.map`. It outlives this key, and under
+   * read-only access its stores stay private. Absent where that cannot be done.
+   */
+  map?(): Allocation;
+  /** Called once, when nothing is in flight. */
+  release(): void;
+}
+
+/**
+ * Makes memory reachable through one iface. Both calls find out by trying: they throw a
+ * `HawserError` with the reason, and core takes the next route.
+ */
+export interface MemoryDomain {
+  /** The memory kinds that it can pack. */
+  readonly kinds: readonly string[];
+  pack(allocation: Allocation, access: Access, link: PeerLink): PackedKey;
+  /** The parcel comes from the peer: check it. */
+  unpack(parcel: Parcel, remote: RemoteAllocation, link: PeerLink): RemoteKey | Promise<RemoteKey>;
+}

@@ -1,0 +1,51 @@
+import type { Plan } from './plan.js';
+
+interface AllocationBase {
+  /** The name of its memory kind. */
+  readonly kind: string;
+  readonly byteLength: number;
+  /** In this process, or 0 where it cannot be known. */
+  readonly address: bigint;
+  /** Called once, when no transfer and no peer uses it any more. */
+  free(): void;
+}
+
+/** Memory that the CPU can touch. */
+export interface HostAllocation extends AllocationBase {
+  readonly kind: 'host';
+  /** A new view, if possible on a buffer of its own. */
+  openView(offset: number, byteLength: number): Uint8Array;
+  /** Gives the view length 0, if that can be done without harm to other views. */
+  closeView(view: Uint8Array): void;
+  /** For a mapping of a peer's memory: from now on, stores stay private. */
+  isolate?(): void;
+}
+
+/** Memory that only its kind can copy. */
+export interface DeviceAllocation extends AllocationBase {
+  /** The device's number in this process. */
+  readonly device: number;
+}
+
+export type Allocation = HostAllocation | DeviceAllocation;
+
+/** A sort of memory, as named in `allocate(n, { memory })`. */
+export interface MemoryKind {
+  readonly name: string;
+  /** Gives zeroed memory. `device` is the number after the colon in `cuda:1`, or 0. */
+  allocate(byteLength: number, device: number): Allocation;
+  /** Describes memory that another library owns. Its `free` leaves the memory alone. */
+  wrap?(address: bigint, byteLength: number, device: number | undefined): Allocation;
+  /** Present on every kind but `host`. */
+  readonly engine?: CopyEngine;
+}
+
+/** How a device kind's bytes are reached. */
+export interface CopyEngine {
+  /** Host memory that this kind's devices can copy to and from. Core pools it. */
+  allocateStaging(byteLength: number, near: DeviceAllocation | undefined): HostAllocation;
+  /** Each side is an allocation of this kind, or its staging memory. It queues what cannot start. */
+  copy(target: Allocation, source: Allocation, plan: Plan): Promise<void>;
+  /** Waits for the work now queued on a caller's stream. */
+  waitForStream?(stream: bigint, near: DeviceAllocation | undefined): Promise<void>;
+}

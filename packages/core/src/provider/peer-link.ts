@@ -1,0 +1,38 @@
+import type { HawserError } from '../errors.js';
+import type { Descriptor, LinkSocket } from './platform.js';
+
+/** Something to tell the peer. */
+export interface Parcel {
+  /** Anything that JSON can carry. */
+  readonly details?: unknown;
+  /** Borrowed on both sides: the receiver must `share` one to keep it past the call. */
+  readonly descriptors?: readonly Descriptor[];
+}
+
+/** An authenticated peer, as one provider sees it. */
+export interface PeerLink {
+  /** Names the peer's context, and is never used again. */
+  readonly incarnation: string;
+  /** Whether this side made the connection. */
+  readonly dialled: boolean;
+  /** The control link's socket, to be looked at and not used. */
+  readonly socket: LinkSocket;
+  /** 32 random bytes that only the two ends of this link know. */
+  readonly secret: Uint8Array;
+
+  /** Hands core a packet. The bytes are borrowed only for the call. It never throws. */
+  deliver(type: number, word: number, bytes: Uint8Array, offset: number, length: number): void;
+  /** There is room again after a refusal. */
+  resume(): void;
+  /**
+   * Call this after a store that the peer polls for. It restarts the peer's polling if that has
+   * stopped, and otherwise costs one load.
+   */
+  wake(): void;
+  /** The endpoint is broken, so the peer is closed with this error. */
+  fail(error: HawserError): void;
+
+  /** Asks the same provider at the peer, over the control link. */
+  request(name: string, details: unknown): Promise<unknown>;
+  handle(name: string, handler: (details: unknown) => unknown): void;
+}

@@ -1,0 +1,93 @@
+import type { Plan } from './plan.js';
+
+/** An open file descriptor. */
+export interface Descriptor {
+  /** Another hold on the same descriptor, to be closed by itself. */
+  share(): Descriptor;
+  close(): void;
+}
+
+export interface LinkReader {
+  /**
+   * The bytes are borrowed for the call. Descriptors come no later than the bytes that they were
+   * sent with, one write's in one list, which is short if this process had no room for them.
+   */
+  data(bytes: Uint8Array, descriptors?: readonly Descriptor[]): void;
+  /** Nothing more will come. */
+  end(error?: unknown): void;
+  /** Nothing that was written is waiting any more. */
+  drain(): void;
+}
+
+/** The stream beneath a control link. Each direction ends by itself. */
+export interface LinkSocket {
+  readonly locality: 'local' | 'remote';
+  readonly passesDescriptors: boolean;
+  /** How many written bytes have not reached the kernel. */
+  readonly backlog: number;
+  start(reader: LinkReader): void;
+  /** The bytes are the socket's to keep. The descriptors are borrowed for the call. */
+  write(bytes: Uint8Array, descriptors?: readonly Descriptor[]): void;
+  /** Ends our direction, after what was written. */
+  end(): void;
+  destroy(): void;
+  keepProcessAlive(wanted: boolean): void;
+}
+
+export interface LinkServer {
+  keepProcessAlive(wanted: boolean): void;
+  close(): void;
+}
+
+/** Unix sockets. A path that starts with a zero byte is in the abstract namespace. */
+export interface LocalSockets {
+  listen(path: string, accept: (socket: LinkSocket) => void): Promise<LinkServer>;
+  connect(path: string): Promise<LinkSocket>;
+}
+
+/** Control links between hosts. */
+export interface Network {
+  /** Where the configuration asks every context to listen, if it does. */
+  readonly listenAtOpen: { readonly host?: string; readonly port: number } | undefined;
+  /** `hosts` and `advertisedPort` are where peers should look for this server. */
+  listen(
+    place: { readonly host?: string; readonly port: number },
+    accept: (socket: LinkSocket) => void,
+  ): Promise<LinkServer & { port: number; hosts: readonly string[]; advertisedPort: number }>;
+  connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket>;
+}
+
+/** Words that one process writes and its peers read. */
+export interface SharedWords {
+  readonly words: Int32Array;
+  /** False once the writer has closed them or died. It makes no system call. */
+  hasWriter(): boolean;
+  close(): void;
+}
+
+/** System services that plain JavaScript lacks. Core works without them, more slowly. */
+export interface Platform {
+  readonly sockets: LocalSockets;
+
+  createWords(length: number): SharedWords & { readonly descriptor: Descriptor };
+  openWords(descriptor: Descriptor, length: number): SharedWords;
+  /** Makes every running process that has `joinedBarriers` pass a memory barrier, if it can. */
+  barrierEverywhere(): boolean;
+  readonly joinedBarriers: boolean;
+
+  addressOf(view: ArrayBufferView): bigint;
+  /** Allocates nothing. */
+  copyBytes(
+    target: ArrayBufferView,
+    targetOffset: number,
+    source: ArrayBufferView,
+    sourceOffset: number,
+    byteLength: number,
+  ): void;
+  /** `streaming` asks for stores that bypass the cache. They are fenced before it returns. */
+  copy(target: Uint8Array, source: Uint8Array, plan: Plan, streaming: boolean): void;
+  /** Whether a view's bytes stay in place under another thread, whatever JavaScript does. */
+  isPinned(view: Uint8Array): boolean;
+  /** A streaming copy between pinned views, on another thread. */
+  copyInBackground(target: Uint8Array, source: Uint8Array, plan: Plan): Promise<void>;
+}

@@ -1,0 +1,21 @@
+/** Something that must be asked whether it has work. */
+export interface Poller {
+  /** Does a bounded amount of work, and says whether there was any. */
+  poll(): boolean;
+  /**
+   * Polling is about to stop. Arrange for `Progress.stir` to be called when there is work again,
+   * unless the peer's `PeerLink.wake` sees to that.
+   */
+  sleep?(): void;
+}
+
+/** The context's polling loop. It spins briefly after any work, and then sleeps. */
+export interface Progress {
+  /** Gives the function that removes the poller again. */
+  add(poller: Poller): () => void;
+  /**
+   * Work has come or is due: keep the event loop turning and polling for the usual spin, or for this
+   * many microseconds if that is longer.
+   */
+  stir(microseconds?: number): void;
+}

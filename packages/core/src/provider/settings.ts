@@ -1,0 +1,39 @@
+interface Declared<Type extends string, Value> {
+  readonly type: Type;
+  /** `undefined` means that the setting is optional. */
+  readonly default: Value | undefined;
+  /** One or two sentences for `hawser config`, editors and the manual. */
+  readonly help: string;
+}
+
+interface Bounds {
+  readonly min?: number;
+  readonly max?: number;
+}
+
+/** One setting. A `size` is a number of bytes, which people may write as `64k` or `1.5 MiB`. */
+export type Setting =
+  | Declared<'boolean', boolean>
+  | (Declared<'integer' | 'size', number> & Bounds)
+  | (Declared<'string', string> & { readonly secret?: boolean })
+  | (Declared<'choice', string> & { readonly choices: readonly string[] })
+  | Declared<'list', readonly string[]>;
+
+/** Settings by their camelCase names. */
+export type Settings = Readonly<Record<string, Setting>>;
+
+type ValueOf<S extends Setting> = S extends { readonly choices: readonly (infer Choice)[] }
+  ? Choice
+  : {
+      boolean: boolean;
+      integer: number;
+      size: number;
+      string: string;
+      choice: string;
+      list: readonly string[];
+    }[S['type']];
+
+/** The values that declared settings take. */
+export type Values<S extends Settings> = {
+  readonly [Name in keyof S]: ValueOf<S[Name]> | Extract<S[Name]['default'], undefined>;
+};

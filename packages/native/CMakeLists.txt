@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.15)
+project(hawser LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cc)
+add_library(hawser SHARED ${sources})
+set_target_properties(hawser PROPERTIES PREFIX "" SUFFIX ".node")
+target_include_directories(hawser PRIVATE cpp)
+target_include_directories(hawser SYSTEM PRIVATE ${CMAKE_JS_INC})
+target_compile_options(hawser PRIVATE -Wall -Wextra)
+# A worker that is being terminated cannot take an exception; without the swallow it is fatal.
+target_compile_definitions(hawser PRIVATE
+  NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+target_link_libraries(hawser PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# Node unloads an addon with the last worker that used it, while an unmapping thread may still run.
+target_link_options(hawser PRIVATE "LINKER:-z,nodelete")

@@ -1,0 +1,19 @@
+#include "binding/exports.h"
+
+#include <new>
+
+namespace hawser {
+
+Napi::Error toError(Napi::Env env, const std::exception& exception) {
+  Napi::Error error = Napi::Error::New(env, exception.what());
+  if (const auto* failure = dynamic_cast<const Failure*>(&exception)) {
+    error.Set("code", failure->code);
+  } else if (const auto* system = dynamic_cast<const std::system_error*>(&exception)) {
+    error.Set("errno", Napi::Number::New(env, -system->code().value()));
+  } else if (dynamic_cast<const std::bad_alloc*>(&exception) != nullptr) {
+    error.Set("code", "ENOMEM");
+  }
+  return error;
+}
+
+}  // namespace hawser

@@ -1,0 +1,70 @@
+// Copies between views of host memory: (target, source, streaming, ...plan).
+#include "binding/background.h"
+#include "binding/resource.h"
+#include "copy/plan.h"
+#include "copy/streaming.h"
+
+namespace hawser {
+namespace {
+
+struct Copy {
+  explicit Copy(const Call& call)
+      : target(toBytes(call[0])),
+        source(toBytes(call[1])),
+        streaming(toFlag(call[2])),
+        plan(call, 3, target.size, source.size) {}
+
+  void run() const {
+    for (size_t i = 0; i < plan.count; i++) {
+      uint8_t* to = target.data + plan.start(plan.target, i);
+      const uint8_t* from = source.data + plan.start(plan.source, i);
+      if (streaming) {
+        copyStreaming(to, from, plan.pieceBytes);
+      } else {
+        std::memmove(to, from, plan.pieceBytes);
+      }
+    }
+    if (streaming) finishStreaming();
+  }
+
+  Bytes target;
+  Bytes source;
+  bool streaming;
+  Plan plan;
+};
+
+// What keeps a view's bytes in place whatever JavaScript does, or null if nothing can. A reference
+// is enough for a shared buffer, which can neither be detached nor shrink.
+std::shared_ptr<void> pin(Napi::Env env, const Bytes& view) {
+  if (auto memory = memoryBehind(env, view)) return memory;
+  const Napi::Value buffer(env, view.buffer);
+  if (buffer.IsArrayBuffer()) return nullptr;
+  return std::make_shared<Napi::ObjectReference>(Napi::Persistent(buffer.As<Napi::Object>()));
+}
+
+Napi::Value copy(const Call& call) {
+  Copy(call).run();
+  return {};
+}
+
+Napi::Value isPinned(const Call& call) {
+  return Napi::Boolean::New(call.Env(), pin(call.Env(), toBytes(call[0])) != nullptr);
+}
+
+Napi::Value copyInBackground(const Call& call) {
+  Copy job(call);
+  auto target = pin(call.Env(), job.target);
+  auto source = pin(call.Env(), job.source);
+  require(target && source, "views that cannot be detached");
+  return Background::run(call.Env(), [job = std::move(job), target, source] { job.run(); });
+}
+
+}  // namespace
+
+void exportCopies(Napi::Object exports) {
+  define<copy>(exports, "copy");
+  define<isPinned>(exports, "isPinned");
+  define<copyInBackground>(exports, "copyInBackground");
+}
+
+}  // namespace hawser

@@ -1,0 +1,137 @@
+// Anonymous shared memory, and the two things that make it safe to wait on.
+#include <fcntl.h>
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "binding/background.h"
+#include "binding/exports.h"
+#include "posix/descriptor.h"
+
+namespace hawser {
+namespace {
+
+constexpr int kSealFutureWrite = 0x10;  // Linux 5.1; older headers lack the name.
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kSlowUnmap = size_t{16} << 20;
+
+struct Mapping : Memory {
+  Mapping(std::shared_ptr<Descriptor> segment, size_t length, int flags)
+      : segment(std::move(segment)) {
+    void* start = mmap(nullptr, length, PROT_READ | PROT_WRITE, flags, this->segment->number, 0);
+    checked(start == MAP_FAILED ? -1 : 0, "mmap");
+    data = static_cast<uint8_t*>(start);
+    address = reinterpret_cast<uintptr_t>(start);
+    size = length;
+    if (size >= kHugePage) madvise(data, size, MADV_HUGEPAGE);
+  }
+
+  // Unmapping and freeing 1 GiB takes over 100 ms, so a thread does it. It drops the pages in
+  // pieces first, because one long munmap would stall every mmap of the process.
+  ~Mapping() override {
+    if (size >= kSlowUnmap) {
+      try {
+        std::thread([data = data, size = size, segment = std::move(segment)] {
+          for (size_t at = 0; at < size; at += kHugePage) {
+            madvise(data + at, std::min(kHugePage, size - at), MADV_DONTNEED);
+          }
+          munmap(data, size);
+        }).detach();
+        return;
+      } catch (const std::exception&) {
+        // No thread is to be had: stall rather than leak.
+      }
+    }
+    munmap(data, size);
+  }
+
+  std::shared_ptr<Descriptor> segment;
+};
+
+// A robust mutex that this thread holds. The kernel clears the holder's id from its first word when
+// the thread dies, so a peer learns of a death with one load.
+struct Lifeline : Resource {
+  explicit Lifeline(std::shared_ptr<Memory> memory)
+      : memory(std::move(memory)), mutex(reinterpret_cast<pthread_mutex_t*>(this->memory->data)) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    int error = pthread_mutex_init(mutex, &attributes);
+    pthread_mutexattr_destroy(&attributes);
+    if (error == 0) error = pthread_mutex_trylock(mutex);
+    if (error != 0) throw std::system_error(error, std::generic_category(), "robust mutex");
+  }
+  ~Lifeline() override { pthread_mutex_unlock(mutex); }
+
+  std::shared_ptr<Memory> memory;
+  pthread_mutex_t* mutex;
+};
+
+Napi::Value createSegment(const Call& call) {
+  const auto size = static_cast<off_t>(toSize(call[0]));
+  const auto segment = std::make_shared<Descriptor>(
+      checked(memfd_create("hawser", MFD_CLOEXEC | MFD_ALLOW_SEALING), "memfd_create"));
+  checked(ftruncate(segment->number, size), "ftruncate");
+  checked(fcntl(segment->number, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW), "fcntl");
+  return toHandle(call.Env(), segment);
+}
+
+// Forbids further seals and, where asked and the kernel can, further writable mappings.
+Napi::Value sealSegment(const Call& call) {
+  const int number = fromHandle<Descriptor>(call[0])->number;
+  if (toFlag(call[1])) fcntl(number, F_ADD_SEALS, kSealFutureWrite);
+  checked(fcntl(number, F_ADD_SEALS, F_SEAL_SEAL), "fcntl");
+  return {};
+}
+
+// A segment that is short, or that could shrink, would turn a load into SIGBUS.
+Napi::Value mapSegment(const Call& call) {
+  const auto segment = fromHandle<Descriptor>(call[0]);
+  const size_t length = toSize(call[1]);
+  const int flags = toFlag(call[2]) ? MAP_SHARED : MAP_PRIVATE | MAP_NORESERVE;
+  const int seals = fcntl(segment->number, F_GET_SEALS);
+  require(seals >= 0 && (seals & F_SEAL_SHRINK) != 0, "a segment that is sealed against shrinking");
+  struct stat status {};
+  checked(fstat(segment->number, &status), "fstat");
+  requireInside(0, length, static_cast<size_t>(status.st_size));
+  return toHandle(call.Env(),
+                  std::make_shared<Mapping>(segment, std::max<size_t>(length, 1), flags));
+}
+
+Napi::Value holdLifeline(const Call& call) {
+  const auto mapping = fromHandle<Mapping>(call[0]);
+  requireInside(0, sizeof(pthread_mutex_t), mapping->size);
+  return toHandle(call.Env(), std::make_shared<Lifeline>(mapping));
+}
+
+long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }
+
+// Registering waits out an RCU grace period, about 15 ms.
+Napi::Value joinBarriers(const Call& call) {
+  return Background::run(call.Env(), [] {
+    checked(membarrier(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED), "membarrier");
+  });
+}
+
+Napi::Value barrierEverywhere(const Call& call) {
+  return Napi::Boolean::New(call.Env(), membarrier(MEMBARRIER_CMD_GLOBAL_EXPEDITED) == 0);
+}
+
+}  // namespace
+
+void exportSegments(Napi::Object exports) {
+  define<createSegment>(exports, "createSegment");
+  define<sealSegment>(exports, "sealSegment");
+  define<mapSegment>(exports, "mapSegment");
+  define<holdLifeline>(exports, "holdLifeline");
+  define<joinBarriers>(exports, "joinBarriers");
+  define<barrierEverywhere>(exports, "barrierEverywhere");
+}
+
+}  // namespace hawser

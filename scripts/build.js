@@ -1,0 +1,43 @@
+// Sets up a fresh clone and builds it. With --fakes, also builds the tests' fake libraries.
+// A step's output is shown only when it fails.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {string} [cwd]
+ */
+function run(command, args, cwd) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8' });
+  if (status === 0) return;
+  console.error(error?.message ?? stdout + stderr);
+  console.error(`The build failed at: ${command} ${args.join(' ')}`);
+  console.error('It needs Node 20 or later, a C++17 compiler, cmake, and make or ninja.');
+  process.exit(1);
+}
+
+function install() {
+  const stamp = 'node_modules/.installed-lock';
+  const lock = readFileSync('pnpm-lock.yaml', 'utf8');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
+  console.error('Installing dependencies');
+  // pnpm refuses to run unless its version is the one in the manifest.
+  const pnpm = /"packageManager": "(.+)"/.exec(readFileSync('package.json', 'utf8'))?.[1] ?? 'pnpm';
+  const flags = ['--frozen-lockfile', '--ignore-scripts', '--prod=false'];
+  run('npx', ['--yes', pnpm, 'install', ...flags, '--config.confirmModulesPurge=false']);
+  writeFileSync(stamp, lock);
+}
+
+install();
+if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
+run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
+run('node_modules/.bin/tsc', ['--build']);
+if (process.argv.includes('--fakes')) {
+  const fakes = 'packages/native/test/fakes';
+  run('cmake', ['-S', fakes, '-B', `${fakes}/build`]);
+  run('cmake', ['--build', `${fakes}/build`]);
+}
