@@ -1,0 +1,35 @@
+import { readFile } from 'node:fs/promises';
+import { toHawserError } from '../errors.js';
+import type { Given } from './given.js';
+import { check, fileShape, FORMAT_VERSION } from './shape.js';
+import { parseInteger } from './sizes.js';
+import { parseText } from './syntax.js';
+
+export async function readConfigurationFile(name: string): Promise<Given> {
+  const bytes = await readFile(name).catch((error: unknown) => {
+    throw toHawserError(error, 'HAWSER_CONFIG', `read the configuration file ${name}`);
+  });
+  const file = parseText(decode(bytes), name);
+  if (file.keys().length === 0) return file;
+  // The version comes first, since it would explain every other complaint.
+  checkVersion(file.optional('version'));
+  check(fileShape, file);
+  return file;
+}
+
+/** Windows tools write byte-order marks, and PowerShell's `>` writes UTF-16. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.toString('hex', 0, 2);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+function checkVersion(version: Given | undefined): void {
+  if (version === undefined) return;
+  const { value } = version;
+  if (typeof value !== 'string') throw version.error(`must be ${FORMAT_VERSION}.`);
+  if (parseInteger(value) === FORMAT_VERSION) return;
+  throw version.error(
+    `is ${value}, and this Hawser reads version ${FORMAT_VERSION}. Upgrade Hawser, or write the file for version ${FORMAT_VERSION}.`,
+  );
+}
