@@ -1,0 +1,99 @@
+import net from 'node:net';
+import {
+  HawserError,
+  type LinkSocket,
+  type Network,
+  toHawserError,
+  toLinkSocket,
+} from '@hawser/core/provider';
+import { describe, dial, type Place } from './dial.js';
+import { chooseAddresses, localAddresses } from './hosts.js';
+import { Listener } from './listener.js';
+import type { TcpSettings } from './settings.js';
+
+/** How a control link came about. `place` is the listening end, as this side sees it. */
+export interface Origin {
+  readonly place: Place;
+  /** Present on the side that accepted it. */
+  readonly listener?: Listener;
+}
+
+const remedies: Partial<Record<string, string>> = {
+  EADDRINUSE: 'the port is taken. Choose another, or 0 for any free one',
+  EACCES: 'the port needs privileges. Choose one from 1024 up',
+  EADDRNOTAVAIL: "the address is not this host's. Behind NAT, put it in tcp.advertisedHost instead",
+};
+
+/** Control links between hosts. */
+export class TcpNetwork implements Network {
+  readonly listenAtOpen: Network['listenAtOpen'];
+  private readonly origins = new WeakMap<LinkSocket, Origin>();
+  /** By port, the closed listeners that still wait for a channel. */
+  private readonly lingering = new Map<number, Promise<unknown>>();
+
+  constructor(private readonly settings: TcpSettings) {
+    const { host, port } = settings;
+    this.listenAtOpen = (host ?? port) === undefined ? undefined : { host, port: port ?? 0 };
+  }
+
+  originOf(socket: LinkSocket): Origin | undefined {
+    return this.origins.get(socket);
+  }
+
+  async listen(
+    { host, port }: { readonly host?: string; readonly port: number },
+    accept: (socket: LinkSocket) => void,
+  ): ReturnType<Network['listen']> {
+    const listener: Listener = new Listener(this.settings, (socket) => {
+      const place = { host: socket.localAddress ?? '', port: socket.localPort ?? 0 };
+      accept(this.toLink(socket.ref(), { place, listener }));
+    });
+    try {
+      await this.lingering.get(port);
+      const bound = await listener.bind(host, port);
+      return {
+        port: bound.port,
+        hosts: this.hostsOf(bound.address),
+        advertisedPort: this.settings.advertisedPort ?? bound.port,
+        keepProcessAlive: (wanted) => listener.keepProcessAlive(wanted),
+        close: () => this.retire(listener, bound.port),
+      };
+    } catch (cause) {
+      listener.close();
+      const doing = `listen on ${describe({ host: host ?? '*', port })}`;
+      const { code = '' } = cause as NodeJS.ErrnoException;
+      const remedy = remedies[code];
+      if (remedy === undefined) throw toHawserError(cause, 'HAWSER_INVALID_ARGUMENT', doing);
+      const ours = code === 'EADDRINUSE' ? 'HAWSER_NO_RESOURCE' : 'HAWSER_INVALID_ARGUMENT';
+      throw new HawserError(ours, `Could not ${doing}: ${remedy}.`, { cause });
+    }
+  }
+
+  async connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket> {
+    const socket = await dial(new net.Socket(), { host, port }, 'control', this.settings, signal);
+    // Not the name, which may resolve to another host the next time.
+    return this.toLink(socket, { place: { host: socket.remoteAddress ?? host, port } });
+  }
+
+  private toLink(socket: net.Socket, origin: Origin): LinkSocket {
+    const link = toLinkSocket(socket, 'remote');
+    this.origins.set(link, origin);
+    return link;
+  }
+
+  private retire(listener: Listener, port: number): void {
+    listener.close();
+    this.lingering.set(
+      port,
+      listener.unbound.then(() => this.lingering.delete(port)),
+    );
+  }
+
+  private hostsOf(bound: string): string[] {
+    const { advertisedHost, interfaces } = this.settings;
+    if (advertisedHost !== undefined) return [advertisedHost];
+    if (bound !== '::' && bound !== '0.0.0.0') return [bound];
+    const served = localAddresses().filter(({ address }) => bound === '::' || net.isIPv4(address));
+    return chooseAddresses(served, interfaces).map(({ address }) => address);
+  }
+}

@@ -1,0 +1,60 @@
+import { createHmac } from 'node:crypto';
+import { HawserError } from '@hawser/core/provider';
+
+const MAGIC = Buffer.from('HAWSER');
+const VERSION = 1;
+const TLS_FLAG = 1;
+const CHANNEL_FLAG = 2;
+
+export const PREAMBLE_BYTES = MAGIC.length + 2;
+export const PROOF_BYTES = 32;
+
+/** A connection that belongs to an endpoint: `data` carries its packets, and `watch` nothing. */
+export type Channel = 'data' | 'watch';
+
+/** The first bytes each way. They go in the clear, so that a mismatch can be named. */
+export interface Preamble {
+  readonly purpose: 'control' | 'channel';
+  readonly tls: boolean;
+}
+
+export function encodePreamble({ purpose, tls }: Preamble): Buffer {
+  const flags = (tls ? TLS_FLAG : 0) | (purpose === 'channel' ? CHANNEL_FLAG : 0);
+  return Buffer.from([...MAGIC, VERSION, flags]);
+}
+
+export function isPreamble(bytes: Buffer): boolean {
+  return bytes.subarray(0, MAGIC.length).equals(MAGIC);
+}
+
+export function purposeOf(bytes: Buffer): Preamble['purpose'] {
+  return bytes[MAGIC.length + 1]! & CHANNEL_FLAG ? 'channel' : 'control';
+}
+
+/** Why we cannot talk to the sender of `bytes`, if we cannot. */
+export function findMismatch(bytes: Buffer, tls: boolean, place: string): HawserError | undefined {
+  if (!isPreamble(bytes)) {
+    return new HawserError(
+      'HAWSER_PROTOCOL',
+      `What answers at ${place} is not Hawser. Check the host and the port.`,
+    );
+  }
+  const version = bytes[MAGIC.length]!;
+  if (version !== VERSION) {
+    return new HawserError(
+      'HAWSER_PROTOCOL',
+      `${place} speaks version ${version} of the TCP protocol, and this side ${VERSION}. Install the same release on both.`,
+    );
+  }
+  if (Boolean(bytes[MAGIC.length + 1]! & TLS_FLAG) === tls) return undefined;
+  const difference = tls ? 'does not use TLS, and this side does' : 'requires TLS';
+  return new HawserError(
+    'HAWSER_ACCESS_DENIED',
+    `${place} ${difference}. Give both sides the same tcp.tlsKey.`,
+  );
+}
+
+/** Shows knowledge of a link's secret. Each is good for one end of one connection. */
+export function proof(secret: Uint8Array, channel: Channel, end: 'dial' | 'accept'): Buffer {
+  return createHmac('sha256', secret).update(`hawser tcp ${channel} ${end}`).digest();
+}
