@@ -9,7 +9,7 @@ export async function readConfigurationFile(name: string): Promise<Given> {
   const bytes = await readFile(name).catch((error: unknown) => {
     throw toHawserError(error, 'HAWSER_CONFIG', `read the configuration file ${name}`);
   });
-  const file = parseText(decode(bytes), name);
+  const file = parseText(unpaste(decode(bytes)), name);
   if (file.keys().length === 0) return file;
   // The version comes first, since it would explain every other complaint.
   checkVersion(file.optional('version'));
@@ -22,6 +22,14 @@ function decode(bytes: Buffer): string {
   const mark = bytes.toString('hex', 0, 2);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
   return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** Text from a web page brings a code fence and no-break spaces. Those in values are left alone. */
+function unpaste(text: string): string {
+  const indentAndKey = /^[ \u00a0-]*(?:"?[\w$-]+"?:[ \u00a0]+)?/gm;
+  return text
+    .replace(/^```\w* *$/gm, '')
+    .replace(indentAndKey, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 function checkVersion(version: Given | undefined): void {

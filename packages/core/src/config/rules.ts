@@ -39,5 +39,9 @@ function readConditions(parsed: Readonly<Record<string, unknown>>, given: Given)
   if (when.memory === undefined) return when;
   const memory = when.memory.trim().toLowerCase();
   if (/^[\w-]+$/.test(memory)) return { ...when, memory };
-  throw given.at('memory').error(`must be one memory kind with no device number, not '${memory}'.`);
+  throw given
+    .at('memory')
+    .error(
+      `must be the name of one memory kind, such as 'host', with no device number, not '${memory}'.`,
+    );
 }

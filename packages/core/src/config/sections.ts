@@ -4,7 +4,7 @@ import { type Given, isBlank } from './given.js';
 import { readVariable } from './layers.js';
 import { findNamed, fold, suggest, variableFor } from './names.js';
 import type { Remarks } from './remarks.js';
-import { readValue, type Value } from './values.js';
+import { isSecret, readValue, type Value } from './values.js';
 
 /** The settings of one provider, or of core. */
 export type Section = Pick<ProviderDefinition, 'name' | 'aliases' | 'settings'>;
@@ -78,7 +78,11 @@ function flatten(
       const given = body.at(key);
       const match = declared.find((other) => fold(other) === fold(key));
       if (match === undefined) throw given.error(`is unknown. ${suggest(key, declared)}`);
-      if (isBlank(given.value)) continue;
+      if (isBlank(given.value)) {
+        // A secret that went missing would turn off, in silence, whatever it guards.
+        if (given.value === undefined || !isSecret(section.settings[match]!)) continue;
+        throw given.error("is empty. Leave it out, or give it, in quotes if it starts with '#'.");
+      }
       const path = `${section.name}.${match}`;
       if (found.has(path)) throw given.error(`sets ${path} a second time. Keep one.`);
       found.set(path, given);

@@ -74,7 +74,7 @@ function toValue(document: Document, name: string): unknown {
 }
 
 function blankComments(json: string): string {
-  const stringOrComment = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|(\/\/.*|\/\*[^]*?\*\/)/g;
+  const stringOrComment = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|\w:\/\/|(\/\/.*|\/\*[^]*?\*\/)/g;
   return json
     .replace(stringOrComment, (all, comment?: string) => comment?.replace(/./g, ' ') ?? all)
     .replaceAll('\t', ' ');

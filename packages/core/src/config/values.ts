@@ -80,7 +80,9 @@ export function complaint(setting: Setting, value: unknown): string {
   // A mapping or a list may be other settings, wrongly indented, with a secret among them.
   if (isSecret(setting) || scalarText(value) === undefined) return `${must}.`;
   const best = setting.type === 'choice' ? guess(String(value), setting.choices) : undefined;
-  return `${must}, not ${inspect(value)}.${best === undefined ? '' : ` Did you mean '${best}'?`}`;
+  // So may the rest of a string: YAML joins an over-indented `key:value` to the line above.
+  const shown = typeof value === 'string' ? value.replace(/(\s\w+[:=]).*/s, '$1…') : value;
+  return `${must}, not ${inspect(shown)}.${best === undefined ? '' : ` Did you mean '${best}'?`}`;
 }
 
 export function readValue(setting: Setting, given: Given): Value {
