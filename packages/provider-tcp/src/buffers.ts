@@ -1,21 +1,17 @@
 import { HEADER_BYTES, MAX_PACKET_BYTES } from './frame.js';
 
 const SCRATCH_BYTES = 64 << 10;
-const MAX_SPARES = 8;
+const MAX_SPARES = 4;
 
-/** The buffers of one context. Peers borrow them while bytes move, so an idle one holds none. */
-export class Buffers {
+/** Buffers of one size. Their contents are undefined. */
+class Pool {
   private readonly spares: Uint8Array[] = [];
-  private shared: Uint8Array | undefined;
 
-  /** Every socket reads into this, so its contents last only for one callback. */
-  get scratch(): Uint8Array {
-    return (this.shared ??= new Uint8Array(SCRATCH_BYTES));
-  }
+  constructor(readonly byteLength: number) {}
 
-  /** Room for the largest frame and the header of the next. */
   take(): Uint8Array {
-    return this.spares.pop() ?? uninitialised(MAX_PACKET_BYTES + 2 * HEADER_BYTES);
+    // Pages that are never written cost no memory.
+    return this.spares.pop() ?? new Uint8Array(Buffer.allocUnsafeSlow(this.byteLength).buffer);
   }
 
   give(buffer: Uint8Array): void {
@@ -23,7 +19,27 @@ export class Buffers {
   }
 }
 
-// Pages that are never written cost no memory.
-function uninitialised(byteLength: number): Uint8Array {
-  return new Uint8Array(Buffer.allocUnsafeSlow(byteLength).buffer, 0, byteLength);
+/** The buffers of one context. Peers borrow them while bytes move, so an idle one holds none. */
+export class Buffers {
+  private readonly small = new Pool(128 << 10);
+  /** Room for the largest frame and the header of the next. */
+  private readonly large = new Pool(MAX_PACKET_BYTES + 2 * HEADER_BYTES);
+  private shared: Uint8Array | undefined;
+
+  /** Every socket reads into this, so its contents last only for one callback. */
+  get scratch(): Uint8Array {
+    return (this.shared ??= new Uint8Array(SCRATCH_BYTES));
+  }
+
+  take(atLeast: number): Uint8Array {
+    return this.poolFor(atLeast).take();
+  }
+
+  give(buffer: Uint8Array): void {
+    this.poolFor(buffer.length).give(buffer);
+  }
+
+  private poolFor(byteLength: number): Pool {
+    return byteLength <= this.small.byteLength ? this.small : this.large;
+  }
 }

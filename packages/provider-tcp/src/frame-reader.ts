@@ -53,7 +53,7 @@ export class FrameReader {
 
   /** Gives the number of bytes that it used. */
   private assemble(bytes: Uint8Array, at: number, end: number): number {
-    const partial = (this.partial ??= this.buffers.take());
+    const partial = (this.partial ??= this.buffers.take(HEADER_BYTES + MAX_PACKET_BYTES));
     const count = Math.min(end - at, this.needed - this.held);
     const inPlace = bytes.buffer === partial.buffer && bytes.byteOffset + at === this.held;
     if (!inPlace) partial.set(bytes.subarray(at, at + count), this.held);

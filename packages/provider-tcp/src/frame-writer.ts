@@ -4,7 +4,7 @@ import type { Buffers } from './buffers.js';
 import { HEADER_BYTES, writeHeader } from './frame.js';
 
 /** Packets are refused while this much waits for the kernel. */
-const MAX_BACKLOG_BYTES = 1 << 20;
+const MAX_BACKLOG_BYTES = 2 << 20;
 /** A batch this large goes at once, so that the receiver works while the next one gathers. */
 const BATCH_BYTES = 60 << 10;
 /** A smaller payload is cheaper to copy into a batch than to write by itself. */
@@ -53,7 +53,7 @@ export class FrameWriter {
     const size = HEADER_BYTES + prefixBytes + (direct ? 0 : payload.length);
     if (this.batch !== undefined && this.used + size > this.batch.length) this.flush();
 
-    const batch = (this.batch ??= this.buffers.take());
+    const batch = (this.batch ??= this.buffers.take(size));
     const start = this.used + HEADER_BYTES;
     writeHeader(batch, this.used, type, word, prefixBytes + payload.length);
     if (prefix !== undefined) batch.set(prefix, start);

@@ -2,10 +2,10 @@
 export const HEADER_BYTES = 8;
 
 /**
- * A packet this size stays in the receiver's cache between the read and core's copy. The margin
- * lets a round payload travel with its prefix.
+ * Each packet is a write, and on loopback writes of 256 KiB are a tenth slower than these. The
+ * margin lets a round payload travel with its prefix.
  */
-export const MAX_PACKET_BYTES = (256 << 10) + 256;
+export const MAX_PACKET_BYTES = (1 << 20) + 256;
 
 export function writeHeader(
   bytes: Uint8Array,

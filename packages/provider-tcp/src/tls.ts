@@ -26,8 +26,9 @@ export async function secureDialled(
     ...options,
     socket,
     pskCallback: () => ({ identity: 'hawser', psk: derive(key) }),
-    // Called only for a server that offers a certificate instead of knowing the key.
-    checkServerIdentity: () => new Error('it offered a certificate'),
+    // A server may offer a certificate instead of knowing the key. We trust no authority, so that
+    // fails, as long as NODE_TLS_REJECT_UNAUTHORIZED has no say.
+    rejectUnauthorized: true,
   });
   try {
     await until(secured.on('error', ignore), 'secureConnect');

@@ -22,7 +22,7 @@ const tls = { tlsKey: 'a key for tests' };
 /** Sends each way, more than the backlog holds, and says whether it all arrived intact. */
 async function exchange(sides) {
   const { maxBytes } = sides[0].iface.capabilities.packets;
-  const sizes = [0, 1, 8, 20_000, 70_000, ...Array(40).fill(maxBytes), 3];
+  const sizes = [0, 1, 8, 20_000, 70_000, ...Array(12).fill(maxBytes), 3];
   const sent = sizes.map((size) => randomBytes(size));
   for (const { endpoint, link } of sides) {
     for (const [i, bytes] of sent.entries()) {

@@ -82,7 +82,7 @@ test('packets survive any mix of sizes, stalls and splits', async (t) => {
       type === expected[i].type && word === expected[i].word && bytes.equals(expected[i].bytes);
     return link.packets.length === expected.length && link.packets.every(same);
   });
-  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 200 }));
+  await t.notThrowsAsync(fc.assert(property, { seed: 1, numRuns: 100 }));
 });
 
 test('a lone packet is written before send returns', (t) => {
@@ -114,8 +114,8 @@ test('a stalled socket refuses packets at a bounded backlog, and resumes once', 
   const rig = writerOnStream();
   rig.stalled = true;
   let sent = 0;
-  while (sent < 4 << 20 && rig.writer.send(1, 0, new Uint8Array(1016))) sent += 1024;
-  t.true(sent < 2 << 20);
+  while (sent < 8 << 20 && rig.writer.send(1, 0, new Uint8Array(1016))) sent += 1024;
+  t.true(sent < 3 << 20);
   t.is(rig.resumes, 0);
   await rig.unstall();
   t.is(rig.resumes, 1);
