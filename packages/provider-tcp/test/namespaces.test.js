@@ -1,0 +1,120 @@
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import ava from 'ava';
+
+const program = fileURLToPath(new URL('remote-host.js', import.meta.url));
+const ip = (line) => execFileSync('ip', line.split(' '));
+let count = 0;
+
+function canMakeNamespaces() {
+  const name = `hawser-${process.pid}-trial`;
+  return ['add', 'delete'].every((verb) => spawnSync('ip', ['netns', verb, name]).status === 0);
+}
+
+const test = canMakeNamespaces()
+  ? ava
+  : (title, body) => ava.skip(`${title} (needs root and iproute2)`, body);
+
+function makeNamespace(t) {
+  const name = `hawser-${process.pid}-${count++}`;
+  ip(`netns add ${name}`);
+  t.teardown(() => ip(`netns delete ${name}`));
+  return name;
+}
+
+/** Runs a context in a namespace, and gives the function that has it take a step. */
+async function startHost(t, namespace, tcp) {
+  const command = ['netns', 'exec', namespace, process.execPath, program, JSON.stringify(tcp)];
+  const child = spawn('ip', command, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
+  t.teardown(() => child.kill('SIGKILL'));
+  const answer = () =>
+    new Promise((resolve, reject) => {
+      const died = (status) => reject(new Error(`The host exited with ${status}`));
+      child.once('exit', died).once('message', ({ value, error }) => {
+        child.off('exit', died);
+        if (error) reject(new Error(error));
+        else resolve(value);
+      });
+    });
+  await answer();
+  return (step, argument) => {
+    child.send({ step, argument });
+    return answer();
+  };
+}
+
+/** Two connected hosts. */
+async function connectHosts(t, { tcp = {}, subnet = (n) => `10.9.0.${n}/24` } = {}) {
+  const names = [makeNamespace(t), makeNamespace(t)];
+  ip(`link add wire netns ${names[0]} type veth peer name wire netns ${names[1]}`);
+  for (const [i, name] of names.entries()) {
+    ip(`-n ${name} address add ${subnet(i + 1)} dev wire`);
+    for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
+  }
+  const owner = await startHost(t, names[0], { ...tcp, port: 0 });
+  const user = await startHost(t, names[1], tcp);
+  const offer = await owner('offer');
+  await Promise.all([owner('accept'), user('attach', offer)]);
+  return { owner, user, cut: () => ip(`-n ${names[0]} link set wire down`) };
+}
+
+for (const [name, options] of [
+  ['IPv4', {}],
+  ['IPv6', { subnet: (n) => `fd09::${n}/64 nodad` }],
+  ['TLS', { tcp: { tlsKey: 'a key for tests' } }],
+]) {
+  test(`two hosts move data over ${name}, and part without an error`, async (t) => {
+    const { owner, user } = await connectHosts(t, options);
+    t.is(await user('put'), await owner('hash'));
+    await user('close');
+    t.is(await owner('closed'), undefined);
+  });
+}
+
+test('both sides of an idle link find that it has gone down', async (t) => {
+  const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1 } });
+  cut();
+  t.deepEqual(await Promise.all([owner('closed'), user('closed')]), [
+    'HAWSER_PEER_LOST',
+    'HAWSER_PEER_LOST',
+  ]);
+});
+
+test('a link that goes down under unacknowledged data is found too', async (t) => {
+  const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1 } });
+  const fresh = await owner('offer');
+  cut();
+  t.deepEqual(await user('putAndAttach', fresh), ['HAWSER_PEER_LOST', 'HAWSER_PEER_LOST']);
+});
+
+test('a peer that is busy for longer than the probes take is not lost', async (t) => {
+  const { owner, user } = await connectHosts(t, { tcp: { keepAlive: 1 } });
+  const [, sent] = await Promise.all([owner('block', 13_000), user('put')]);
+  t.is(await owner('hash'), sent);
+});
+
+test('a wildcard listener advertises neither a bridge nor an interface that is down', (t) => {
+  const name = makeNamespace(t);
+  for (const line of [
+    'link add wire type veth peer name port',
+    'link add idle type veth peer name other',
+    'link add switch type bridge',
+    'link set port master switch up',
+    'link set switch up',
+    'link set wire up',
+    'address add 10.9.0.1/24 dev wire',
+    'address add 10.9.1.1/24 dev switch',
+    'address add 10.9.2.1/24 dev idle',
+  ]) {
+    ip(`-n ${name} ${line}`);
+  }
+  const script = `
+    import { eventually, start } from '${new URL('rig.js', import.meta.url)}';
+    import { networkInterfaces } from 'node:os';
+    await eventually(() => networkInterfaces().switch && networkInterfaces().wire);
+    const server = await start().network.listen({ port: 0 }, () => {});
+    console.log(server.hosts.join());
+    server.close();`;
+  const node = [process.execPath, '--input-type=module', '--eval', script];
+  t.is(execFileSync('ip', ['netns', 'exec', name, ...node]).toString(), '10.9.0.1\n');
+});
