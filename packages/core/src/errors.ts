@@ -82,3 +82,12 @@ export function violation(what: string): HawserError {
 export function ignore(): void {
   // For outcomes that are reported elsewhere.
 }
+
+/** Turns a throw into a rejection. Unlike an async function, it passes the same promise on. */
+export function rejecting<T>(call: () => Promise<T>): Promise<T> {
+  try {
+    return call();
+  } catch (error) {
+    return Promise.reject(toHawserError(error, 'HAWSER_INVALID_ARGUMENT', 'use those arguments'));
+  }
+}

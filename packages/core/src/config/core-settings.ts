@@ -1,7 +1,12 @@
 import type { Settings, Values } from '../provider/settings.js';
 
 const threshold = (help: string) =>
-  ({ type: 'size', default: undefined, min: 0, help: `${help} Each transport has its own default.` }) as const;
+  ({
+    type: 'size',
+    default: undefined,
+    min: 0,
+    help: `${help} Each transport has its own default.`,
+  }) as const;
 
 /** The section `core` of `settings`. */
 export const coreSettings = {

@@ -26,6 +26,8 @@ export interface Provider {
 export interface ProviderDefinition<S extends Settings = Settings> {
   /** The transport's name in `transports`, `settings` and reports: lower case, with hyphens. */
   readonly name: string;
+  /** Other spellings that the configuration accepts. */
+  readonly aliases?: readonly string[];
   readonly contract: number;
   readonly settings: S;
   /**
@@ -37,7 +39,9 @@ export interface ProviderDefinition<S extends Settings = Settings> {
 
 /** Declares a provider. */
 export function defineProvider<const S extends Settings = Record<string, never>>(
-  definition: Pick<ProviderDefinition<S>, 'name' | 'register'> & { readonly settings?: S },
+  definition: Pick<ProviderDefinition<S>, 'name' | 'aliases' | 'register'> & {
+    readonly settings?: S;
+  },
 ): ProviderDefinition<S> {
   return { contract: CONTRACT_VERSION, settings: {} as S, ...definition };
 }

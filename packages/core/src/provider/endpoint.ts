@@ -35,7 +35,10 @@ export interface Endpoint {
   /** Resolves when earlier puts are visible at the peer. Leave it out if they are once over. */
   flush?(): Promise<void>;
 
-  /** For a transport that copies on the calling thread, so that any buffer will do. Core slices. */
+  /**
+   * For a transport that copies on the calling thread, so that any buffer will do. Core gives it one
+   * short piece at a time.
+   */
   putNow?(target: RemoteKey, source: Uint8Array, plan: Plan): void;
   getNow?(target: Uint8Array, source: RemoteKey, plan: Plan): void;
 

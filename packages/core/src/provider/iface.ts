@@ -19,6 +19,8 @@ export interface Capabilities {
     readonly local: readonly string[];
     /** Whether put and get take plans of more than one piece. */
     readonly pages?: boolean;
+    /** Whether keys to allocated host memory come with a mapping. */
+    readonly maps?: boolean;
   };
 }
 
@@ -49,7 +51,10 @@ export interface Iface {
   readonly domain?: MemoryDomain;
   /** For messages from memory of this kind. Core has defaults for what is left out. */
   thresholds?(kind: string): Partial<Thresholds>;
-  /** Throws a `HawserError` with the reason if the peer is out of reach. */
+  /**
+   * Throws a `HawserError` with the reason if the peer is out of reach. HAWSER_UNSUPPORTED says that
+   * this is only natural, as with shared memory between hosts; any other code is a downgrade.
+   */
   createEndpoint(link: PeerLink): Endpoint | Promise<Endpoint>;
   /** The provider's own figures for `stats()`, such as its cache's. */
   counters?(): Readonly<Record<string, number>>;

@@ -18,7 +18,7 @@ export interface RemoteAllocation {
 
 /** The importer's half. Core hands it back to the endpoint's put and get. */
 export interface RemoteKey {
-  /** The whole allocation, mapped here. Core then does put, get and atomics on it by itself. */
+  /** The whole allocation, mapped here. Core does put, get and atomics on it by itself, and frees it. */
   readonly mapping?: HostAllocation;
   /**
    * The whole allocation once more, for `RemoteRegion.map`. It outlives this key, and under

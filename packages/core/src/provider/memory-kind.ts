@@ -38,6 +38,8 @@ export interface MemoryKind {
   wrap?(address: bigint, byteLength: number, device: number | undefined): Allocation;
   /** Present on every kind but `host`. */
   readonly engine?: CopyEngine;
+  /** Called once, as the context closes. Allocations that peers still hold are freed later. */
+  close?(): void;
 }
 
 /** How a device kind's bytes are reached. */

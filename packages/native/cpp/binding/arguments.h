@@ -24,6 +24,18 @@ inline size_t toSize(const Napi::Value& value) {
   return static_cast<size_t>(number);
 }
 
+inline uint64_t toAddress(const Napi::Value& value) {
+  bool lossless = false;
+  const uint64_t address = value.As<Napi::BigInt>().Uint64Value(&lossless);
+  require(lossless, "an address of 64 bits");
+  return address;
+}
+
+template <typename Pointee>
+Pointee* toPointer(const Napi::Value& value) {
+  return reinterpret_cast<Pointee*>(toAddress(value));  // NOLINT(performance-no-int-to-ptr)
+}
+
 inline bool toFlag(const Napi::Value& value) { return value.As<Napi::Boolean>().Value(); }
 
 inline Napi::Function toFunction(const Napi::Value& value) {

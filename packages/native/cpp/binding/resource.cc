@@ -28,8 +28,21 @@ Napi::Value release(const Call& call) {
   return {};
 }
 
+// Of a handle's memory, or of a view.
 Napi::Value addressOf(const Call& call) {
-  return Napi::BigInt::New(call.Env(), uint64_t{fromHandle<Memory>(call[0])->address});
+  const uint64_t address = call[0].IsExternal()
+                               ? fromHandle<Memory>(call[0])->address
+                               : reinterpret_cast<uintptr_t>(toBytes(call[0]).data);
+  return Napi::BigInt::New(call.Env(), address);
+}
+
+// Takes the caller's word for it.
+Napi::Value wrapHostMemory(const Call& call) {
+  const auto memory = std::make_shared<Memory>();
+  memory->data = toPointer<uint8_t>(call[0]);
+  memory->address = toAddress(call[0]);
+  memory->size = toSize(call[1]);
+  return toHandle(call.Env(), memory);
 }
 
 // The buffer keeps the memory mapped until it is detached or collected.
@@ -83,6 +96,7 @@ std::shared_ptr<Memory> memoryBehind(Napi::Env env, const Bytes& view) {
 void exportResources(Napi::Object exports) {
   define<release>(exports, "release");
   define<addressOf>(exports, "addressOf");
+  define<wrapHostMemory>(exports, "wrapHostMemory");
   define<openWindow>(exports, "openWindow");
   define<closeWindow>(exports, "closeWindow");
 }

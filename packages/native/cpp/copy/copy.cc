@@ -1,4 +1,6 @@
 // Copies between views of host memory: (target, source, streaming, ...plan).
+#include <sys/uio.h>
+
 #include "binding/background.h"
 #include "binding/resource.h"
 #include "copy/plan.h"
@@ -59,10 +61,26 @@ Napi::Value copyInBackground(const Call& call) {
   return Background::run(call.Env(), [job = std::move(job), target, source] { job.run(); });
 }
 
+// Cross-memory attach: (pid, address, local view, whether to write there).
+Napi::Value copyAcross(const Call& call) {
+  const auto pid = static_cast<pid_t>(toSize(call[0]));
+  auto* address = toPointer<uint8_t>(call[1]);
+  const Bytes view = toBytes(call[2]);
+  const auto move = toFlag(call[3]) ? process_vm_writev : process_vm_readv;
+  for (size_t done = 0; done < view.size;) {
+    const iovec local{view.data + done, view.size - done};
+    const iovec remote{address + done, view.size - done};
+    done +=
+        static_cast<size_t>(checked(move(pid, &local, 1, &remote, 1, 0), "cross-memory attach"));
+  }
+  return {};
+}
+
 }  // namespace
 
 void exportCopies(Napi::Object exports) {
   define<copy>(exports, "copy");
+  define<copyAcross>(exports, "copyAcross");
   define<isPinned>(exports, "isPinned");
   define<copyInBackground>(exports, "copyInBackground");
 }

@@ -43,6 +43,21 @@ Napi::Value allocate(const Call& call) {
   return toHandle(call.Env(), allocator(fromHandle<Device>(call[0]), toSize(call[1])));
 }
 
+// The ordinal of the device that a pointer belongs to.
+Napi::Value locate(const Call& call) {
+  int ordinal = 0;
+  HAWSER_CU(cuPointerGetAttribute, &ordinal, kPointerDeviceOrdinal, toAddress(call[0]));
+  return Napi::Number::New(call.Env(), ordinal);
+}
+
+Napi::Value wrap(const Call& call) {
+  return toHandle(call.Env(), borrowMemory(fromHandle<Device>(call[0]), toAddress(call[1])));
+}
+
+Napi::Value sizeOf(const Call& call) {
+  return Napi::Number::New(call.Env(), static_cast<double>(fromHandle<GpuMemory>(call[0])->size));
+}
+
 Napi::Value exportHandle(const Call& call) {
   return toBuffer(call.Env(), exportMemory(fromHandle<GpuMemory>(call[0])));
 }
@@ -52,9 +67,7 @@ Napi::Value importHandle(const Call& call) {
   IpcHandle handle{};
   require(bytes.size == handle.size(), "an IPC handle of 64 bytes");
   std::memcpy(handle.data(), bytes.data, handle.size());
-  const auto memory = importMemory(fromHandle<Device>(call[0]), handle);
-  requireInside(0, toSize(call[2]), memory->size);
-  return toHandle(call.Env(), memory);
+  return toHandle(call.Env(), importMemory(fromHandle<Device>(call[0]), handle));
 }
 
 Napi::Value loadKernel(const Call& call) {
@@ -105,10 +118,7 @@ Napi::Value waitForQueue(const Call& call) {
 // The device settles whose default stream is meant by 0, 1 or 2.
 Napi::Value waitForStream(const Call& call) {
   auto device = fromHandle<Device>(call[0]);
-  bool lossless = false;
-  const uint64_t number = call[1].As<Napi::BigInt>().Uint64Value(&lossless);
-  require(lossless, "a stream of 64 bits");
-  auto* stream = reinterpret_cast<CUstream_st*>(number);  // NOLINT(performance-no-int-to-ptr)
+  auto* stream = toPointer<CUstream_st>(call[1]);
   const Current fallback(device->context);
   CUctx_st* context = nullptr;
   HAWSER_CU(cuStreamGetCtx, stream, &context);
@@ -127,6 +137,9 @@ void exportCuda(Napi::Object exports) {
   define<cuda::openDevice>(exports, "cudaOpenDevice");
   define<cuda::allocate<cuda::allocateZeroed>>(exports, "cudaAllocate");
   define<cuda::allocate<cuda::allocatePinned>>(exports, "cudaAllocatePinned");
+  define<cuda::locate>(exports, "cudaLocate");
+  define<cuda::wrap>(exports, "cudaWrap");
+  define<cuda::sizeOf>(exports, "cudaSizeOf");
   define<cuda::exportHandle>(exports, "cudaExport");
   define<cuda::importHandle>(exports, "cudaImport");
   define<cuda::loadKernel>(exports, "cudaLoadKernel");

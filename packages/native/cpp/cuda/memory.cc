@@ -13,7 +13,7 @@ namespace {
 // share the allocation itself. This is the addon's only state that spans environments.
 struct Exported {
   std::mutex mutex;
-  std::map<IpcHandle, std::weak_ptr<GpuMemory>> byHandle;
+  std::multimap<IpcHandle, std::weak_ptr<GpuMemory>> byHandle;
 };
 
 // Never destroyed: workers can outlive static destructors.
@@ -22,8 +22,22 @@ Exported& exported() {
   return *table;
 }
 
-struct Owned : GpuMemory {
-  Owned(std::shared_ptr<Device> on, size_t length) : GpuMemory(std::move(on)) {
+// Device memory of this process.
+struct Local : GpuMemory {
+  using GpuMemory::GpuMemory;
+  ~Local() override {
+    if (!handle) return;
+    const std::lock_guard lock(exported().mutex);
+    const auto [first, last] = exported().byHandle.equal_range(*handle);
+    for (auto entry = first; entry != last;) {
+      entry = entry->second.expired() ? exported().byHandle.erase(entry) : std::next(entry);
+    }
+  }
+  std::optional<IpcHandle> handle;
+};
+
+struct Owned : Local {
+  Owned(std::shared_ptr<Device> on, size_t length) : Local(std::move(on)) {
     const Current current(device->context);
     Pointer pointer = 0;
     HAWSER_CU(cuMemAlloc_v2, &pointer, length);
@@ -31,14 +45,9 @@ struct Owned : GpuMemory {
     size = length;
   }
   ~Owned() override {
-    if (handle) {
-      const std::lock_guard lock(exported().mutex);
-      exported().byHandle.erase(*handle);
-    }
     const Current current(device->context);
     driver().cuMemFree_v2(address);
   }
-  std::optional<IpcHandle> handle;
 };
 
 struct Pinned : GpuMemory {
@@ -84,15 +93,24 @@ std::shared_ptr<GpuMemory> allocatePinned(const std::shared_ptr<Device>& device,
   return std::make_shared<Pinned>(device, size);
 }
 
+std::shared_ptr<GpuMemory> borrowMemory(const std::shared_ptr<Device>& device, Pointer inside) {
+  auto memory = std::make_shared<Local>(device);
+  const Current current(device->context);
+  Pointer base = 0;
+  HAWSER_CU(cuMemGetAddressRange_v2, &base, &memory->size, inside);
+  memory->address = base;
+  return memory;
+}
+
 IpcHandle exportMemory(const std::shared_ptr<GpuMemory>& memory) {
-  const auto owned = std::dynamic_pointer_cast<Owned>(memory);
-  require(owned != nullptr, "device memory that this process allocated");
+  const auto owned = std::dynamic_pointer_cast<Local>(memory);
+  require(owned != nullptr, "device memory of this process");
   const std::lock_guard lock(exported().mutex);
   if (owned->handle) return *owned->handle;
   const Current current(owned->device->context);
   IpcHandle handle{};
   HAWSER_CU(cuIpcGetMemHandle, &handle, owned->address);
-  exported().byHandle[handle] = owned;
+  exported().byHandle.emplace(handle, owned);
   owned->handle = handle;
   return handle;
 }
@@ -101,8 +119,8 @@ std::shared_ptr<GpuMemory> importMemory(const std::shared_ptr<Device>& device,
                                         const IpcHandle& handle) {
   {
     const std::lock_guard lock(exported().mutex);
-    const auto own = exported().byHandle.find(handle);
-    if (own != exported().byHandle.end()) {
+    const auto [first, last] = exported().byHandle.equal_range(handle);
+    for (auto own = first; own != last; ++own) {
       if (auto memory = own->second.lock()) return memory;
     }
   }

@@ -15,6 +15,9 @@ std::shared_ptr<GpuMemory> allocateZeroed(const std::shared_ptr<Device>& device,
 // Page-locked host memory, at the same address for the CPU and every GPU.
 std::shared_ptr<GpuMemory> allocatePinned(const std::shared_ptr<Device>& device, size_t size);
 
+// The whole of another library's allocation, found by a pointer into it. It is never freed here.
+std::shared_ptr<GpuMemory> borrowMemory(const std::shared_ptr<Device>& device, Pointer inside);
+
 IpcHandle exportMemory(const std::shared_ptr<GpuMemory>& memory);
 
 std::shared_ptr<GpuMemory> importMemory(const std::shared_ptr<Device>& device,

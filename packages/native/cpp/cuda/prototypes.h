@@ -14,6 +14,7 @@ struct CUstream_st;
 namespace hawser::cuda {
 
 enum Result : int { kSuccess = 0, kNotReady = 600 };
+enum PointerAttribute : int { kPointerDeviceOrdinal = 9 };
 using Pointer = unsigned long long;
 using Uuid = std::array<unsigned char, 16>;
 using IpcHandle = std::array<unsigned char, 64>;
@@ -45,6 +46,7 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuMemHostAlloc, (void**, size_t, unsigned))                                         \
   X(cuMemFreeHost, (void*))                                                             \
   X(cuMemGetAddressRange_v2, (Pointer*, size_t*, Pointer))                              \
+  X(cuPointerGetAttribute, (void*, PointerAttribute, Pointer))                          \
   X(cuMemsetD8Async, (Pointer, unsigned char, size_t, CUstream_st*))                    \
   X(cuMemcpyAsync, (Pointer, Pointer, size_t, CUstream_st*))                            \
   X(cuIpcGetMemHandle, (IpcHandle*, Pointer))                                           \

@@ -104,6 +104,15 @@ Napi::Value mapSegment(const Call& call) {
                   std::make_shared<Mapping>(segment, std::max<size_t>(length, 1), flags));
 }
 
+// Maps the same pages privately, in place.
+Napi::Value isolateMapping(const Call& call) {
+  const auto mapping = fromHandle<Mapping>(call[0]);
+  const void* start = mmap(mapping->data, mapping->size, PROT_READ | PROT_WRITE,
+                           MAP_FIXED | MAP_PRIVATE | MAP_NORESERVE, mapping->segment->number, 0);
+  checked(start == MAP_FAILED ? -1 : 0, "mmap");
+  return {};
+}
+
 Napi::Value holdLifeline(const Call& call) {
   const auto mapping = fromHandle<Mapping>(call[0]);
   requireInside(0, sizeof(pthread_mutex_t), mapping->size);
@@ -129,6 +138,7 @@ void exportSegments(Napi::Object exports) {
   define<createSegment>(exports, "createSegment");
   define<sealSegment>(exports, "sealSegment");
   define<mapSegment>(exports, "mapSegment");
+  define<isolateMapping>(exports, "isolateMapping");
   define<holdLifeline>(exports, "holdLifeline");
   define<joinBarriers>(exports, "joinBarriers");
   define<barrierEverywhere>(exports, "barrierEverywhere");

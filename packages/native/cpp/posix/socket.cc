@@ -66,7 +66,8 @@ Napi::Value socketSend(const Call& call) {
   const uint32_t count = handles.Length();
   require(count <= kMaxDescriptors, "at most 253 descriptors");
   std::vector<int> numbers;
-  for (uint32_t i = 0; i < count; i++) numbers.push_back(fromHandle<Descriptor>(handles[i])->number);
+  for (uint32_t i = 0; i < count; i++)
+    numbers.push_back(fromHandle<Descriptor>(handles[i])->number);
 
   Envelope envelope(toBytes(call[1]));
   if (count > 0) {
@@ -118,6 +119,15 @@ Napi::Value socketEnd(const Call& call) {
   return {};
 }
 
+// The peer's process id as this namespace knows it, or 0. The kernel vouches for it.
+Napi::Value socketPeer(const Call& call) {
+  ucred peer{};
+  socklen_t length = sizeof peer;
+  const int number = fromHandle<Descriptor>(call[0])->number;
+  checked(getsockopt(number, SOL_SOCKET, SO_PEERCRED, &peer, &length), "getsockopt");
+  return Napi::Number::New(call.Env(), peer.pid);
+}
+
 // A second handle to the same descriptor, with a lifetime of its own.
 Napi::Value shareDescriptor(const Call& call) {
   return toHandle(call.Env(), fromHandle<Descriptor>(call[0]));
@@ -132,6 +142,7 @@ void exportSockets(Napi::Object exports) {
   define<socketSend>(exports, "socketSend");
   define<socketReceive>(exports, "socketReceive");
   define<socketEnd>(exports, "socketEnd");
+  define<socketPeer>(exports, "socketPeer");
   define<shareDescriptor>(exports, "shareDescriptor");
 }
 

@@ -1,0 +1,50 @@
+import { HawserError, isErrorCode, violation } from '../errors.js';
+
+/** A JSON object from a peer, whose fields are checked as they are read. */
+export class Fields {
+  readonly raw: Readonly<Record<string, unknown>>;
+
+  constructor(value: unknown) {
+    if (typeof value !== 'object' || value === null) throw violation('a malformed control message');
+    this.raw = value as Record<string, unknown>;
+  }
+
+  static parse(bytes: Buffer): Fields {
+    try {
+      return new Fields(JSON.parse(bytes.toString()));
+    } catch {
+      throw violation('a malformed control message');
+    }
+  }
+
+  has(name: string): boolean {
+    return Object.hasOwn(this.raw, name);
+  }
+
+  size(name: string, min = 0): number {
+    const value = this.raw[name];
+    if (Number.isSafeInteger(value) && (value as number) >= min) return value as number;
+    throw violation(`a bad ${name}`);
+  }
+
+  text(name: string): string {
+    const value = this.raw[name];
+    if (typeof value === 'string') return value;
+    throw violation(`a bad ${name}`);
+  }
+
+  fields(name: string): Fields {
+    return new Fields(this.raw[name]);
+  }
+
+  /** The counterpart of `errorFields`. */
+  error(name: string): HawserError {
+    const error = this.fields(name);
+    const code = error.text('code');
+    return new HawserError(isErrorCode(code) ? code : 'HAWSER_PROTOCOL', error.text('message'));
+  }
+}
+
+export function errorFields({ code, message }: HawserError): { code: string; message: string } {
+  return { code, message };
+}

@@ -1,0 +1,55 @@
+import { messageOf } from '../errors.js';
+import { debug } from '../observe/events.js';
+import type { LinkSocket } from '../provider/platform.js';
+import { FrameSocket } from './frames.js';
+import { type Proven, proveAsListener } from './handshake.js';
+
+/** Beyond this the oldest stranger is dropped, so that holding connections keeps nobody out. */
+const MAX_STRANGERS = 512;
+const PATIENCE_MS = 60_000;
+
+/** Where incoming sockets wait until they have proved a secret and asked to connect. */
+export class Lobby {
+  private readonly strangers = new Set<FrameSocket>();
+  private readonly guests = new Set<FrameSocket>();
+
+  constructor(
+    private readonly incarnation: string,
+    private readonly admit: (proven: Proven, name: string | undefined) => Promise<void>,
+  ) {}
+
+  enter(socket: LinkSocket, secrets: () => readonly Buffer[]): void {
+    socket.keepProcessAlive(false);
+    const frames = new FrameSocket(socket);
+    this.receive(frames, secrets).catch((error: unknown) => {
+      debug('an incoming connection failed: %s', messageOf(error));
+      if (frames.reader === undefined) frames.destroy();
+    });
+  }
+
+  close(): void {
+    for (const frames of [...this.strangers, ...this.guests]) if (!frames.reader) frames.destroy();
+  }
+
+  private async receive(frames: FrameSocket, secrets: () => readonly Buffer[]): Promise<void> {
+    for (const oldest of this.strangers) {
+      if (this.strangers.size < MAX_STRANGERS) break;
+      this.strangers.delete(oldest);
+      oldest.destroy();
+    }
+    this.strangers.add(frames);
+    const timer = setTimeout(() => frames.destroy(), PATIENCE_MS).unref();
+    const proven = await proveAsListener(frames, this.incarnation, secrets).finally(() => {
+      clearTimeout(timer);
+      this.strangers.delete(frames);
+    });
+    this.guests.add(frames);
+    try {
+      // The dialler may have proved itself on several sockets. It begins on one.
+      const begin = await frames.next();
+      await this.admit(proven, begin.has('name') ? begin.text('name') : undefined);
+    } finally {
+      this.guests.delete(frames);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { type HawserError, ignore } from '../errors.js';
+import type { Ledger } from '../observe/stats.js';
+import { Cancellation, type WaitOptions } from '../progress/cancellation.js';
+import { Deferred } from '../progress/waiting.js';
+import type { OperationName } from '../selection/rule.js';
+import type { Span } from '../transfer/places.js';
+import type { Connection } from './connection.js';
+import type { Epoch } from './scheduler.js';
+
+interface Held {
+  enter(): void;
+  leave(): void;
+}
+
+/** A put, get, atomic or send that did not finish on the spot. */
+export class Operation<T> extends Cancellation {
+  readonly result = new Deferred<T>();
+  /** Whose count of errors a failure adds to. */
+  ledger: Ledger | undefined;
+  /** The epoch whose flush waits for it, until it has `arrived`. */
+  epoch: Epoch | undefined;
+  /** Told of a cancellation once the body runs. It must make the body end soon. */
+  onStop: ((error: HawserError) => void) | undefined;
+  settled = false;
+
+  constructor(
+    private readonly connection: Connection,
+    readonly name: OperationName,
+    options: WaitOptions | undefined,
+    private readonly held: readonly Held[],
+    readonly body: () => Promise<T>,
+  ) {
+    super(name, options);
+    for (const each of held) each.enter();
+  }
+
+  /** Whether `flush` answers for it, so that its promise may be dropped. */
+  get droppable(): boolean {
+    return this.name === 'put' || this.name === 'send';
+  }
+
+  override check(): void {
+    super.check();
+    if (this.connection.error !== undefined) throw this.connection.error;
+  }
+
+  /** A flush need wait for it no longer. */
+  arrived(): void {
+    this.epoch?.operations.leave();
+    this.epoch = undefined;
+  }
+
+  async waitForStream(stream: bigint, local: Span['place'], otherKind: string): Promise<void> {
+    const { onCancel } = this;
+    try {
+      await this.connection.services.memories.waitForStream(stream, local, otherKind, this);
+    } finally {
+      this.onCancel = onCancel;
+    }
+  }
+
+  settle(outcome: { value: T } | { error: HawserError }): void {
+    this.settled = true;
+    this.dispose();
+    for (const each of this.held) each.leave();
+    this.arrived();
+    if ('value' in outcome) {
+      this.result.resolve(outcome.value);
+      return;
+    }
+    this.ledger?.failed(this.name, outcome.error);
+    if (this.droppable) this.result.promise.catch(ignore);
+    this.result.reject(outcome.error);
+  }
+}

@@ -1,0 +1,130 @@
+import { constants } from 'node:buffer';
+import type { Guard } from '../progress/cancellation.js';
+import { Activity } from '../progress/waiting.js';
+import type {
+  Allocation,
+  CopyEngine,
+  DeviceAllocation,
+  HostAllocation,
+} from '../provider/memory-kind.js';
+import type { Plan } from '../provider/plan.js';
+import type { Pool } from '../transfer/pipeline.js';
+import type { NearPlace, Port } from '../transfer/places.js';
+import { HeapAllocation } from './plain-memory.js';
+
+/** An allocation, freed when its last holder lets go. Its maker is the first. */
+abstract class Counted<A extends Allocation> {
+  readonly transfers = new Activity();
+  readonly kind: string;
+  private holders = 1;
+
+  constructor(readonly allocation: A) {
+    this.kind = allocation.kind;
+  }
+
+  hold(): void {
+    this.holders++;
+  }
+
+  release(): void {
+    if (--this.holders === 0) this.free();
+  }
+
+  /** A transfer begins to use it. */
+  enter(): void {
+    this.hold();
+    this.transfers.enter();
+  }
+
+  leave(): void {
+    this.transfers.leave();
+    this.release();
+  }
+
+  protected free(): void {
+    this.allocation.free();
+  }
+}
+
+/** No part that is asked for is longer, so windows of twice this, that overlap, hold any part. */
+const WINDOW_STEP = 2 ** 30;
+
+/** Core's own views of host memory. Unlike a region's, they last until no transfer needs them. */
+export class HostBlock extends Counted<HostAllocation> {
+  readonly sort = 'host';
+  private readonly fitsOneView: boolean;
+  private windows: (Uint8Array | undefined)[] = [];
+
+  constructor(
+    allocation: HostAllocation,
+    /** The pool that it belongs to, if it is a staging buffer. */
+    readonly pool?: Pool<HostBlock>,
+  ) {
+    super(allocation);
+    this.fitsOneView = allocation.byteLength <= constants.MAX_LENGTH;
+  }
+
+  whole(): Uint8Array | undefined {
+    if (!this.fitsOneView) return undefined;
+    return (this.windows[0] ??= this.allocation.openView(0, this.allocation.byteLength));
+  }
+
+  part(offset: number, byteLength: number): Uint8Array {
+    const whole = this.whole();
+    if (whole !== undefined) return whole.subarray(offset, offset + byteLength);
+    const index = Math.floor(offset / WINDOW_STEP);
+    const start = index * WINDOW_STEP;
+    const length = Math.min(2 * WINDOW_STEP, this.allocation.byteLength - start);
+    const window = (this.windows[index] ??= this.allocation.openView(start, length));
+    return window.subarray(offset - start, offset - start + byteLength);
+  }
+
+  /** Its region is freed. Where views share one buffer, only this gives them length 0. */
+  abandon(): void {
+    if (!(this.allocation instanceof HeapAllocation)) return;
+    this.allocation.moveOut();
+    this.windows = [];
+  }
+
+  protected override free(): void {
+    for (const window of this.windows) if (window !== undefined) this.allocation.closeView(window);
+    super.free();
+  }
+}
+
+/** A device kind's means of copying, in one context. */
+export interface DeviceAccess {
+  readonly engine: CopyEngine;
+  readonly staging: Pool<HostBlock>;
+}
+
+export class DeviceBlock extends Counted<DeviceAllocation> {
+  readonly sort = 'device';
+  readonly port: Port;
+
+  constructor(allocation: DeviceAllocation, { engine, staging }: DeviceAccess) {
+    super(allocation);
+    const copy = async (
+      to: Allocation,
+      from: Allocation,
+      plan: Plan,
+      guard: Guard,
+    ): Promise<void> => {
+      guard.check();
+      await engine.copy(to, from, plan);
+    };
+    this.port = {
+      sort: 'port',
+      staging,
+      accepts: (near) => near.kind === this.kind || isStaging(near, staging),
+      write: (source, plan, guard) => copy(allocation, (source as Block).allocation, plan, guard),
+      read: (target, plan, guard) => copy((target as Block).allocation, allocation, plan, guard),
+    };
+  }
+}
+
+export type Block = HostBlock | DeviceBlock;
+
+export function isStaging(place: NearPlace, pool: Pool<HostBlock>): boolean {
+  return place.sort === 'host' && place.pool === pool;
+}

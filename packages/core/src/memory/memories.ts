@@ -1,0 +1,107 @@
+import { HawserError, invalid, toHawserError } from '../errors.js';
+import type { Cancellation } from '../progress/cancellation.js';
+import type {
+  Allocation,
+  DeviceAllocation,
+  HostAllocation,
+  MemoryKind,
+} from '../provider/memory-kind.js';
+import { show } from '../transfer/arguments.js';
+import { stagingPool } from '../transfer/mover.js';
+import type { ListPlace, NearPlace } from '../transfer/places.js';
+import { type Block, type DeviceAccess, DeviceBlock, HostBlock } from './block.js';
+import { heapMemory } from './plain-memory.js';
+
+/** `host`, or a kind with its device, such as `cuda:0`. */
+export function memoryName(allocation: Allocation): string {
+  const { kind } = allocation;
+  return kind === 'host' ? kind : `${kind}:${(allocation as DeviceAllocation).device}`;
+}
+
+/** A context's memory kinds. */
+export class Memories {
+  private readonly kinds = new Map([[heapMemory.name, heapMemory]]);
+  private readonly devices = new Map<string, DeviceAccess>();
+
+  constructor(kinds: readonly MemoryKind[]) {
+    for (const kind of kinds) this.kinds.set(kind.name, kind);
+  }
+
+  get names(): string[] {
+    return [...this.kinds.keys()];
+  }
+
+  allocate(memory: unknown, byteLength: number): Block {
+    const { kind, device = 0 } = this.parse(memory);
+    try {
+      return this.adopt(kind.allocate(byteLength, device));
+    } catch (error) {
+      throw toHawserError(error, 'HAWSER_NO_RESOURCE', `allocate ${byteLength} bytes`);
+    }
+  }
+
+  wrap(memory: unknown, address: bigint, byteLength: number): Block {
+    const { kind, device } = this.parse(memory);
+    if (kind.wrap === undefined) {
+      const message = `${kind.name} memory cannot be wrapped here. For a buffer, use register.`;
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
+    }
+    try {
+      return this.adopt(kind.wrap(address, byteLength, device));
+    } catch (error) {
+      throw toHawserError(error, 'HAWSER_INVALID_ARGUMENT', 'wrap that address');
+    }
+  }
+
+  adopt(allocation: Allocation): Block {
+    if (allocation.kind === 'host') return new HostBlock(allocation as HostAllocation);
+    const onDevice = allocation as DeviceAllocation;
+    return new DeviceBlock(onDevice, this.access(allocation.kind, onDevice)!);
+  }
+
+  /** How a device kind is copied, if this context has it. */
+  access(name: string, near?: DeviceAllocation): DeviceAccess | undefined {
+    const engine = this.kinds.get(name)?.engine;
+    if (engine !== undefined && !this.devices.has(name)) {
+      const staging = stagingPool((byteLength) => engine.allocateStaging(byteLength, near));
+      this.devices.set(name, { engine, staging });
+    }
+    return this.devices.get(name);
+  }
+
+  /** Waits for a caller's stream, which belongs to the first side that is device memory. */
+  async waitForStream(
+    stream: bigint,
+    local: NearPlace | ListPlace,
+    otherKind: string,
+    cancellation: Cancellation,
+  ): Promise<void> {
+    const places = local.sort === 'list' ? local.spans.map(({ place }) => place) : [local];
+    const near = places.find((place) => place.sort === 'device')?.allocation;
+    const engine = this.kinds.get(near?.kind ?? otherKind)?.engine;
+    if (engine?.waitForStream === undefined) {
+      throw invalid(
+        'stream was given, but no memory of this transfer is on a device with streams.',
+      );
+    }
+    await cancellation.race(engine.waitForStream(stream, near));
+  }
+
+  close(): void {
+    for (const { staging } of this.devices.values()) staging.close();
+    for (const kind of this.kinds.values()) kind.close?.();
+  }
+
+  private parse(memory: unknown): { kind: MemoryKind; device: number | undefined } {
+    const match = typeof memory === 'string' ? /^([^:]+)(?::(\d{1,4}))?$/.exec(memory) : null;
+    const kind = this.kinds.get(match?.[1] ?? '');
+    const device = match?.[2] === undefined ? undefined : Number(match[2]);
+    if (kind === undefined || (kind.engine === undefined && device !== undefined)) {
+      throw invalid(
+        `${show(memory)} is not a kind of memory. This context has ${this.names.join(', ')}; ` +
+          'a device kind may end in a number, as in kind:1.',
+      );
+    }
+    return { kind, device };
+  }
+}

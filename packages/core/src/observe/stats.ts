@@ -1,0 +1,91 @@
+import type { HawserError } from '../errors.js';
+import { messageProtocols } from '../protocols/choose.js';
+import type { OperationName } from '../selection/rule.js';
+import { debug, errorEvents, operationEvents } from './events.js';
+
+const protocols = [...messageProtocols, 'direct', 'emulated'] as const;
+
+/** How an operation's bytes travel. The last two are for put, get and atomics. */
+export type Protocol = (typeof protocols)[number];
+
+type Counted = OperationName | 'receive';
+
+/** Totals since the context opened, of operations that succeeded. */
+export interface TransportStats {
+  readonly operations: Readonly<Record<Counted, number>>;
+  readonly bytes: Readonly<Record<Counted, number>>;
+  /** Operations started here, so not receives, by protocol. */
+  readonly protocols: Readonly<Record<Protocol, number>>;
+  /** Operations that failed after their arguments were accepted. */
+  readonly errors: number;
+  /** Lookups of peers' regions that long messages are read from. */
+  readonly cache: { readonly hits: number; readonly misses: number; readonly evictions: number };
+  /** The provider's own figures. */
+  readonly counters: Readonly<Record<string, number>>;
+}
+
+export interface Stats {
+  readonly peers: number;
+  readonly regions: number;
+  readonly transports: Readonly<Record<string, TransportStats>>;
+}
+
+/** One combination's count, held by whoever adds to it, so that counting needs no lookup. */
+export class Tally {
+  operations = 0;
+  bytes = 0;
+
+  constructor(
+    readonly transport: string,
+    readonly operation: Counted,
+    readonly protocol: Protocol,
+  ) {}
+
+  count(byteLength: number): void {
+    this.operations++;
+    this.bytes += byteLength;
+    if (operationEvents.hasSubscribers) {
+      const { transport, operation, protocol } = this;
+      operationEvents.publish({ transport, operation, protocol, byteLength });
+    }
+  }
+}
+
+const zeros = <Key extends string>(keys: readonly Key[]): Record<Key, number> =>
+  Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
+
+/** One transport's counts in one context. */
+export class Ledger {
+  readonly cache = { hits: 0, misses: 0, evictions: 0 };
+  private readonly tallies: Tally[] = [];
+  private errors = 0;
+
+  constructor(private readonly transport: string) {}
+
+  tally(operation: Counted, protocol: Protocol): Tally {
+    let tally = this.tallies.find((t) => t.operation === operation && t.protocol === protocol);
+    if (tally === undefined) {
+      tally = new Tally(this.transport, operation, protocol);
+      this.tallies.push(tally);
+    }
+    return tally;
+  }
+
+  failed(operation: Counted, error: HawserError): void {
+    const { transport } = this;
+    this.errors++;
+    debug('%s over %s failed: %s', operation, transport, error.message);
+    if (errorEvents.hasSubscribers) errorEvents.publish({ transport, operation, error });
+  }
+
+  snapshot(counters: Readonly<Record<string, number>> = {}): TransportStats {
+    const names = ['put', 'get', 'atomic', 'send', 'receive'] as const;
+    const totals = { operations: zeros(names), bytes: zeros(names), protocols: zeros(protocols) };
+    for (const { operation, protocol, operations, bytes } of this.tallies) {
+      totals.operations[operation] += operations;
+      totals.bytes[operation] += bytes;
+      if (operation !== 'receive') totals.protocols[protocol] += operations;
+    }
+    return { ...totals, errors: this.errors, cache: { ...this.cache }, counters: { ...counters } };
+  }
+}

@@ -1,0 +1,211 @@
+import type { Connection } from '../connection/connection.js';
+import { Fields } from '../connection/fields.js';
+import { HawserError, violation } from '../errors.js';
+import { Region } from '../memory/region.js';
+import type { Guard } from '../progress/cancellation.js';
+import { Activity, Deferred } from '../progress/waiting.js';
+import type { Access } from '../provider/memory-domain.js';
+import type { HostAllocation } from '../provider/memory-kind.js';
+import type { Plan } from '../provider/plan.js';
+import type { Span } from '../transfer/places.js';
+import { shifted } from '../transfer/plans.js';
+import { staleKey } from './exposure.js';
+import { type OneSided, type Way, Ways } from './ways.js';
+
+const NO_WORDS = new Int32Array(1);
+
+/** What the owner says of the region behind a key. */
+export interface Shape {
+  readonly memory: string;
+  readonly kind: string;
+  /** Of the region, inside its allocation. */
+  readonly offset: number;
+  readonly byteLength: number;
+  readonly allocationBytes: number;
+  readonly misalignment: number;
+  readonly access: Access;
+}
+
+function readShape(answer: Fields): Shape {
+  const shape: Shape = {
+    memory: answer.text('memory'),
+    kind: answer.text('kind'),
+    offset: answer.size('offset'),
+    byteLength: answer.size('byteLength'),
+    allocationBytes: answer.size('allocationBytes'),
+    misalignment: answer.size('misalignment'),
+    access: answer.text('access') === 'read-write' ? 'read-write' : 'read',
+  };
+  if (shape.offset + shape.byteLength <= shape.allocationBytes) return shape;
+  throw violation('a region that lies outside its allocation');
+}
+
+/** The importer's half of a key: its lifetime, and the means to reach its memory. */
+export class Attachment implements Guard {
+  readonly id: number;
+  /** Operations that have been accepted and have not settled. */
+  readonly transfers = new Activity();
+  /** Resolves, as soon as the key stops working, with whether that was the owner's doing. */
+  readonly ended = new Deferred<boolean>();
+  /** Why new operations are refused. */
+  refusal: HawserError | undefined;
+  /** The key holds while `words[slot] === generation`. */
+  words: Int32Array = NO_WORDS;
+  slot = 0;
+  generation = 0;
+  /** Both are set by `open`. */
+  shape!: Shape;
+  ways!: Ways;
+  /** Why running operations stop too. */
+  private error: HawserError | undefined;
+  private opened: Ways | undefined;
+  private releasing: Promise<void> | undefined;
+  private readonly maps = new Set<Region>();
+  private ready = false;
+  private released = false;
+
+  constructor(readonly connection: Connection) {
+    this.id = connection.attachments.add(this);
+  }
+
+  get usable(): boolean {
+    return this.ready && this.refusal === undefined;
+  }
+
+  async open(secret: string): Promise<void> {
+    const { connection, id } = this;
+    this.transfers.enter();
+    try {
+      const answer = new Fields(await connection.calls.request('attach', { id, secret }));
+      this.shape = readShape(answer);
+      if (answer.has('slot')) {
+        this.words = connection.board.words;
+        this.slot = answer.size('slot');
+        this.generation = answer.size('generation', -(2 ** 31));
+      }
+      this.opened = this.ways = new Ways(connection, id, this.shape);
+      await this.ways.unpack(this);
+      this.check();
+      this.ready = true;
+    } catch (error) {
+      void this.detach();
+      throw error;
+    } finally {
+      this.transfers.leave();
+    }
+  }
+
+  check(): void {
+    if (this.error !== undefined) throw this.error;
+    this.connection.checkAlive();
+    if (this.words[this.slot] !== this.generation) throw staleKey();
+  }
+
+  way(operation: OneSided, localKind: string, size: number): Way {
+    return this.ways.choose(operation, localKind, size);
+  }
+
+  /** The plans' offsets count from the start of the local span and of the region. */
+  async move(
+    operation: 'put' | 'get',
+    way: Way,
+    local: Omit<Span, 'byteLength'>,
+    plans: readonly Plan[],
+    caller: Guard,
+  ): Promise<void> {
+    const guard = {
+      check: (): void => {
+        caller.check();
+        this.check();
+      },
+    };
+    guard.check();
+    const { mover } = this.connection.services;
+    const [target, source] = operation === 'put' ? [way, local] : [local, way];
+    const placed = plans.map((plan) => shifted(plan, target.offset, source.offset));
+    if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
+    else await mover.moveAll(target.place, source.place, placed, guard);
+  }
+
+  map(): Region {
+    if (this.refusal !== undefined) throw this.refusal;
+    this.check();
+    const { services } = this.connection;
+    const block = services.memories.adopt(this.ways.map());
+    const region = new Region(services, block, this.shape.offset, this.shape.byteLength, 'mapped');
+    this.maps.add(region);
+    region.onFreed = () => {
+      this.maps.delete(region);
+      this.letGo();
+    };
+    return region;
+  }
+
+  /** Lets what was started finish. */
+  detach(): Promise<void> {
+    this.refusal ??= new HawserError('HAWSER_CLOSED', 'This remote region has been detached.');
+    this.ended.resolve(false);
+    return (this.releasing ??= this.release());
+  }
+
+  /** The owner has taken the key back. Resolves when nothing more can land through it. */
+  async revoke(): Promise<void> {
+    const error = staleKey();
+    const stopped = this.stop(error);
+    const drained = [...this.maps].map((region) => {
+      if (region.place.sort === 'device') region.refusal = error;
+      (region.place.allocation as HostAllocation).isolate?.();
+      return region.place.transfers.idle();
+    });
+    await Promise.all([stopped, ...drained]);
+  }
+
+  stop(error: HawserError): Promise<void> {
+    this.refusal ??= error;
+    this.error ??= error;
+    this.ended.resolve(true);
+    return this.detach();
+  }
+
+  private async release(): Promise<void> {
+    await this.transfers.idle();
+    this.opened?.release();
+    this.released = true;
+    this.letGo();
+  }
+
+  /** The owner may reuse the memory once it hears this, so mappings hold it back. */
+  private letGo(): void {
+    if (!this.released || this.maps.size > 0) return;
+    this.connection.attachments.delete(this.id);
+    this.connection.calls.notify('detach', { id: this.id });
+  }
+}
+
+/** One peer's attachments. */
+export class Attachments {
+  private readonly byId = new Map<number, Attachment>();
+  private lastId = 0;
+
+  constructor({ calls }: Connection) {
+    calls.handle('revoke', async (details) => {
+      await this.byId.get(new Fields(details).size('id'))?.revoke();
+      return undefined;
+    });
+  }
+
+  all(): Attachment[] {
+    return [...this.byId.values()];
+  }
+
+  add(attachment: Attachment): number {
+    do this.lastId = (this.lastId % 0x7fff_ffff) + 1;
+    while (this.byId.has(this.lastId));
+    this.byId.set(this.lastId, attachment);
+    return this.lastId;
+  }
+
+  delete(id: number): void {
+    this.byId.delete(id);
+  }
+}

@@ -1,0 +1,177 @@
+import { type HawserError, violation } from '../errors.js';
+import type { HostBlock } from '../memory/block.js';
+import { HeapAllocation } from '../memory/plain-memory.js';
+import { type Atomic, widthOf, type Word } from '../memory/words.js';
+import type { Guard } from '../progress/cancellation.js';
+import { Fifo } from '../progress/fifo.js';
+import { Deferred } from '../progress/waiting.js';
+import type { Lane } from '../protocols/lane.js';
+import { NO_BYTES, Packet } from '../protocols/packets.js';
+import type { Plan } from '../provider/plan.js';
+import type { Copier } from '../transfer/copier.js';
+import { stagingPool } from '../transfer/mover.js';
+import { pipeline, type Pool } from '../transfer/pipeline.js';
+import { type HostPlace, isHost, type Port, ViewPlace } from '../transfer/places.js';
+import { chunks, gathering, scattering, sizeOf } from '../transfer/plans.js';
+import { decodeWord, encodeAtomic, encodeExtent, EXTENT_BYTES, MAX_REQUESTS } from './requests.js';
+
+const WINDOW_BYTES = 4 << 20;
+
+interface Request {
+  readonly guard: Guard;
+  /** How much of the window it takes. */
+  readonly cost: number;
+  readonly replyBytes: number;
+  send(id: number): boolean;
+  onReply?(bytes: Buffer): void;
+}
+
+interface Link {
+  readonly packetBytes: number;
+  expectPackets(): void;
+}
+
+/** Put, get and atomics as requests to the owner, within a window that messages do not share. */
+export class Emulation {
+  /** Its own, since a buffer is held until the peer answers, and one peer must not stall another. */
+  private readonly staging: Pool<HostBlock> = stagingPool((size) => new HeapAllocation(size));
+  private readonly waiting = new Fifo<[Request, Deferred]>();
+  private readonly pending = new Map<number, [Request, Deferred]>();
+  private inFlight = 0;
+  private lastId = 0;
+  private admitting = false;
+
+  constructor(
+    private readonly lane: Lane,
+    private readonly link: Link,
+    private readonly copier: Copier,
+  ) {}
+
+  port(exposure: number): Port {
+    return {
+      sort: 'port',
+      staging: this.staging,
+      accepts: isHost,
+      write: (source, plan, guard) =>
+        this.inPackets(plan, (chunk) => this.put(exposure, source as HostPlace, chunk, guard)),
+      read: (target, plan, guard) =>
+        this.inPackets(plan, (chunk) => this.get(exposure, target as HostPlace, chunk, guard)),
+    };
+  }
+
+  async atomic(exposure: number, offset: number, atomic: Atomic, guard: Guard): Promise<Word> {
+    let word: Word = 0;
+    await this.request({
+      guard,
+      cost: 0,
+      replyBytes: widthOf(atomic.value),
+      send: (id) => this.lane.send(Packet.atomic, id, encodeAtomic(exposure, offset, atomic)),
+      onReply: (bytes) => (word = decodeWord(bytes)),
+    });
+    return word;
+  }
+
+  onAnswer(id: number, answer: Buffer | HawserError): void {
+    const [request, done] = this.pending.get(id) ?? [];
+    if (request === undefined || done === undefined) throw violation('an answer to no request');
+    if (answer instanceof Buffer && answer.length !== request.replyBytes) {
+      throw violation('an answer of the wrong length');
+    }
+    try {
+      if (!(answer instanceof Buffer)) throw answer as HawserError;
+      request.onReply?.(answer);
+      done.resolve();
+    } catch (error) {
+      done.reject(error);
+    }
+    this.retire(id, request);
+  }
+
+  fail(error: HawserError): void {
+    for (const [, done] of [...this.pending.values(), ...this.waiting.drain()]) done.reject(error);
+    this.pending.clear();
+    this.inFlight = 0;
+    this.staging.close();
+  }
+
+  private inPackets(plan: Plan, request: (chunk: Plan) => Promise<void>): Promise<void> {
+    const room = this.link.packetBytes - EXTENT_BYTES;
+    if (plan.count === 1 && plan.pieceBytes <= room && !plan.sourcePages && !plan.targetPages) {
+      return request(plan);
+    }
+    // Whole cache lines, so that each packet of a long run starts as aligned as the first.
+    const parts = chunks(plan, room - (room % 64), Math.floor(room / (plan.pieceBytes + 4)));
+    return pipeline(parts, Math.min(64, Math.ceil(WINDOW_BYTES / room)), request);
+  }
+
+  private put(exposure: number, source: HostPlace, plan: Plan, guard: Guard): Promise<void> {
+    const { count, pieceBytes, targetOffset: offset, targetPages: pages } = plan;
+    const size = sizeOf(plan);
+    const extent = encodeExtent(exposure, { count, pieceBytes, offset, pages });
+    let gathered: Buffer | undefined;
+    const send = (id: number): boolean => {
+      if (plan.sourcePages !== undefined && gathered === undefined) {
+        gathered = Buffer.allocUnsafe(size);
+        this.copier.copyNow(new ViewPlace(gathered), source, gathering(plan));
+      }
+      const payload = gathered ?? source.part(plan.sourceOffset, size);
+      return this.lane.send(Packet.put, id, payload, extent, !!gathered || source.sort === 'host');
+    };
+    return this.request({ guard, cost: size, replyBytes: 0, send });
+  }
+
+  private get(exposure: number, target: HostPlace, plan: Plan, guard: Guard): Promise<void> {
+    const { count, pieceBytes, sourceOffset: offset, sourcePages: pages } = plan;
+    const extent = encodeExtent(exposure, { count, pieceBytes, offset, pages });
+    return this.request({
+      guard,
+      cost: sizeOf(plan),
+      replyBytes: sizeOf(plan),
+      send: (id) => this.lane.send(Packet.get, id, NO_BYTES, extent),
+      onReply: (bytes) => this.copier.copyNow(target, new ViewPlace(bytes), scattering(plan)),
+    });
+  }
+
+  private request(request: Request): Promise<void> {
+    const done = new Deferred();
+    this.waiting.push([request, done]);
+    this.admit();
+    this.link.expectPackets();
+    return done.promise;
+  }
+
+  private admit(): void {
+    if (this.admitting) return;
+    this.admitting = true;
+    while (
+      this.waiting.size > 0 &&
+      this.pending.size < MAX_REQUESTS &&
+      this.inFlight < WINDOW_BYTES
+    ) {
+      const entry = this.waiting.shift()!;
+      const [request, done] = entry;
+      do this.lastId = (this.lastId + 1) >>> 0;
+      while (this.pending.has(this.lastId));
+      const id = this.lastId;
+      this.pending.set(id, entry);
+      this.inFlight += request.cost;
+      this.lane.write((error) => {
+        try {
+          if (error !== undefined) throw error;
+          request.guard.check();
+          return request.send(id);
+        } catch (failure) {
+          done.reject(failure);
+          this.retire(id, request);
+          return true;
+        }
+      });
+    }
+    this.admitting = false;
+  }
+
+  private retire(id: number, request: Request): void {
+    if (this.pending.delete(id)) this.inFlight -= request.cost;
+    this.admit();
+  }
+}

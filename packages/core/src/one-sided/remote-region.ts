@@ -1,0 +1,184 @@
+import { invalid, rejecting } from '../errors.js';
+import type { Data, Region } from '../memory/region.js';
+import {
+  type Atomic,
+  checkWord,
+  checkWordOffset,
+  type Widened,
+  type Word,
+} from '../memory/words.js';
+import { cancellable, type WaitOptions } from '../progress/cancellation.js';
+import { checkRange } from '../transfer/arguments.js';
+import {
+  type Layout,
+  type Pages,
+  pagesLayout,
+  type Ranges,
+  rangesLayout,
+  wholeLayout,
+} from '../transfer/layouts.js';
+import type { Attachment } from './attachment.js';
+import { atomic, type RemoteOptions, transfer } from './operations.js';
+import { Shortcut } from './shortcut.js';
+
+const REGION = 'the remote region';
+
+/**
+ * A peer's region, reached without the peer's help where the transport allows.
+ *
+ * When an operation settles, its buffers and index arrays may be reused. Operations are unordered
+ * among themselves: see `Peer.fence` and `Peer.flush`. Atomics give the word as it was, signed.
+ */
+export class RemoteRegion implements AsyncDisposable {
+  readonly byteLength: number;
+  /** As its owner names it, such as `host` or `cuda:0`. */
+  readonly memory: string;
+  /** The transport that would move all of it. `Peer.explain` has the whole picture. */
+  readonly transport: string;
+  /** Resolves when the owner revokes the key, frees the region or goes away. */
+  readonly revoked: Promise<void>;
+  private readonly shortcut: Shortcut;
+
+  /** @internal */
+  constructor(private readonly attachment: Attachment) {
+    const { byteLength, memory, kind, access } = attachment.shape;
+    this.byteLength = byteLength;
+    this.memory = memory;
+    this.transport = attachment.way(access === 'read' ? 'get' : 'put', kind, byteLength).transport;
+    this.shortcut = new Shortcut(attachment);
+    this.revoked = new Promise((resolve) => {
+      void attachment.ended.promise.then((byOwner) => {
+        if (byOwner) resolve();
+      });
+    });
+  }
+
+  /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */
+  put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
+    return (
+      (options === undefined ? this.shortcut.put(source, offset) : undefined) ??
+      this.whole('put', source, offset, options)
+    );
+  }
+
+  /** Fills the target from `offset` on. */
+  get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
+    return (
+      (options === undefined ? this.shortcut.get(target, offset) : undefined) ??
+      this.whole('get', target, offset, options)
+    );
+  }
+
+  /** Writes the source's page `from[i]` to this region's page `to[i]`. */
+  putPages(source: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
+    return this.pieces('put', source, pages, pagesLayout, options);
+  }
+
+  /** Reads this region's page `from[i]` into the target's page `to[i]`. */
+  getPages(target: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
+    return this.pieces('get', target, pages, pagesLayout, options);
+  }
+
+  /** Like `putPages`, for pieces of any size at any offset. */
+  putRanges(source: Data, ranges: Ranges & RemoteOptions, options?: RemoteOptions): Promise<void> {
+    return this.pieces('put', source, ranges, rangesLayout, options);
+  }
+
+  /** Like `getPages`, for pieces of any size at any offset. */
+  getRanges(target: Data, ranges: Ranges & RemoteOptions, options?: RemoteOptions): Promise<void> {
+    return this.pieces('get', target, ranges, rangesLayout, options);
+  }
+
+  fetchAdd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'add', value, expected: value }, options);
+  }
+
+  fetchAnd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'and', value, expected: value }, options);
+  }
+
+  fetchOr<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'or', value, expected: value }, options);
+  }
+
+  fetchXor<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'xor', value, expected: value }, options);
+  }
+
+  swap<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'exchange', value, expected: value }, options);
+  }
+
+  /** Stores `value` only if the word equals `expected`. */
+  compareSwap<W extends Word>(
+    offset: number,
+    expected: W,
+    value: Widened<W>,
+    options?: WaitOptions,
+  ): Promise<Widened<W>> {
+    return this.atomic(offset, { name: 'compareExchange', value, expected }, options);
+  }
+
+  /**
+   * A region on the same memory, never a copy. It stays readable until it is freed, whatever becomes
+   * of its owner. Under a read-only or revoked key, its stores stay private.
+   */
+  map(options?: WaitOptions): Promise<Region> {
+    return cancellable('map', options, () => Promise.resolve(this.attachment.map()));
+  }
+
+  /** Lets go of the region, once operations that were started have finished. */
+  detach(options?: WaitOptions): Promise<void> {
+    return cancellable('detach', options, (wait) => wait.race(this.attachment.detach()));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.detach();
+  }
+
+  private whole(
+    name: 'put' | 'get',
+    data: Data,
+    offset: number,
+    options: RemoteOptions | undefined,
+  ): Promise<void> {
+    return rejecting(() => {
+      const describe = (targetSize: number, sourceSize: number): Layout =>
+        name === 'put'
+          ? wholeLayout(checkRange(offset, sourceSize, targetSize, REGION), 0, sourceSize)
+          : wholeLayout(0, checkRange(offset, targetSize, sourceSize, REGION), targetSize);
+      return transfer(this.attachment, name, data, describe, options);
+    });
+  }
+
+  private pieces(
+    name: 'put' | 'get',
+    data: Data,
+    layout: RemoteOptions,
+    read: (layout: unknown, targetSize: number, sourceSize: number) => Layout,
+    options: RemoteOptions | undefined,
+  ): Promise<void> {
+    return rejecting(() =>
+      transfer(this.attachment, name, data, (target, source) => read(layout, target, source), {
+        ...layout,
+        ...options,
+      }),
+    );
+  }
+
+  private atomic<W extends Word>(
+    offset: number,
+    change: Atomic,
+    options: WaitOptions | undefined,
+  ): Promise<W> {
+    return rejecting(() => {
+      const { value, expected } = change;
+      if (typeof checkWord(value) !== typeof checkWord(expected)) {
+        throw invalid('expected and value must both be numbers, or both bigints.');
+      }
+      checkWordOffset(offset, value, this.byteLength, this.attachment.shape.misalignment);
+      const quick = options === undefined ? this.shortcut.atomic(offset, change) : undefined;
+      return (quick ?? atomic(this.attachment, offset, change, options)) as Promise<W>;
+    });
+  }
+}

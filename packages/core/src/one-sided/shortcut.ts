@@ -1,0 +1,118 @@
+import type { Scheduler } from '../connection/scheduler.js';
+import { Region } from '../memory/region.js';
+import { applyAtomic, type Atomic, type Word } from '../memory/words.js';
+import type { Tally } from '../observe/stats.js';
+import type { PeerBoard } from '../progress/board.js';
+import { pacer } from '../progress/pacer.js';
+import type { Platform } from '../provider/platform.js';
+import { lengthOf, readSmall, SMALL_BYTES, smallBytes } from '../transfer/small-copy.js';
+import type { Attachment } from './attachment.js';
+
+const MAX_BYTES = 128 << 10;
+/** Once the event loop is owed a turn, anything longer waits for it. */
+const MAX_OVERDUE_BYTES = 4 << 10;
+const MAX_WINDOW_BYTES = 2 ** 30;
+
+/**
+ * Small operations on a mapped region, done on the spot. Each answers `undefined` unless all is
+ * plainly in order, and leaves the finding of faults to the long way round.
+ */
+export class Shortcut {
+  private readonly scheduler: Scheduler;
+  private readonly board: PeerBoard;
+  private readonly platform: Platform | undefined;
+  private readonly bytes: Uint8Array = new Uint8Array(0);
+  private readonly view: DataView;
+  private readonly narrow: Int32Array | undefined;
+  private readonly wide: BigInt64Array | undefined;
+  private readonly putLimit: number;
+  private readonly getLimit: number;
+  private readonly puts: Tally;
+  private readonly gets: Tally;
+  private readonly atomics: Tally;
+
+  constructor(private readonly attachment: Attachment) {
+    const { connection, shape, ways } = attachment;
+    this.scheduler = connection.scheduler;
+    this.board = connection.board;
+    this.platform = connection.services.platform;
+    const [put, get] = [ways.smallest('put'), ways.smallest('get')];
+    const atomics = [ways.choose('atomic', 'host', 4), ways.choose('atomic', 'host', 8)];
+    const mapping = [put.way, get.way, ...atomics].find(
+      ({ place }) => place.sort === 'host',
+    )?.place;
+    if (mapping?.sort === 'host') {
+      const length = mapping.whole()
+        ? shape.byteLength
+        : Math.min(shape.byteLength, MAX_WINDOW_BYTES);
+      this.bytes = mapping.part(shape.offset, length);
+    }
+    const { buffer, byteOffset, length } = this.bytes;
+    const writable = shape.access === 'read-write';
+    this.view = new DataView(buffer, byteOffset, length);
+    this.putLimit = writable && put.way.place === mapping ? Math.min(put.limit, MAX_BYTES) : 0;
+    this.getLimit = get.way.place === mapping ? Math.min(get.limit, MAX_BYTES) : 0;
+    if (writable && byteOffset % 8 === 0 && atomics.every(({ place }) => place === mapping)) {
+      this.narrow = new Int32Array(buffer, byteOffset, Math.floor(length / 4));
+      this.wide = new BigInt64Array(buffer, byteOffset, Math.floor(length / 8));
+    }
+    this.puts = put.way.tally;
+    this.gets = get.way.tally;
+    this.atomics = atomics[0]!.tally;
+  }
+
+  put(source: unknown, offset: number): Promise<void> | undefined {
+    if (!ArrayBuffer.isView(source))
+      return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
+    const length = lengthOf(source);
+    if (!this.admits(offset, length, this.putLimit)) return undefined;
+    if (source instanceof Uint8Array) this.bytes.set(source, offset);
+    else if (length <= SMALL_BYTES) this.bytes.set(smallBytes(source, length), offset);
+    else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
+    else return undefined;
+    this.board.wakeWatcher();
+    this.puts.count(length);
+    return pacer.finish(length);
+  }
+
+  get(target: unknown, offset: number): Promise<void> | undefined {
+    if (!ArrayBuffer.isView(target))
+      return isHostRegion(target) ? this.get(target.bytes, offset) : undefined;
+    const length = lengthOf(target);
+    if (!this.admits(offset, length, this.getLimit)) return undefined;
+    if (length <= SMALL_BYTES) readSmall(target, this.view, offset, length);
+    else if (this.platform) this.platform.copyBytes(target, 0, this.bytes, offset, length);
+    else return undefined;
+    this.gets.count(length);
+    return pacer.finish(length);
+  }
+
+  /** The arguments have been checked. */
+  atomic(offset: number, atomic: Atomic): Promise<Word> | undefined {
+    const words = typeof atomic.value === 'bigint' ? this.wide : this.narrow;
+    if (words === undefined || !this.admits(offset, words.BYTES_PER_ELEMENT, 8)) return undefined;
+    const before = applyAtomic(words, offset / words.BYTES_PER_ELEMENT, atomic);
+    this.board.wakeWatcher();
+    this.atomics.count(words.BYTES_PER_ELEMENT);
+    return pacer.finishWith(before, 0);
+  }
+
+  private admits(offset: number, length: number, limit: number): boolean {
+    const { attachment } = this;
+    return (
+      length > 0 &&
+      length <= limit &&
+      typeof offset === 'number' &&
+      offset >>> 0 === offset &&
+      offset + length <= this.bytes.length &&
+      this.scheduler.clear &&
+      attachment.refusal === undefined &&
+      attachment.words[attachment.slot] === attachment.generation &&
+      (length <= MAX_OVERDUE_BYTES || !pacer.overdue)
+    );
+  }
+}
+
+function isHostRegion(value: unknown): value is Region {
+  return value instanceof Region && value.place.sort === 'host' && value.byteLength <= MAX_BYTES;
+}

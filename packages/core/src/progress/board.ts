@@ -1,0 +1,139 @@
+import { HawserError } from '../errors.js';
+import type { Descriptor, Platform, SharedWords } from '../provider/platform.js';
+
+// A context's board is a page of words that it writes and its local peers read. It tells them,
+// without a system call, whether the context sleeps and whether a key still holds.
+
+/** Non-zero while polling has stopped. It differs for each sleep, so a peer rings only once. */
+const ASLEEP = 0;
+/** The same, for a `waitUntil` that wants to hear of puts. */
+const WATCHING = 1;
+/** Non-zero if the context makes its peers pass a barrier when it changes one of those. */
+const PAYS_FOR_BARRIER = 2;
+/** From here on, one generation for each attachment. Pages that are never used cost nothing. */
+const FIRST_SLOT = 16;
+const LENGTH = 1 << 20;
+
+const scratch = new Int32Array(1);
+
+/** A store and then a load, both sequentially consistent, make a full barrier on arm64 too. */
+export function memoryBarrier(): void {
+  Atomics.store(scratch, 0, 0);
+  Atomics.load(scratch, 0);
+}
+
+export class Board {
+  readonly descriptor: Descriptor | undefined;
+  private readonly shared: SharedWords | undefined;
+  private words: Int32Array = new Int32Array(FIRST_SLOT);
+  private readonly freeSlots: number[] = [];
+  private nextSlot = FIRST_SLOT;
+  private epoch = 0;
+  /** How many peers read it. Nobody needs a barrier without one. */
+  readers = 0;
+
+  constructor(private readonly platform: Platform | undefined) {
+    if (platform === undefined) return;
+    const shared = platform.createWords(LENGTH);
+    this.shared = shared;
+    this.descriptor = shared.descriptor;
+    this.words = shared.words;
+    this.words[PAYS_FOR_BARRIER] = Number(platform.barrierEverywhere());
+    this.setAsleep(true);
+  }
+
+  setAsleep(asleep: boolean): void {
+    this.words[ASLEEP] = asleep ? this.nextEpoch() : 0;
+  }
+
+  setWatching(watching: boolean): void {
+    // A store that changes nothing would still take the cache line from every peer.
+    if (watching) this.words[WATCHING] = this.nextEpoch();
+    else if (this.words[WATCHING] !== 0) this.words[WATCHING] = 0;
+  }
+
+  /**
+   * After this, either a peer sees what was set, or we see what the peer stored before it looked.
+   * That needs a barrier on both sides; the sleeper pays for both, so that a put needs none.
+   */
+  publish(): void {
+    memoryBarrier();
+    if (this.readers > 0) this.platform?.barrierEverywhere();
+  }
+
+  takeSlot(): { slot: number; generation: number } {
+    const slot = this.freeSlots.pop() ?? (this.nextSlot < LENGTH ? this.nextSlot++ : undefined);
+    if (slot === undefined) {
+      const message = 'Over a million attachments are open on this context. Detach some.';
+      throw new HawserError('HAWSER_NO_RESOURCE', message);
+    }
+    return { slot, generation: this.words[slot]! };
+  }
+
+  retireSlot(slot: number): void {
+    if (slot >= this.words.length) return;
+    Atomics.add(this.words, slot, 1);
+    this.freeSlots.push(slot);
+  }
+
+  close(): void {
+    this.words = new Int32Array(FIRST_SLOT);
+    this.shared?.close();
+  }
+
+  private nextEpoch(): number {
+    return (this.epoch = (this.epoch % 0x3fff_ffff) + 1);
+  }
+}
+
+/** A peer's board, or a blank one where the link cannot pass it. */
+export class PeerBoard {
+  words: Int32Array = new Int32Array(FIRST_SLOT);
+  shared: SharedWords | undefined;
+  private fenceless = false;
+  private rungAsleep = 0;
+  private rungWatching = 0;
+
+  constructor(
+    private readonly platform: Platform | undefined,
+    private readonly ring: () => void,
+  ) {}
+
+  open(descriptor: Descriptor): void {
+    this.shared = this.platform?.openWords(descriptor, LENGTH);
+    if (this.shared !== undefined) this.words = this.shared.words;
+  }
+
+  get alive(): boolean {
+    return this.shared === undefined || this.shared.hasWriter();
+  }
+
+  /** Call after a store that the peer's pollers look for. */
+  wakePoller(): void {
+    if (!this.fenceless) this.fence();
+    const epoch = this.words[ASLEEP]!;
+    if (epoch === 0 ? this.shared !== undefined : epoch === this.rungAsleep) return;
+    this.rungAsleep = epoch;
+    this.ring();
+  }
+
+  /** Call after a store into one of the peer's regions. */
+  wakeWatcher(): void {
+    if (!this.fenceless) this.fence();
+    const epoch = this.words[WATCHING]!;
+    if (epoch === 0 || epoch === this.rungWatching) return;
+    this.rungWatching = epoch;
+    this.ring();
+  }
+
+  close(): void {
+    this.words = new Int32Array(FIRST_SLOT);
+    this.shared?.close();
+    this.shared = undefined;
+  }
+
+  private fence(): void {
+    memoryBarrier();
+    this.fenceless = this.platform?.joinedBarriers === true && this.words[PAYS_FOR_BARRIER] !== 0;
+  }
+}

@@ -1,0 +1,111 @@
+import { performance } from 'node:perf_hooks';
+import type { Poller, Progress } from '../provider/progress.js';
+import type { Board } from './board.js';
+import { DONE, pacer } from './pacer.js';
+
+const TIGHT_SPIN_MICROSECONDS = 5;
+const POLLS_BETWEEN_LOOKS = 32;
+
+/**
+ * Polls at three speeds: in a tight loop for a few microseconds when something is expected, then
+ * once in each turn of the event loop, then not at all until a doorbell rings.
+ */
+export class Engine implements Progress {
+  private pollers: readonly Poller[] = [];
+  private awake = false;
+  private spinning = false;
+  private goOn = false;
+  /** How long to stay awake from the next turn, or -1 if nothing has happened since the last. */
+  private wanted = -1;
+  private until = 0;
+  private readonly tightMs: number;
+
+  constructor(
+    private readonly board: Board,
+    private readonly spinMicroseconds: number,
+  ) {
+    this.tightMs = Math.min(spinMicroseconds, TIGHT_SPIN_MICROSECONDS) / 1000;
+  }
+
+  add(poller: Poller): () => void {
+    this.pollers = [...this.pollers, poller];
+    this.stir();
+    return () => {
+      this.pollers = this.pollers.filter((other) => other !== poller);
+    };
+  }
+
+  stir(microseconds = 0): void {
+    if (microseconds > this.wanted) this.wanted = microseconds;
+    if (this.awake) return;
+    this.awake = true;
+    this.board.setAsleep(false);
+    setImmediate(this.turn);
+  }
+
+  /** Something that a poller finds is now awaited. */
+  expect(): void {
+    this.stir();
+    if (this.spinning) return;
+    this.spinning = true;
+    void DONE.then(this.spin);
+  }
+
+  /** The work being polled needed no promise, so spinning need not stop for microtasks. */
+  keepSpinning(): void {
+    this.goOn = true;
+  }
+
+  poll(): boolean {
+    const { pollers } = this;
+    let worked = false;
+    for (let i = 0; i < pollers.length; i++) if (pollers[i]!.poll()) worked = true;
+    return worked;
+  }
+
+  private readonly spin = (): void => {
+    this.spinning = false;
+    this.goOn = false;
+    let deadline = 0;
+    for (let polls = 1; !pacer.overdue; polls++) {
+      if (this.poll()) {
+        pacer.charge(0);
+        if (!this.takeGoOn()) return;
+        deadline = 0;
+      } else if (polls % POLLS_BETWEEN_LOOKS === 0) {
+        const now = performance.now();
+        if (deadline === 0) deadline = now + this.tightMs;
+        if (now >= deadline) return;
+      }
+    }
+  };
+
+  private takeGoOn(): boolean {
+    const { goOn } = this;
+    this.goOn = false;
+    return goOn;
+  }
+
+  private readonly turn = (): void => {
+    this.goOn = false;
+    if (this.poll()) {
+      if (this.takeGoOn()) this.expect();
+      else this.stir();
+    }
+    const now = performance.now();
+    if (this.wanted >= 0) {
+      this.until = Math.max(this.until, now + Math.max(this.wanted, this.spinMicroseconds) / 1000);
+      this.wanted = -1;
+    }
+    if (now < this.until) setImmediate(this.turn);
+    else this.sleep();
+  };
+
+  private sleep(): void {
+    this.awake = false;
+    for (const poller of this.pollers) poller.sleep?.();
+    this.board.setAsleep(true);
+    this.board.publish();
+    if (this.poll()) this.stir();
+  }
+}

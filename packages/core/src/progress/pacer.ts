@@ -1,0 +1,68 @@
+import { performance } from 'node:perf_hooks';
+import { ignore } from '../errors.js';
+
+export const DONE: Promise<void> = Promise.resolve();
+
+const UNITS_BETWEEN_LOOKS = 256;
+const LONGEST_HOLD_MS = 1;
+
+/**
+ * Keeps a run of operations that finish at once from starving the event loop. Their promises are
+ * microtasks, so awaiting them alone would never let a timer fire.
+ */
+class Pacer {
+  /** The loop has been held for too long, and `result` waits for its next turn. */
+  overdue = false;
+  /** What an operation that finished at once returns. */
+  result = DONE;
+  private budget = UNITS_BETWEEN_LOOKS;
+  private watching = false;
+  private since = 0;
+  private release: () => void = ignore;
+
+  /** Accounts for one operation on this many bytes. The clock costs more than a small put does. */
+  charge(byteLength: number): void {
+    this.budget -= 1 + (byteLength >>> 9);
+    if (this.budget < 0) this.look();
+  }
+
+  finish(byteLength: number): Promise<void> {
+    this.charge(byteLength);
+    return this.result;
+  }
+
+  finishWith<T>(value: T, byteLength: number): Promise<T> {
+    this.charge(byteLength);
+    return this.overdue ? this.result.then(() => value) : Promise.resolve(value);
+  }
+
+  /** For an operation that may have finished at once. */
+  pace<T>(promise: Promise<T>): Promise<T> {
+    this.charge(0);
+    return this.overdue ? Promise.all([promise, this.result]).then(([value]) => value) : promise;
+  }
+
+  private look(): void {
+    this.budget = UNITS_BETWEEN_LOOKS;
+    if (this.overdue) return;
+    const now = performance.now();
+    if (!this.watching) {
+      this.watching = true;
+      this.since = now;
+      setImmediate(this.turned);
+    } else if (now - this.since > LONGEST_HOLD_MS) {
+      this.overdue = true;
+      this.result = new Promise((resolve) => (this.release = resolve));
+    }
+  }
+
+  private readonly turned = (): void => {
+    this.watching = false;
+    this.overdue = false;
+    this.result = DONE;
+    this.release();
+  };
+}
+
+/** One for each event loop, whatever the number of contexts. */
+export const pacer = new Pacer();

@@ -1,0 +1,125 @@
+import type { Connection } from '../connection/connection.js';
+import { type HawserError, toHawserError } from '../errors.js';
+import { warn } from '../observe/warn.js';
+import { Cancellation } from '../progress/cancellation.js';
+import { Activity } from '../progress/waiting.js';
+import { type Span, spanOf } from '../transfer/places.js';
+import { allocateFor, type Arrival, fetchInto } from './arrival.js';
+import { bufferAt, encodeError, Packet } from './packets.js';
+import type { AnyMessage, Message, Receive } from './receive.js';
+import type { ReceiveWindow } from './window.js';
+
+/** Takes matched messages the rest of the way, and tells their sender. */
+export class Delivery {
+  readonly fetches = new Activity();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly window: ReceiveWindow,
+  ) {}
+
+  /** False if the receive cannot take it: then that has failed, and the message is untouched. */
+  start(arrival: Arrival, receive: Receive): boolean {
+    const { inline, byteLength } = arrival;
+    const whole = inline.length === byteLength;
+    let data: AnyMessage['data'] = inline;
+    let target: Span | undefined;
+    try {
+      target = receive.target(byteLength);
+      if (target?.place.sort === 'view') data = bufferAt(target.place.whole(), 0, byteLength);
+      else if (target !== undefined) data = receive.into as AnyMessage['data'];
+      else if (!whole) target = spanOf((data = allocateFor(byteLength)));
+    } catch (error) {
+      receive.fail(error);
+      return false;
+    }
+    if (whole && (target === undefined || target.place.sort === 'view')) {
+      if (target !== undefined) (data as Buffer).set(inline);
+      receive.succeed(this.complete(arrival, data));
+    } else {
+      this.fetch(arrival, target!, receive.guard(), receive.stream).then(
+        () => receive.succeed(this.describe(arrival, data)),
+        (error: unknown) => receive.fail(error),
+      );
+    }
+    return true;
+  }
+
+  /** A handler has no promise to reject, so a message that it loses is a warning. */
+  toHandler(arrival: Arrival, handle: (message: Message) => void): Promise<void> | undefined {
+    if (arrival.inline.length < arrival.byteLength) return this.fetchForHandler(arrival, handle);
+    handle(this.complete(arrival, arrival.inline));
+    return undefined;
+  }
+
+  complete<D>(arrival: Arrival, data: D): Omit<Message, 'data'> & { data: D } {
+    this.drop(arrival, undefined);
+    return this.describe(arrival, data);
+  }
+
+  /** Gives the message's credit back, and lets a sender that waits go on. */
+  drop({ inline, envelope }: Arrival, error: HawserError | undefined): void {
+    this.window.release(inline.length);
+    if (envelope === undefined || envelope.id === 0) return;
+    this.connection.lane.post(Packet.finish, envelope.id, error && encodeError(error));
+  }
+
+  private describe<D>(
+    { tag, byteLength, tally }: Arrival,
+    data: D,
+  ): Omit<Message, 'data'> & { data: D } {
+    tally.count(byteLength);
+    return { peer: this.connection.peer, tag, byteLength, data };
+  }
+
+  private async fetchForHandler(
+    arrival: Arrival,
+    handle: (message: Message) => void,
+  ): Promise<void> {
+    let data: Buffer | undefined;
+    try {
+      data = allocateFor(arrival.byteLength);
+      await this.fetch(arrival, spanOf(data), new Cancellation('receive', undefined), undefined);
+    } catch (error) {
+      const { code, message } = error as HawserError;
+      if (data === undefined) this.drop(arrival, error as HawserError);
+      warn(code, `A message with tag ${arrival.tag} did not reach its handler. ${message}`);
+      return;
+    }
+    handle(this.describe(arrival, data));
+  }
+
+  private async fetch(
+    arrival: Arrival,
+    target: Span,
+    cancellation: Cancellation,
+    stream: bigint | undefined,
+  ): Promise<void> {
+    const { connection } = this;
+    this.fetches.enter();
+    target.place.enter();
+    let endGrace: (() => void) | undefined;
+    try {
+      if (stream !== undefined) {
+        await connection.services.memories.waitForStream(
+          stream,
+          target.place,
+          'host',
+          cancellation,
+        );
+      }
+      cancellation.onCancel = (error) => (endGrace = connection.startGrace(error));
+      await fetchInto(connection, arrival, target, cancellation);
+      this.drop(arrival, undefined);
+    } catch (cause) {
+      const error = toHawserError(cause, 'HAWSER_PEER_LOST', 'receive');
+      connection.services.ledger(arrival.tally.transport).failed('receive', error);
+      this.drop(arrival, error);
+      throw error;
+    } finally {
+      endGrace?.();
+      target.place.leave();
+      this.fetches.leave();
+    }
+  }
+}

@@ -1,0 +1,177 @@
+import type { Connection } from '../connection/connection.js';
+import { HawserError, invalid } from '../errors.js';
+import { warn } from '../observe/warn.js';
+import { pacer } from '../progress/pacer.js';
+import type { Arrival } from './arrival.js';
+import { Delivery } from './delivery.js';
+import { Packet } from './packets.js';
+import { type AnyMessage, Receive, type ReceiveOptions } from './receive.js';
+import { invoke, type MessageHandler, Subscription } from './subscription.js';
+import type { Switchboard } from './switchboard.js';
+import { ANY_TAG, type Entry, older, TagQueue } from './tag-queue.js';
+import { ReceiveWindow } from './window.js';
+
+/** Matches one peer's messages with handlers and receives, in the order sent. */
+export class Inbox {
+  readonly window: ReceiveWindow;
+  readonly delivery: Delivery;
+  private readonly arrivals = new TagQueue<Arrival>();
+  private readonly receives = new TagQueue<Receive>();
+  private readonly subscriptions = new Map<number, Subscription>();
+  private readonly switchboard: Switchboard;
+  /** Messages can come before this side has finished connecting. They wait here. */
+  private early: Arrival[] | undefined = [];
+  /** Why no more will come. */
+  private error: HawserError | undefined;
+  private closed = false;
+  private warned = false;
+
+  constructor(private readonly connection: Connection) {
+    this.switchboard = connection.services.switchboard;
+    this.window = new ReceiveWindow(connection.services.config.core.messageWindow, {
+      grant: (credit) => connection.lane.post(Packet.credit, credit),
+      stalled: () => this.stalled(),
+    });
+    this.delivery = new Delivery(connection, this.window);
+  }
+
+  get empty(): boolean {
+    return this.arrivals.oldest === undefined;
+  }
+
+  open(): void {
+    const { early = [] } = this;
+    this.early = undefined;
+    for (const arrival of early) this.arrive(arrival);
+  }
+
+  arrive(arrival: Arrival): void {
+    if (this.early !== undefined) this.early.push(arrival);
+    else if (this.closed) this.delivery.drop(arrival, peerClosed());
+    else if (!this.toHandler(arrival) && !this.toReceive(arrival)) {
+      if (this.empty) this.switchboard.inboxes.add(this);
+      this.arrivals.push(arrival.tag, arrival);
+    }
+  }
+
+  receive(options: ReceiveOptions | undefined): Promise<AnyMessage> {
+    const promise = new Promise<AnyMessage>((resolve, reject) => {
+      const receive = new Receive(options, resolve, reject);
+      if (receive.cancelled) return;
+      const entry = this.oldestFor(receive);
+      if (entry !== undefined) this.take(entry, receive);
+      else if (this.error !== undefined) receive.fail(this.error);
+      else {
+        receive.wait(this.receives);
+        this.window.watchForStall();
+        this.connection.expectPackets();
+      }
+    });
+    return pacer.pace(promise);
+  }
+
+  oldestFor({ tag }: Receive): Entry<Arrival> | undefined {
+    return tag === ANY_TAG ? this.arrivals.oldest : this.arrivals.oldestOf(tag);
+  }
+
+  take(entry: Entry<Arrival>, receive: Receive): void {
+    if (this.delivery.start(entry.item, receive)) this.arrivals.remove(entry);
+  }
+
+  subscribe(tag: number, handler: MessageHandler): () => void {
+    if (this.closed) throw this.error!;
+    if (this.subscriptions.has(tag)) {
+      throw invalid(`Tag ${tag} has a handler already. Unsubscribe that one first.`);
+    }
+    const subscription = new Subscription(handler, (arrival) =>
+      this.delivery.toHandler(arrival, (message) => invoke(handler, message)),
+    );
+    this.subscriptions.set(tag, subscription);
+    for (const arrival of this.arrivals.take(tag)) subscription.add(arrival);
+    this.connection.expectPackets();
+    return () => {
+      if (this.subscriptions.get(tag) !== subscription) return;
+      this.subscriptions.delete(tag);
+      for (const arrival of subscription.backlog.drain()) this.arrive(arrival);
+    };
+  }
+
+  discard(tag: number): number {
+    const dropped = [
+      ...this.arrivals.take(tag),
+      ...(this.subscriptions.get(tag)?.backlog.drain() ?? []),
+    ];
+    for (const arrival of dropped) this.delivery.drop(arrival, undefined);
+    return dropped.length;
+  }
+
+  /** The sender takes a message back, which succeeds unless it is matched. */
+  withdraw(id: number): void {
+    for (let entry = this.arrivals.oldest; entry !== undefined; entry = entry.newer) {
+      if (entry.item.envelope?.id !== id) continue;
+      this.arrivals.remove(entry);
+      this.delivery.drop(entry.item, new HawserError('HAWSER_ABORTED', 'The send was withdrawn.'));
+      return;
+    }
+  }
+
+  /** Nothing more will come. What is here can still be received. */
+  end(error: HawserError): void {
+    this.error ??= error;
+    this.window.close();
+    for (const receive of this.receives.take()) receive.fail(error);
+  }
+
+  /** Nothing more is wanted. Dropping it all lets a peer that is closing too finish its sends. */
+  close(error: HawserError): void {
+    this.error = error;
+    this.end(error);
+    this.closed = true;
+    const backlogs = [...this.subscriptions.values()].flatMap(({ backlog }) => backlog.drain());
+    this.subscriptions.clear();
+    for (const arrival of [...this.arrivals.take(), ...backlogs]) this.arrive(arrival);
+    this.switchboard.inboxes.delete(this);
+  }
+
+  private toHandler(arrival: Arrival): boolean {
+    const subscription =
+      this.subscriptions.size > 0 ? this.subscriptions.get(arrival.tag) : undefined;
+    if (subscription === undefined) return false;
+    if (subscription.busy || arrival.inline.length < arrival.byteLength) subscription.add(arrival);
+    else {
+      invoke(subscription.handler, this.delivery.complete(arrival, arrival.inline));
+      this.connection.services.engine.keepSpinning();
+    }
+    return true;
+  }
+
+  private toReceive(arrival: Arrival): boolean {
+    const { receives, switchboard } = this;
+    for (;;) {
+      const ours = older(receives.oldestOf(arrival.tag), receives.oldestOf(ANY_TAG));
+      const shared = switchboard.receives;
+      const entry = older(ours, older(shared.oldestOf(arrival.tag), shared.oldestOf(ANY_TAG)));
+      if (entry === undefined) return false;
+      (entry === ours ? receives : shared).remove(entry);
+      if (entry !== ours) switchboard.changed();
+      if (this.delivery.start(arrival, entry.item)) return true;
+    }
+  }
+
+  private stalled(): void {
+    const message =
+      `The peer cannot send: ${this.window.size} bytes of its messages wait here, and none matches. ` +
+      'Receive or discard them, or raise the setting core.messageWindow.';
+    const error = new HawserError('HAWSER_NO_RESOURCE', message);
+    for (const receive of this.receives.take()) receive.fail(error);
+    // These may be served by other peers, or be meant to wait, so they are only told.
+    if (!this.warned && (this.subscriptions.size > 0 || this.switchboard.receives.oldest)) {
+      this.warned = true;
+      warn(error.code, message);
+    }
+  }
+}
+
+function peerClosed(): HawserError {
+  return new HawserError('HAWSER_CLOSED', 'The peer closed without receiving this message.');
+}

@@ -1,0 +1,222 @@
+import type { Connection } from '../connection/connection.js';
+import type { Operation } from '../connection/operation.js';
+import type { Path } from '../connection/path.js';
+import { type HawserError, violation } from '../errors.js';
+import { Region } from '../memory/region.js';
+import { Exposure } from '../one-sided/exposure.js';
+import { messageExposure } from '../one-sided/requests.js';
+import { Fifo } from '../progress/fifo.js';
+import { pacer } from '../progress/pacer.js';
+import { Deferred, Signal } from '../progress/waiting.js';
+import { isHost, type Span, ViewPlace } from '../transfer/places.js';
+import { contiguous } from '../transfer/plans.js';
+import type { Choice } from './choose.js';
+import type { Envelope } from './envelope.js';
+import { MESSAGE_OVERHEAD, Packet } from './packets.js';
+import { writeMessage } from './write-message.js';
+
+export interface Outgoing {
+  readonly source: Span;
+  readonly tag: number;
+  readonly synchronous: boolean;
+  readonly stream: bigint | undefined;
+}
+
+interface Queued extends Outgoing {
+  readonly operation: Operation<void>;
+  readonly done: Deferred;
+}
+
+const MAX_ID = 0x7fff_ffff;
+
+/** Sends one peer's messages, in order and within its credit. */
+export class Outbox {
+  /** How many messages are out, and how many packets the lane had taken after the last. */
+  count = 0;
+  lastPacket = 0;
+  private credit = 0;
+  private runtInFlight = 0;
+  private lastId = 0;
+  private working = false;
+  private readonly queue = new Fifo<Queued>();
+  private readonly unfinished = new Map<number, Deferred<HawserError | undefined>>();
+  private readonly changed = new Signal();
+
+  constructor(private readonly connection: Connection) {}
+
+  /** The whole of an eager send, if nothing stands in its way. */
+  sendNow(bytes: Uint8Array, tag: number): boolean {
+    const { lane, planner } = this.connection;
+    const { length } = bytes;
+    const cost = length + MESSAGE_OVERHEAD;
+    if (this.working || length > planner.eagerLimit || cost > this.credit || !lane.idle)
+      return false;
+    if (!lane.send(Packet.message, tag, bytes)) return false;
+    this.credit -= cost;
+    this.sent();
+    planner.main.eagerSends.count(length);
+    return true;
+  }
+
+  send(operation: Operation<void>, message: Outgoing): Promise<void> {
+    const done = new Deferred();
+    operation.onStop = done.reject;
+    this.queue.push({ ...message, operation, done });
+    if (!this.working) void this.work();
+    return done.promise;
+  }
+
+  onCredit(credit: number): void {
+    this.credit += credit;
+    this.changed.raise();
+  }
+
+  onFinish(id: number, error: HawserError | undefined): void {
+    const finish = this.unfinished.get(id);
+    if (finish === undefined) throw violation('an answer to no message');
+    this.unfinished.delete(id);
+    finish.resolve(error);
+  }
+
+  fail(error: HawserError): void {
+    for (const finish of this.unfinished.values()) finish.resolve(error);
+    this.unfinished.clear();
+    this.changed.raise();
+  }
+
+  private sent(): void {
+    this.count++;
+    this.lastPacket = this.connection.lane.sent;
+  }
+
+  private async work(): Promise<void> {
+    this.working = true;
+    for (let message; (message = this.queue.shift());) {
+      try {
+        await this.announce(message);
+      } catch (error) {
+        message.done.reject(error);
+      }
+      pacer.charge(1024);
+      if (pacer.overdue && this.queue.size > 0) await pacer.result;
+    }
+    this.working = false;
+  }
+
+  /** Sends what goes unasked. The next message may follow once this has resolved. */
+  private async announce(message: Queued): Promise<void> {
+    const { connection } = this;
+    const { operation, source } = message;
+    operation.check();
+    operation.onStop = () => this.changed.raise();
+    if (message.stream !== undefined)
+      await operation.waitForStream(message.stream, source.place, 'host');
+
+    const region =
+      source instanceof Region &&
+      source.origin !== 'mapped' &&
+      source.belongsTo(connection.services)
+        ? source
+        : undefined;
+    const plan = connection.planner.plan(
+      source.place.kind,
+      !!region,
+      source.byteLength,
+      this.runtInFlight,
+    );
+    const path = plan.chosen.offer;
+    operation.ledger = path.ledger;
+    while (this.credit < plan.inline + MESSAGE_OVERHEAD) {
+      connection.lane.post(Packet.blocked, 0);
+      await this.changed.next();
+      operation.check();
+    }
+    const inline = await this.onHost(source, plan.inline, operation);
+    const envelope = this.envelope(message, plan, path, region);
+    operation.check();
+    this.credit -= plan.inline + MESSAGE_OVERHEAD;
+    const written = writeMessage(
+      connection.lane,
+      connection.planner.main.packetBytes,
+      message.tag,
+      envelope,
+      inline,
+      operation,
+      () => this.sent(),
+    );
+    operation.onStop = () => connection.lane.resume();
+    const finished = envelope?.id ? this.awaitFinish(message, envelope, written) : written;
+    finished.then(() => {
+      path.ledger.tally('send', plan.protocol).count(source.byteLength);
+      message.done.resolve();
+    }, message.done.reject);
+    await written.then(
+      () => operation.arrived(),
+      () => (this.credit += plan.inline + MESSAGE_OVERHEAD),
+    );
+  }
+
+  private async onHost(
+    source: Span,
+    byteLength: number,
+    operation: Operation<void>,
+  ): Promise<ViewPlace> {
+    const { place, offset } = source;
+    if (isHost(place)) return new ViewPlace(place.part(offset, byteLength));
+    const copy = new ViewPlace(Buffer.allocUnsafe(byteLength));
+    if (byteLength === 0) return copy;
+    await this.connection.services.mover.move(
+      copy,
+      place,
+      contiguous(0, offset, byteLength),
+      operation,
+    );
+    return copy;
+  }
+
+  private envelope(
+    { source: { byteLength }, synchronous }: Queued,
+    { protocol, inline }: Choice,
+    path: Path,
+    region: Region | undefined,
+  ): Envelope | undefined {
+    if (protocol === 'eager' && !synchronous) return undefined;
+    let source = '';
+    if (protocol === 'long-cts') source = path.name;
+    else if (protocol.endsWith('read'))
+      source = this.connection.services.exports.secretForReads(region!);
+    let id = 0;
+    while ((synchronous || source !== '') && (id === 0 || this.unfinished.has(id))) {
+      id = this.lastId = (this.lastId % MAX_ID) + 1;
+    }
+    return { id, protocol, byteLength, inline, source };
+  }
+
+  private async awaitFinish(
+    { operation, source }: Queued,
+    envelope: Envelope,
+    written: Promise<void>,
+  ): Promise<void> {
+    const { connection } = this;
+    const { id, protocol, inline } = envelope;
+    const runt = protocol === 'runting-read' ? inline : 0;
+    const finish = new Deferred<HawserError | undefined>();
+    const exposure = new Exposure(source, 'read', 0);
+    this.unfinished.set(id, finish);
+    this.runtInFlight += runt;
+    if (protocol === 'long-cts') connection.exposures.set(messageExposure(id), exposure);
+    try {
+      await written;
+      operation.onStop = () => connection.lane.post(Packet.cancel, id);
+      if (operation.error !== undefined) operation.onStop(operation.error);
+      connection.expectPackets();
+      const error = await finish.promise;
+      if (error !== undefined) throw operation.error ?? error;
+    } finally {
+      this.unfinished.delete(id);
+      this.runtInFlight -= runt;
+      connection.exposures.delete(messageExposure(id));
+      await exposure.requests.idle();
+    }
+  }
+}

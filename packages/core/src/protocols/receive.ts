@@ -1,0 +1,96 @@
+import type { Peer } from '../connection/peer.js';
+import { HawserError, invalid } from '../errors.js';
+import { type Data, toSpan } from '../memory/region.js';
+import { Cancellation } from '../progress/cancellation.js';
+import { checkTag, checkTransferOptions, type TransferOptions } from '../transfer/arguments.js';
+import type { Span } from '../transfer/places.js';
+import { ANY_TAG, type TagQueue } from './tag-queue.js';
+
+export interface ReceiveOptions<
+  Into extends Data | undefined = Data | undefined,
+> extends TransferOptions {
+  /** Without one, any tag will do. */
+  readonly tag?: number;
+  /** Where the bytes go. Without it, they come in a fresh buffer. */
+  readonly into?: Into;
+}
+
+/** `data` has the message's bytes, unless they went into a region or a list: then it is that. */
+export interface Message<Into extends Data | undefined = undefined> {
+  readonly peer: Peer;
+  readonly tag: number;
+  readonly byteLength: number;
+  readonly data: Into extends ArrayBufferView | undefined ? Buffer : Into;
+}
+
+export type AnyMessage = Message<Data | undefined>;
+
+const RECEIVE = 'receive';
+
+/** A call of `receive`, from when it is made until it settles. */
+export class Receive {
+  readonly tag: number = ANY_TAG;
+  readonly into: Data | undefined;
+  readonly stream: bigint | undefined;
+  /** Made only where it is needed, since most receives have no signal or timeout. */
+  cancellation: Cancellation | undefined;
+
+  constructor(
+    options: ReceiveOptions | undefined,
+    private readonly resolve: (message: AnyMessage) => void,
+    private readonly reject: (error: unknown) => void,
+  ) {
+    if (options === undefined) return;
+    checkTransferOptions(options);
+    if (ArrayBuffer.isView(options)) throw invalid('Pass the target as receive({ into }).');
+    if (options.tag !== undefined) this.tag = checkTag(options.tag);
+    this.into = options.into;
+    this.stream = options.stream;
+    if (this.into !== undefined) toSpan(this.into, true);
+    if (options.signal !== undefined || options.timeout !== undefined) {
+      this.cancellation = new Cancellation(RECEIVE, options);
+      if (this.cancellation.error !== undefined) this.fail(this.cancellation.error);
+    }
+  }
+
+  get cancelled(): boolean {
+    return this.cancellation?.error !== undefined;
+  }
+
+  guard(): Cancellation {
+    return (this.cancellation ??= new Cancellation(RECEIVE, undefined));
+  }
+
+  wait(queue: TagQueue<Receive>, onLeave?: () => void): void {
+    const entry = queue.push(this.tag, this);
+    if (this.cancellation !== undefined) {
+      this.cancellation.onCancel = (error) => {
+        queue.remove(entry);
+        onLeave?.();
+        this.fail(error);
+      };
+    }
+  }
+
+  /** Where a message of this length goes. Throws if it cannot, before the message is taken. */
+  target(byteLength: number): Span | undefined {
+    if (this.into === undefined) return undefined;
+    const span = toSpan(this.into, true);
+    if (byteLength <= span.byteLength) return span;
+    throw new HawserError(
+      'HAWSER_TRUNCATED',
+      `A message of ${byteLength} bytes does not fit ${span.byteLength}. It is still queued: ` +
+        'receive it into more room, or discard its tag.',
+    );
+  }
+
+  succeed(message: AnyMessage): void {
+    this.cancellation?.dispose();
+    this.resolve(message);
+  }
+
+  fail(error: unknown): void {
+    this.cancellation?.dispose();
+    this.reject(error);
+  }
+}

@@ -1,0 +1,91 @@
+/** Stands for "any tag". */
+export const ANY_TAG = -1;
+
+export class Entry<T> {
+  older: Entry<T> | undefined;
+  newer: Entry<T> | undefined;
+  olderOfTag: Entry<T> | undefined;
+  newerOfTag: Entry<T> | undefined;
+  queued = true;
+
+  constructor(
+    readonly item: T,
+    readonly bucket: Bucket<T>,
+    /** Orders entries across queues. */
+    readonly sequence: number,
+  ) {}
+}
+
+interface Bucket<T> {
+  readonly tag: number;
+  oldest: Entry<T> | undefined;
+  newest: Entry<T> | undefined;
+}
+
+let sequence = 0;
+
+/** Items in order, both among all and within their tag. Every operation takes constant time. */
+export class TagQueue<T> {
+  oldest: Entry<T> | undefined;
+  private newest: Entry<T> | undefined;
+  private readonly buckets = new Map<number, Bucket<T>>();
+  /** Kept even when empty, so that a run on one tag never touches the map. */
+  private recent: Bucket<T> = { tag: ANY_TAG, oldest: undefined, newest: undefined };
+
+  push(tag: number, item: T): Entry<T> {
+    if (this.recent.tag !== tag) this.turnTo(tag);
+    const bucket = this.recent;
+    const entry = new Entry(item, bucket, sequence++);
+    entry.older = this.newest;
+    entry.olderOfTag = bucket.newest;
+    if (this.newest) this.newest.newer = entry;
+    else this.oldest = entry;
+    if (bucket.newest) bucket.newest.newerOfTag = entry;
+    else bucket.oldest = entry;
+    return (this.newest = bucket.newest = entry);
+  }
+
+  /** The oldest with exactly this tag. */
+  oldestOf(tag: number): Entry<T> | undefined {
+    if (this.oldest === undefined || this.oldest.bucket.tag === tag) return this.oldest;
+    return (this.recent.tag === tag ? this.recent : this.buckets.get(tag))?.oldest;
+  }
+
+  remove(entry: Entry<T>): void {
+    if (!entry.queued) return;
+    entry.queued = false;
+    const { older, newer, olderOfTag, newerOfTag, bucket } = entry;
+    if (older) older.newer = newer;
+    else this.oldest = newer;
+    if (newer) newer.older = older;
+    else this.newest = older;
+    if (olderOfTag) olderOfTag.newerOfTag = newerOfTag;
+    else bucket.oldest = newerOfTag;
+    if (newerOfTag) newerOfTag.olderOfTag = olderOfTag;
+    else bucket.newest = olderOfTag;
+    entry.older = entry.newer = entry.olderOfTag = entry.newerOfTag = undefined;
+    if (bucket.oldest === undefined && bucket !== this.recent) this.buckets.delete(bucket.tag);
+  }
+
+  /** Removes and gives all with this tag, or all that there are. */
+  take(tag?: number): T[] {
+    const items: T[] = [];
+    for (;;) {
+      const entry = tag === undefined ? this.oldest : this.oldestOf(tag);
+      if (entry === undefined) return items;
+      this.remove(entry);
+      items.push(entry.item);
+    }
+  }
+
+  private turnTo(tag: number): void {
+    const { recent, buckets } = this;
+    if (recent.oldest === undefined) buckets.delete(recent.tag);
+    else buckets.set(recent.tag, recent);
+    this.recent = buckets.get(tag) ?? { tag, oldest: undefined, newest: undefined };
+  }
+}
+
+export function older<T>(a: Entry<T> | undefined, b: Entry<T> | undefined): Entry<T> | undefined {
+  return a === undefined || (b !== undefined && b.sequence < a.sequence) ? b : a;
+}

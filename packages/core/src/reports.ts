@@ -1,0 +1,80 @@
+import type { OpenOptions } from './config/configuration.js';
+import { loadConfiguration } from './config/load.js';
+import { messageOf } from './errors.js';
+import { resolveThresholds } from './protocols/choose.js';
+import type { Device, Provider, ProviderDefinition } from './provider/define.js';
+import type { Capabilities, Cost, Thresholds } from './provider/iface.js';
+import { Services } from './services.js';
+import { openIface } from './transports.js';
+
+export * from './config/report.js';
+
+export interface ProviderReport {
+  readonly name: string;
+  /** Why `transports` rules it out, if it does. */
+  readonly excluded?: string;
+  /** Why it cannot work here, and the remedy. */
+  readonly unavailable?: string;
+  readonly devices: readonly Device[];
+  /** The memory kinds that it supplies. */
+  readonly memoryKinds: readonly string[];
+  readonly capabilities?: Capabilities;
+  readonly cost?: Cost;
+  /** By memory kind. */
+  readonly thresholds: Readonly<Record<string, Thresholds>>;
+}
+
+async function probe(
+  name: string,
+  provider: Provider,
+  { config }: Services,
+): Promise<Partial<ProviderReport>> {
+  try {
+    const devices = provider.devices();
+    const iface = await openIface(name, provider);
+    const { capabilities, cost, domain } = iface;
+    const kinds = new Set([...(capabilities.packets ? ['host'] : []), ...(domain?.kinds ?? [])]);
+    const thresholds = [...kinds].map(
+      (kind) =>
+        [
+          kind,
+          resolveThresholds(
+            iface.thresholds?.(kind),
+            config.core,
+            capabilities.packets?.maxBytes ?? 0,
+          ),
+        ] as const,
+    );
+    iface.close?.();
+    return { devices, capabilities, cost, thresholds: Object.fromEntries(thresholds) };
+  } catch (error) {
+    return { unavailable: messageOf(error) };
+  }
+}
+
+/** What each provider has to offer on this host. It claims no device. */
+export async function describeProviders(
+  options: OpenOptions | undefined,
+  builtIns: readonly ProviderDefinition[],
+): Promise<ProviderReport[]> {
+  const services = new Services(await loadConfiguration(options, builtIns));
+  const { wiring } = services;
+  try {
+    const reports: ProviderReport[] = [];
+    for (const part of wiring.parts) {
+      const { definition, excluded } = part.configured;
+      const provider = wiring.provider(part);
+      reports.push({
+        name: definition.name,
+        excluded,
+        devices: [],
+        memoryKinds: wiring.memoryKinds(part).map(({ name }) => name),
+        thresholds: {},
+        ...(provider && (await probe(definition.name, provider, services))),
+      });
+    }
+    return reports;
+  } finally {
+    services.close();
+  }
+}

@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import type { Configuration } from './config/configuration.js';
+import { ID_BYTES } from './connection/capabilities.js';
+import { nodeSockets } from './connection/node-sockets.js';
+import { Memories } from './memory/memories.js';
+import type { Region } from './memory/region.js';
+import { Downgrades } from './observe/downgrades.js';
+import { Ledger } from './observe/stats.js';
+import { Exports } from './one-sided/exports.js';
+import { Board } from './progress/board.js';
+import { Engine } from './progress/engine.js';
+import { Watches } from './progress/watches.js';
+import { Switchboard } from './protocols/switchboard.js';
+import type { LocalSockets, Network, Platform } from './provider/platform.js';
+import { Copier } from './transfer/copier.js';
+import { Mover } from './transfer/mover.js';
+import { openTransport, type Transport } from './transports.js';
+import { Wiring } from './wiring.js';
+
+/** What the parts of one context share. It is all resolved once, as the context opens. */
+export class Services {
+  readonly incarnation = randomBytes(ID_BYTES).toString('hex');
+  readonly wiring: Wiring;
+  readonly platform: Platform | undefined;
+  readonly network: Network | undefined;
+  readonly sockets: LocalSockets;
+  readonly board: Board;
+  readonly engine: Engine;
+  readonly watches: Watches;
+  readonly switchboard: Switchboard;
+  readonly memories: Memories;
+  readonly mover: Mover;
+  readonly downgrades: Downgrades;
+  readonly exports = new Exports(this.incarnation);
+  /** Those that are no other's subregion. */
+  readonly regions = new Set<Region>();
+  readonly transports: Transport[] = [];
+  private readonly ledgers = new Map<string, Ledger>();
+
+  constructor(readonly config: Configuration) {
+    const wiring = (this.wiring = new Wiring(config));
+    this.platform = wiring.platform;
+    this.network = wiring.network;
+    this.sockets = this.platform?.sockets ?? nodeSockets;
+    this.board = new Board(this.platform);
+    this.engine = new Engine(this.board, config.core.spin);
+    this.watches = new Watches(this.engine, this.board);
+    this.switchboard = new Switchboard(this.engine);
+    this.mover = new Mover(new Copier(this.platform));
+    this.downgrades = new Downgrades(config.strict);
+    wiring.supply(this.engine);
+    this.memories = new Memories(wiring.parts.flatMap((part) => wiring.memoryKinds(part)));
+  }
+
+  async openTransports(): Promise<void> {
+    for (const part of this.wiring.parts) {
+      const provider = this.wiring.provider(part);
+      if (provider)
+        this.transports.push(await openTransport(part.configured, provider, this.downgrades));
+    }
+  }
+
+  ledger(transport: string): Ledger {
+    let ledger = this.ledgers.get(transport);
+    if (ledger === undefined) this.ledgers.set(transport, (ledger = new Ledger(transport)));
+    return ledger;
+  }
+
+  close(): void {
+    for (const { iface } of this.transports) iface?.close?.();
+    this.memories.close();
+    this.board.close();
+  }
+}

@@ -1,0 +1,54 @@
+import { inspect } from 'node:util';
+import { HawserError, invalid } from '../errors.js';
+import { checkOptions, type WaitOptions } from '../progress/cancellation.js';
+
+/** What a transfer takes in its last argument. */
+export interface TransferOptions extends WaitOptions {
+  /** A stream of the device whose memory is moved. The transfer waits for the work queued on it. */
+  readonly stream?: bigint;
+}
+
+export function show(value: unknown): string {
+  return inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 40 });
+}
+
+export function outOfRange(message: string): HawserError {
+  return new HawserError('HAWSER_OUT_OF_RANGE', message);
+}
+
+export function checkSize(value: unknown, name: string): number {
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
+  throw invalid(`${name} must be a whole number, 0 or more, not ${show(value)}.`);
+}
+
+export function checkRange(offset: unknown, byteLength: number, size: number, of: string): number {
+  if (typeof offset !== 'number' || !Number.isSafeInteger(offset)) {
+    throw invalid(`An offset must be a whole number of bytes, not ${show(offset)}.`);
+  }
+  if (offset < 0 || offset + byteLength > size) {
+    throw outOfRange(`${byteLength} bytes at offset ${offset} do not fit ${of} of ${size} bytes.`);
+  }
+  return offset;
+}
+
+export function checkTag(tag: unknown): number {
+  if (typeof tag === 'number' && tag >>> 0 === tag) return tag;
+  throw invalid(`A tag must be a whole number from 0 to 4294967295, not ${show(tag)}.`);
+}
+
+export function checkTransferOptions(options: TransferOptions | undefined): void {
+  checkOptions(options);
+  const stream: unknown = options?.stream;
+  if (stream === undefined) return;
+  if (typeof stream !== 'bigint' || BigInt.asUintN(64, stream) !== stream) {
+    throw invalid(`stream must be a stream's handle as a bigint, not ${show(stream)}.`);
+  }
+}
+
+export function bytesOf(view: ArrayBufferView): Uint8Array {
+  try {
+    return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  } catch {
+    throw invalid('This buffer has been transferred, shrunk or freed, so it holds no bytes.');
+  }
+}

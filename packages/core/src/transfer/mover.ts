@@ -1,0 +1,75 @@
+import { HostBlock } from '../memory/block.js';
+import type { Guard } from '../progress/cancellation.js';
+import type { HostAllocation } from '../provider/memory-kind.js';
+import type { Plan } from '../provider/plan.js';
+import type { Copier } from './copier.js';
+import { pipeline, Pool } from './pipeline.js';
+import { isHost, type ListPlace, type NearPlace, type Place, type Port } from './places.js';
+import { chunks, contiguous, gathering, pieces, scattering } from './plans.js';
+
+const STAGING_BYTES = 1 << 20;
+const STAGING_DEPTH = 4;
+const PIECES_AT_ONCE = 64;
+
+/** A bounded set of staging buffers, made when first needed. */
+export function stagingPool(allocate: (byteLength: number) => HostAllocation): Pool<HostBlock> {
+  const pool: Pool<HostBlock> = new Pool(
+    2 * STAGING_DEPTH,
+    () => new HostBlock(allocate(STAGING_BYTES), pool),
+    (block) => block.release(),
+  );
+  return pool;
+}
+
+/** Moves bytes between any two places, of which at most one is a peer's. */
+export class Mover {
+  constructor(readonly copier: Copier) {}
+
+  move(target: Place, source: Place, plan: Plan, guard: Guard): Promise<void> {
+    if (source.sort === 'list') return this.gather(target, source, plan, guard);
+    if (target.sort === 'list') return this.scatter(target, source, plan, guard);
+    if (isHost(target) && isHost(source)) return this.copier.copy(target, source, plan, guard);
+
+    const outward = target.sort === 'port' || (source.sort !== 'port' && target.sort === 'device');
+    const far = outward ? target : source;
+    const port = far.sort === 'device' ? far.port : (far as Port);
+    const near = (outward ? source : target) as NearPlace;
+    if (port.accepts(near)) {
+      return outward ? port.write(near, plan, guard) : port.read(near, plan, guard);
+    }
+    return pipeline(chunks(plan, STAGING_BYTES, Infinity), STAGING_DEPTH, (chunk) =>
+      port.staging.use(async (buffer) => {
+        await this.move(buffer, source, gathering(chunk), guard);
+        await this.move(target, buffer, scattering(chunk), guard);
+      }),
+    );
+  }
+
+  moveAll(target: Place, source: Place, plans: Iterable<Plan>, guard: Guard): Promise<void> {
+    return pipeline(plans, PIECES_AT_ONCE, (plan) => this.move(target, source, plan, guard));
+  }
+
+  private gather(target: Place, list: ListPlace, plan: Plan, guard: Guard): Promise<void> {
+    function* parts(): Generator<[Place, Plan]> {
+      for (const { targetOffset, sourceOffset, pieceBytes } of pieces(plan)) {
+        for (const { place, offset, byteLength, skipped } of list.cover(sourceOffset, pieceBytes)) {
+          yield [place, contiguous(targetOffset + skipped, offset, byteLength)];
+        }
+      }
+    }
+    return pipeline(parts(), PIECES_AT_ONCE, ([from, part]) =>
+      this.move(target, from, part, guard),
+    );
+  }
+
+  private scatter(list: ListPlace, source: Place, plan: Plan, guard: Guard): Promise<void> {
+    function* parts(): Generator<[Place, Plan]> {
+      for (const { targetOffset, sourceOffset, pieceBytes } of pieces(plan)) {
+        for (const { place, offset, byteLength, skipped } of list.cover(targetOffset, pieceBytes)) {
+          yield [place, contiguous(offset, sourceOffset + skipped, byteLength)];
+        }
+      }
+    }
+    return pipeline(parts(), PIECES_AT_ONCE, ([to, part]) => this.move(to, source, part, guard));
+  }
+}

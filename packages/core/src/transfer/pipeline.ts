@@ -1,0 +1,93 @@
+import type { Guard } from '../progress/cancellation.js';
+import { Fifo } from '../progress/fifo.js';
+import { pacer } from '../progress/pacer.js';
+import { Signal } from '../progress/waiting.js';
+import type { Plan } from '../provider/plan.js';
+import { chunks, sizeOf } from './plans.js';
+
+// On memory that has never been touched, each 4 KiB costs a fault of some microseconds.
+const SLICE_BYTES = 512 << 10;
+const SLICE_PIECES = 256;
+
+/** Runs a synchronous copy in slices, and lets the event loop turn between them. */
+export async function inSlices(
+  plan: Plan,
+  guard: Guard,
+  copy: (slice: Plan) => void,
+): Promise<void> {
+  for (const slice of chunks(plan, SLICE_BYTES, SLICE_PIECES)) {
+    while (pacer.overdue) await pacer.result;
+    guard.check();
+    copy(slice);
+    pacer.charge(sizeOf(slice) + slice.count * 4096);
+  }
+}
+
+/** Runs up to `depth` steps at once. After a failure it starts no more, and drains before throwing. */
+export async function pipeline<T>(
+  items: Iterable<T>,
+  depth: number,
+  step: (item: T) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  const vacancy = new Signal();
+  let running = 0;
+  const leave = (): void => {
+    running--;
+    vacancy.raise();
+  };
+  const fail = (error: unknown): void => {
+    failures.push(error);
+    leave();
+  };
+  for (const item of items) {
+    while (running >= depth) await vacancy.next();
+    while (pacer.overdue) await pacer.result;
+    if (failures.length > 0) break;
+    running++;
+    step(item).then(leave, fail);
+    pacer.charge(2048);
+  }
+  while (running > 0) await vacancy.next();
+  if (failures.length > 0) throw failures[0];
+}
+
+/** Lends up to `limit` things, made on demand, in the order asked. */
+export class Pool<T> {
+  private readonly idle: T[] = [];
+  private readonly waiting = new Fifo<(item: T) => void>();
+  private made = 0;
+  private closed = false;
+
+  constructor(
+    private readonly limit: number,
+    private readonly create: () => T,
+    private readonly destroy?: (item: T) => void,
+  ) {}
+
+  async use(work: (item: T) => Promise<void>): Promise<void> {
+    const item = this.take() ?? (await new Promise<T>((resolve) => this.waiting.push(resolve)));
+    try {
+      await work(item);
+    } finally {
+      const next = this.waiting.shift();
+      if (next !== undefined) next(item);
+      else this.idle.push(item);
+      if (this.closed) this.close();
+    }
+  }
+
+  /** What is on loan is destroyed as it comes back. */
+  close(): void {
+    this.closed = true;
+    this.made -= this.idle.length;
+    for (const item of this.idle.splice(0)) this.destroy?.(item);
+  }
+
+  private take(): T | undefined {
+    if (this.idle.length > 0 || this.made === this.limit) return this.idle.pop();
+    const item = this.create();
+    this.made++;
+    return item;
+  }
+}

@@ -1,0 +1,75 @@
+// Copies of a few bytes between a mapping and any kind of view, with no allocation and no call into
+// the addon. `set` is the only copy that JavaScript has: it converts elements unless the types
+// match, and it takes a whole view. So the bytes pass through a scratch buffer, on which a view of
+// each type and length is made once.
+
+export const SMALL_BYTES = 256;
+
+interface TypedArray extends ArrayBufferView {
+  readonly [Symbol.toStringTag]: string;
+  readonly length: number;
+  set(source: unknown): void;
+}
+
+type TypedArrayConstructor = new (
+  buffer: ArrayBuffer,
+  offset: number,
+  length: number,
+) => TypedArray;
+
+const scratch = new ArrayBuffer(SMALL_BYTES);
+const scratchWords = new Int32Array(scratch);
+const scratchBytes = Array.from(
+  { length: SMALL_BYTES + 1 },
+  (_, n) => new Uint8Array(scratch, 0, n),
+);
+const scratchViews = new Map<string, (TypedArray | undefined)[]>();
+
+function scratchLike(view: TypedArray): TypedArray {
+  const type = view[Symbol.toStringTag];
+  let views = scratchViews.get(type);
+  if (views === undefined) scratchViews.set(type, (views = []));
+  const known = views[view.length];
+  if (known !== undefined) return known;
+  const Type = (globalThis as unknown as Record<string, TypedArrayConstructor>)[type]!;
+  return (views[view.length] = new Type(scratch, 0, view.length));
+}
+
+function isDataView(view: ArrayBufferView): view is DataView {
+  return (view as Partial<TypedArray>).length === undefined;
+}
+
+/** The view's bytes, good until the next call into this module. */
+export function smallBytes(source: ArrayBufferView, byteLength: number): Uint8Array {
+  const bytes = scratchBytes[byteLength]!;
+  if (isDataView(source)) for (let i = 0; i < byteLength; i++) bytes[i] = source.getUint8(i);
+  else scratchLike(source as TypedArray).set(source);
+  return bytes;
+}
+
+export function readSmall(
+  target: ArrayBufferView,
+  source: DataView,
+  offset: number,
+  byteLength: number,
+): void {
+  if (isDataView(target)) {
+    for (let i = 0; i < byteLength; i++) target.setUint8(i, source.getUint8(offset + i));
+    return;
+  }
+  const bytes = scratchBytes[byteLength]!;
+  let at = 0;
+  for (; at + 4 <= byteLength; at += 4) scratchWords[at >> 2] = source.getInt32(offset + at, true);
+  for (; at < byteLength; at++) bytes[at] = source.getUint8(offset + at);
+  if (target instanceof Uint8Array) target.set(bytes);
+  else (target as TypedArray).set(scratchLike(target as TypedArray));
+}
+
+/** 0 for a view whose buffer is gone, which a DataView would throw for. */
+export function lengthOf(view: ArrayBufferView): number {
+  try {
+    return view.byteLength;
+  } catch {
+    return 0;
+  }
+}

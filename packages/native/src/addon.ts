@@ -1,0 +1,135 @@
+import { createRequire } from 'node:module';
+import { getSystemErrorName } from 'node:util';
+import { HawserError, type Plan } from '@hawser/core/provider';
+
+declare const kind: unique symbol;
+
+/** Something native. It lives until it is released or collected, and native work is done with it. */
+export interface Handle<Kind extends string = string> {
+  readonly [kind]: Kind;
+}
+
+type Fd = Handle<'descriptor'>;
+type Memory = Handle<'memory'>;
+type Device = Handle<'device'>;
+type Queue = Handle<'queue'>;
+
+type Table = Uint32Array | undefined;
+export type PlanArguments = [
+  targetOffset: number,
+  sourceOffset: number,
+  pieceBytes: number,
+  count: number,
+  targetPages: Table,
+  sourcePages: Table,
+];
+
+/** The addon's functions. Each checks its arguments, and throws errors with a `code` or an `errno`. */
+export interface Addon {
+  release(handle: Handle): void;
+  addressOf(memory: Memory | ArrayBufferView): bigint;
+  wrapHostMemory(address: bigint, byteLength: number): Memory;
+  openWindow(memory: Memory, offset: number, byteLength: number): ArrayBuffer;
+  closeWindow(window: ArrayBufferLike): void;
+
+  createSegment(byteLength: number): Fd;
+  sealSegment(segment: Fd, againstWriters: boolean): void;
+  mapSegment(segment: Fd, byteLength: number, shared: boolean): Memory;
+  isolateMapping(mapping: Memory): void;
+  holdLifeline(mapping: Memory): Handle<'lifeline'>;
+  joinBarriers(): Promise<void>;
+  barrierEverywhere(): boolean;
+
+  shareDescriptor(descriptor: Fd): Fd;
+  socketListen(path: string): Fd;
+  socketConnect(path: string): Fd;
+  socketAccept(server: Fd): Fd | undefined;
+  socketPeer(socket: Fd): number;
+  /** Both give -1 where the call would block. */
+  socketSend(socket: Fd, bytes: Uint8Array, descriptors: Fd[]): number;
+  socketReceive(socket: Fd, into: Uint8Array): number | [number, Fd[]];
+  socketEnd(socket: Fd): void;
+  createWatcher(descriptor: Fd, onReady: () => void): Handle<'watcher'>;
+  setWatcher(watcher: Handle<'watcher'>, read: boolean, write: boolean, keepAlive: boolean): void;
+
+  copy(
+    target: ArrayBufferView,
+    source: ArrayBufferView,
+    streaming: boolean,
+    ...plan: PlanArguments
+  ): void;
+  copyAcross(pid: number, address: bigint, local: Uint8Array, write: boolean): void;
+  isPinned(view: Uint8Array): boolean;
+  copyInBackground(
+    target: Uint8Array,
+    source: Uint8Array,
+    streaming: boolean,
+    ...plan: PlanArguments
+  ): Promise<void>;
+
+  cudaListDevices(): { uuid: Buffer; name: string }[];
+  cudaOpenDevice(ordinal: number): Device;
+  cudaAllocate(device: Device, byteLength: number): Memory;
+  cudaAllocatePinned(device: Device, byteLength: number): Memory;
+  cudaLocate(address: bigint): number;
+  /** Gives the whole allocation that the address lies in. */
+  cudaWrap(device: Device, address: bigint): Memory;
+  cudaSizeOf(memory: Memory): number;
+  cudaExport(memory: Memory): Buffer;
+  cudaImport(device: Device, ipcHandle: Uint8Array): Memory;
+  cudaLoadKernel(device: Device, ptx: string, name: string): Handle<'kernel'>;
+  cudaCreateQueue(device: Device): Queue;
+  /** Without a kernel, one piece by the copy engine. */
+  cudaEnqueue(
+    queue: Queue,
+    target: Memory,
+    source: Memory,
+    ...rest: [...PlanArguments, kernel?: Handle<'kernel'>, tiles?: number, threads?: number]
+  ): void;
+  /** How many more have finished. If it throws, all that were in flight have failed. */
+  cudaPoll(queue: Queue): number;
+  cudaWaitForQueue(device: Device, queue: Queue): Promise<void>;
+  cudaWaitForStream(device: Device, stream: bigint): Promise<void> | undefined;
+}
+
+let loaded: Addon | HawserError | undefined;
+
+function load(): Addon | HawserError {
+  try {
+    return createRequire(import.meta.url)('../build/Release/hawser.node') as Addon;
+  } catch (cause) {
+    const [reason] = (cause as Error).message.split('\n');
+    const message = `The native addon did not load (${reason ?? ''}). It needs Linux; build it with npm run build.`;
+    return new HawserError('HAWSER_UNSUPPORTED', message, { cause });
+  }
+}
+
+export function hasAddon(): boolean {
+  return !((loaded ??= load()) instanceof HawserError);
+}
+
+/** Throws the reason if it does not load. */
+export function addon(): Addon {
+  if ((loaded ??= load()) instanceof HawserError) throw loaded;
+  return loaded;
+}
+
+/** Gives a failed system call's error the `code` that Node's own have. */
+export function withCode(error: unknown): NodeJS.ErrnoException {
+  const failure = error as NodeJS.ErrnoException;
+  if (failure.errno !== undefined) failure.code ??= getSystemErrorName(failure.errno);
+  return failure;
+}
+
+export function system<T>(call: (native: Addon) => T): T {
+  try {
+    return call(addon());
+  } catch (error) {
+    throw withCode(error);
+  }
+}
+
+export function planArguments(plan: Plan): PlanArguments {
+  const { targetOffset, sourceOffset, pieceBytes, count, targetPages, sourcePages } = plan;
+  return [targetOffset, sourceOffset, pieceBytes, count, targetPages, sourcePages];
+}

@@ -1,0 +1,4 @@
+export { type Addon, addon, type Handle, planArguments, system } from './addon.js';
+export { HostMemory, Mapping, Segment } from './host-memory.js';
+export { registerPlatform } from './platform.js';
+export { UnixSocket } from './unix-socket.js';

@@ -1,0 +1,51 @@
+import { type Container, type Platform, tokens } from '@hawser/core/provider';
+import { addon, hasAddon, planArguments } from './addon.js';
+import { createWords, openWords } from './shared-words.js';
+import { unixSockets } from './unix-sockets.js';
+
+function createPlatform(): Platform {
+  const native = addon();
+  let joining: Promise<unknown> | undefined;
+  const platform: Platform & { joinedBarriers: boolean } = {
+    sockets: unixSockets,
+    createWords,
+    openWords(descriptor, length) {
+      // Only a process with a local peer gains by joining. Until it has, it makes its own barriers.
+      joining ??= native.joinBarriers().then(
+        () => (platform.joinedBarriers = true),
+        () => false,
+      );
+      return openWords(descriptor, length);
+    },
+    barrierEverywhere: () => native.barrierEverywhere(),
+    joinedBarriers: false,
+    addressOf: (view) => native.addressOf(view),
+    copyBytes: (target, targetOffset, source, sourceOffset, byteLength) =>
+      native.copy(
+        target,
+        source,
+        false,
+        targetOffset,
+        sourceOffset,
+        byteLength,
+        1,
+        undefined,
+        undefined,
+      ),
+    copy: (target, source, plan, streaming) =>
+      native.copy(target, source, streaming, ...planArguments(plan)),
+    isPinned: (view) => native.isPinned(view),
+    copyInBackground: (target, source, plan) =>
+      native.copyInBackground(target, source, true, ...planArguments(plan)),
+  };
+  return platform;
+}
+
+let platform: Platform | undefined;
+
+/** Supplies core with the addon's system services, if it loads. Says whether it does. */
+export function registerPlatform(container: Container): boolean {
+  if (!hasAddon()) return false;
+  container.register(tokens.platform, { useValue: (platform ??= createPlatform()) });
+  return true;
+}

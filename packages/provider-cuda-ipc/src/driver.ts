@@ -1,0 +1,35 @@
+import { type ErrorCode, HawserError } from '@hawser/core/provider';
+import { type Addon, addon } from '@hawser/native';
+
+const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
+  CUDA_NO_DRIVER: [
+    'HAWSER_NO_DEVICE',
+    'Install an NVIDIA driver for CUDA 12 or later; in a container, pass the GPU in.',
+  ],
+  CUDA_ERROR_NO_DEVICE: ['HAWSER_NO_DEVICE', 'Check nvidia-smi and CUDA_VISIBLE_DEVICES.'],
+  CUDA_ERROR_STUB_LIBRARY: [
+    'HAWSER_NO_DEVICE',
+    "Take the toolkit's stubs folder off the library path.",
+  ],
+  CUDA_ERROR_OUT_OF_MEMORY: ['HAWSER_NO_RESOURCE', 'Free some GPU memory, or ask for less.'],
+};
+
+/** `fallback` is the code for errors that have no better one. */
+export function fromDriver(
+  cause: unknown,
+  doing: string,
+  fallback: ErrorCode = 'HAWSER_NO_DEVICE',
+): HawserError {
+  if (cause instanceof HawserError) return cause;
+  const { code = '', message } = cause as NodeJS.ErrnoException;
+  const [mapped, remedy] = meanings[code] ?? [fallback, ''];
+  return new HawserError(mapped, `Could not ${doing} (${message}). ${remedy}`.trim(), { cause });
+}
+
+export function driver<T>(doing: string, call: (native: Addon) => T, fallback?: ErrorCode): T {
+  try {
+    return call(addon());
+  } catch (error) {
+    throw fromDriver(error, doing, fallback);
+  }
+}

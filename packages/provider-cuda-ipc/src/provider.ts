@@ -1,0 +1,22 @@
+import type { Device, Iface, Provider } from '@hawser/core/provider';
+import { addon } from '@hawser/native';
+import type { Copies } from './copies.js';
+import { gpu, gpus } from './gpus.js';
+import { CudaIface } from './iface.js';
+
+export class CudaIpcProvider implements Provider {
+  constructor(private readonly copies: Copies) {}
+
+  devices(): Device[] {
+    gpu(0);
+    return gpus().map(({ ordinal, name, uuid }) => ({
+      name: `cuda:${ordinal}`,
+      description: `${name}, ${uuid}`,
+    }));
+  }
+
+  open(): Iface {
+    addon();
+    return new CudaIface(this.copies);
+  }
+}

@@ -1,0 +1,93 @@
+import {
+  type Endpoint,
+  HawserError,
+  type Parcel,
+  type PeerLink,
+  type Plan,
+  type Poller,
+  type Progress,
+  type RemoteKey,
+} from '@hawser/core/provider';
+import { Mapping, Segment } from '@hawser/native';
+import type { CrossMemoryKey } from './cross-memory.js';
+import { RingReader, ringBytes, RingWriter } from './ring.js';
+import { MAX_RING_BYTES, MIN_RING_BYTES } from './settings.js';
+
+const NOT_BLOCKED = -1;
+
+/** A ring in each direction. Each side makes the one that it reads. */
+export class ShmEndpoint implements Endpoint, Poller {
+  readonly address: Parcel;
+  private readonly reader: RingReader;
+  private writer: RingWriter | undefined;
+  private readonly cleanUps: (() => void)[] = [];
+  /** The length of the packet that found no room. */
+  private blocked = NOT_BLOCKED;
+
+  constructor(
+    private readonly link: PeerLink,
+    private readonly progress: Progress,
+    size: number,
+  ) {
+    const segment = Segment.create(size);
+    this.reader = new RingReader(this.viewOf(segment), link);
+    this.address = { details: size, descriptors: [segment.descriptor] };
+  }
+
+  connect({ details: size, descriptors }: Parcel): void {
+    if (
+      typeof size !== 'number' ||
+      size !== ringBytes(size) ||
+      size < MIN_RING_BYTES ||
+      size > MAX_RING_BYTES
+    ) {
+      throw new HawserError('HAWSER_PROTOCOL', 'The peer offered a ring of an impossible size.');
+    }
+    this.writer = new RingWriter(this.viewOf(new Mapping(descriptors?.[0], size, true)));
+    this.cleanUps.push(this.progress.add(this));
+  }
+
+  send(type: number, word: number, payload: Uint8Array, prefix?: Uint8Array): boolean {
+    if (this.writer!.write(type, word, payload, prefix)) {
+      this.link.wake();
+      return true;
+    }
+    this.blocked = payload.length + (prefix?.length ?? 0);
+    this.progress.stir();
+    return false;
+  }
+
+  putNow(target: RemoteKey, source: Uint8Array, { targetOffset }: Plan): void {
+    (target as CrossMemoryKey).copy(source, targetOffset, true);
+  }
+
+  getNow(target: Uint8Array, source: RemoteKey, { sourceOffset }: Plan): void {
+    (source as CrossMemoryKey).copy(target, sourceOffset, false);
+  }
+
+  poll(): boolean {
+    try {
+      const received = this.reader.read();
+      if (this.blocked === NOT_BLOCKED || !this.writer!.hasRoom(this.blocked)) return received;
+      this.blocked = NOT_BLOCKED;
+      this.link.resume();
+      return true;
+    } catch (error) {
+      this.link.fail(error as HawserError);
+      return false;
+    }
+  }
+
+  close(): void {
+    for (const cleanUp of this.cleanUps.splice(0)) cleanUp();
+  }
+
+  private viewOf(mapping: Mapping): Uint8Array {
+    const view = mapping.openView(0, mapping.byteLength);
+    this.cleanUps.push(() => {
+      mapping.closeView(view);
+      mapping.free();
+    });
+    return view;
+  }
+}

@@ -1,0 +1,63 @@
+import {
+  type Allocation,
+  type Descriptor,
+  HawserError,
+  type MemoryDomain,
+  type PackedKey,
+  type Parcel,
+  type PeerLink,
+  type RemoteAllocation,
+  type RemoteKey,
+} from '@hawser/core/provider';
+import { Mapping, Segment } from '@hawser/native';
+import { CrossMemoryKey, describeForAttach } from './cross-memory.js';
+
+class SegmentKey implements RemoteKey {
+  readonly mapping: Mapping;
+  private readonly segment: Descriptor;
+
+  constructor(
+    segment: Descriptor,
+    private readonly remote: RemoteAllocation,
+  ) {
+    this.mapping = mapOf(segment, remote);
+    this.segment = segment.share();
+  }
+
+  map(): Mapping {
+    return mapOf(this.segment, this.remote);
+  }
+
+  release(): void {
+    this.segment.close();
+  }
+}
+
+/** A private mapping still follows the owner's stores, for every page that it has not written to. */
+function mapOf(segment: Descriptor, { byteLength, access }: RemoteAllocation): Mapping {
+  return new Mapping(segment, byteLength, access === 'read-write');
+}
+
+/** Our own segments are mapped by the peer. Other memory goes by cross-memory attach. */
+export class ShmDomain implements MemoryDomain {
+  readonly kinds = ['host'];
+
+  constructor(private readonly crossMemoryAttach: boolean) {}
+
+  pack(allocation: Allocation): PackedKey {
+    if (allocation instanceof Segment) return { descriptors: [allocation.descriptor] };
+    this.checkCrossMemory();
+    return { details: describeForAttach(allocation) };
+  }
+
+  unpack({ details, descriptors }: Parcel, remote: RemoteAllocation, link: PeerLink): RemoteKey {
+    if (descriptors?.[0] !== undefined) return new SegmentKey(descriptors[0], remote);
+    this.checkCrossMemory();
+    return new CrossMemoryKey(details, link);
+  }
+
+  private checkCrossMemory(): void {
+    if (this.crossMemoryAttach) return;
+    throw new HawserError('HAWSER_UNSUPPORTED', 'The setting shm.crossMemoryAttach is off.');
+  }
+}

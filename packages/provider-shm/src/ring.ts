@@ -1,0 +1,131 @@
+// A ring of packets in shared memory, with one writer and one reader.
+//
+// A record is a header (length << 8 | type, never 0), a word, and the bytes, padded to 8. The writer
+// zeroes the next header before it publishes this one, so the reader polls the record itself, and a
+// small packet costs the transfer of one cache line. The reader tells the writer how far it has got
+// only once in each eighth of the ring.
+import { HawserError, type PeerLink } from '@hawser/core/provider';
+
+/** The reader's position comes first, alone on its cache lines. */
+const START = 128;
+const RECORD_HEAD = 8;
+/** A record of this type sends the reader back to the start. */
+const WRAP = 0xff;
+const RECORDS_PER_POLL = 64;
+/** Up to this a loop beats `set`, which is a call into the engine. */
+const LOOP_BYTES = 8;
+
+// x86 keeps stores in order, and loads too, so it needs no Atomics, which cost 10 ns each.
+const ORDERED = process.arch === 'x64';
+
+export const ringBytes = (wanted: number): number => wanted - (wanted % 4096);
+
+/** An eighth may be unreported, and what is free may lie in two parts. This always fits one. */
+export const maxPacketBytes = (size: number): number => size / 8;
+
+function corrupt(): HawserError {
+  return new HawserError('HAWSER_PROTOCOL', "The peer's ring is corrupt, so it was disconnected.");
+}
+
+export class RingWriter {
+  private readonly words: Int32Array;
+  private tail = START;
+  /** How much is known to be free from the tail on. */
+  private room = 0;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  }
+
+  hasRoom(length: number): boolean {
+    const needed = recordBytes(length) + RECORD_HEAD;
+    return needed <= this.room || this.findRoom(needed);
+  }
+
+  write(type: number, word: number, payload: Uint8Array, prefix: Uint8Array | undefined): boolean {
+    const skip = prefix === undefined ? 0 : prefix.length;
+    const length = skip + payload.length;
+    if (!this.hasRoom(length)) return false;
+    const { bytes, words, tail } = this;
+    const at = tail + RECORD_HEAD + skip;
+    if (prefix !== undefined) bytes.set(prefix, tail + RECORD_HEAD);
+    if (payload.length > LOOP_BYTES) bytes.set(payload, at);
+    else for (let i = 0; i < payload.length; i++) bytes[at + i] = payload[i]!;
+    words[(tail >> 2) + 1] = word;
+    this.room -= recordBytes(length);
+    this.publish((length << 8) | type, tail + recordBytes(length));
+    return true;
+  }
+
+  private publish(header: number, next: number): void {
+    const { words, tail } = this;
+    words[next >> 2] = 0;
+    if (ORDERED) words[tail >> 2] = header;
+    else Atomics.store(words, tail >> 2, header);
+    this.tail = next;
+  }
+
+  private findRoom(needed: number): boolean {
+    const head = START + Atomics.load(this.words, 0);
+    if (head < START || head >= this.bytes.length) throw corrupt();
+    this.room = (head > this.tail ? head : this.bytes.length) - this.tail;
+    if (needed > this.room && head <= this.tail && needed <= head - START) {
+      this.publish(WRAP, START);
+      this.room = head - START;
+    }
+    return needed <= this.room;
+  }
+}
+
+export class RingReader {
+  private readonly words: Int32Array;
+  private head = START;
+  private unreported = 0;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly link: Pick<PeerLink, 'deliver' | 'wake'>,
+  ) {
+    this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  }
+
+  /** Delivers some packets, and says whether there were any. */
+  read(): boolean {
+    const { bytes, words } = this;
+    for (let count = 0; count < RECORDS_PER_POLL; count++) {
+      const { head } = this;
+      const header = ORDERED ? words[head >> 2]! : Atomics.load(words, head >> 2);
+      if (header === 0) return count > 0;
+      const length = header >>> 8;
+      const size = header === WRAP ? bytes.length - head : recordBytes(length);
+      if (header === WRAP) {
+        this.head = START;
+      } else {
+        if (head + size + RECORD_HEAD > bytes.length) throw corrupt();
+        this.head = head + size;
+        this.link.deliver(
+          header & 0xff,
+          words[(head >> 2) + 1]! >>> 0,
+          bytes,
+          head + RECORD_HEAD,
+          length,
+        );
+      }
+      if ((this.unreported += size) >= bytes.length >> 3) {
+        this.report();
+        break;
+      }
+    }
+    return true;
+  }
+
+  private report(): void {
+    this.unreported = 0;
+    Atomics.store(this.words, 0, this.head - START);
+    this.link.wake();
+  }
+}
+
+function recordBytes(length: number): number {
+  return (RECORD_HEAD + length + 7) & ~7;
+}
