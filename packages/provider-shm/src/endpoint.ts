@@ -6,7 +6,6 @@ import {
   type Plan,
   type Poller,
   type Progress,
-  type RemoteKey,
 } from '@hawser/core/provider';
 import { Mapping, Segment } from '@hawser/native';
 import type { CrossMemoryKey } from './cross-memory.js';
@@ -57,12 +56,12 @@ export class ShmEndpoint implements Endpoint, Poller {
     return false;
   }
 
-  putNow(target: RemoteKey, source: Uint8Array, { targetOffset }: Plan): void {
-    (target as CrossMemoryKey).copy(source, targetOffset, true);
+  putNow(target: CrossMemoryKey, source: Uint8Array, { targetOffset }: Plan): void {
+    target.copy(source, targetOffset, true);
   }
 
-  getNow(target: Uint8Array, source: RemoteKey, { sourceOffset }: Plan): void {
-    (source as CrossMemoryKey).copy(target, sourceOffset, false);
+  getNow(target: Uint8Array, source: CrossMemoryKey, { sourceOffset }: Plan): void {
+    source.copy(target, sourceOffset, false);
   }
 
   poll(): boolean {

@@ -3,7 +3,7 @@ import type { Settings, Values } from '../provider/settings.js';
 import type { Rule } from '../selection/rule.js';
 import type { CoreSettings } from './core-settings.js';
 
-/** What `open` takes. Each option overrides its variable, which overrides the file. */
+/** What `open` takes. An option overrides its variable, which overrides the file; `providers` adds up. */
 export interface OpenOptions {
   /** `shm,tcp` for only these, or `^efa` for all but these. */
   readonly transports?: string | readonly string[];

@@ -93,7 +93,10 @@ export class Connection {
     this.paths = [this.control];
     this.lane = this.control.lane!;
     this.peer = new Peer(this, name);
-    this.calls.handle('goodbye', (details) => void this.onGoodbye(new Fields(details)));
+    this.calls.handle('goodbye', (details) => {
+      this.onGoodbye(new Fields(details));
+      return undefined;
+    });
     frames.reader = {
       frame: (frame) => this.onFrame(frame),
       broken: (error) => this.fail(error),

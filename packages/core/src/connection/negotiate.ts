@@ -6,7 +6,7 @@ import { breakpoints, select } from '../selection/select.js';
 import { messageRoutes } from '../selection/routes.js';
 import type { Transport } from '../transports.js';
 import type { Connection } from './connection.js';
-import { errorFields, type Fields } from './fields.js';
+import { errorFields, Fields } from './fields.js';
 import { closeAll, noRoomForDescriptors } from './frames.js';
 import { Path } from './path.js';
 
@@ -91,7 +91,11 @@ async function takeOffers(connection: Connection, attempts: readonly Attempt[]):
       try {
         await path.endpoint!.connect?.({ details: offer.raw.details, descriptors: theirs });
       } catch (error) {
-        attempt.failure = toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
+        attempt.failure ??= toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
+        // The peer's endpoint may be waiting for ours.
+        connection.calls.notify('unreachable', {
+          [path.name]: { failure: errorFields(attempt.failure) },
+        });
       }
     };
     await Promise.race([Promise.all(attempts.map(connect)), connection.closed.promise]);
@@ -126,6 +130,14 @@ export async function negotiate(connection: Connection): Promise<void> {
     connection.services.transports.map((each) => begin(connection, each)),
   );
   if (connection.error !== undefined) throw connection.error;
+  connection.calls.handle('unreachable', (details) => {
+    const news = new Fields(details);
+    for (const attempt of attempts) {
+      const failure = news.has(attempt.name) ? failureAtPeer(news, attempt.name) : undefined;
+      if (failure !== undefined) attempt.path?.close((attempt.failure ??= failure));
+    }
+    return undefined;
+  });
   sendOffers(connection, attempts);
   await takeOffers(connection, attempts);
   const results = attempts.map(({ name, failure }) => [

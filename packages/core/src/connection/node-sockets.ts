@@ -31,7 +31,7 @@ export function toLinkSocket(socket: net.Socket, locality: LinkSocket['locality'
     },
     end: () => void socket.end(),
     destroy: () => void socket.destroy(),
-    keepProcessAlive: (wanted) => void (wanted ? socket.ref() : socket.unref()),
+    keepProcessAlive: (wanted) => void socket[wanted ? 'ref' : 'unref'](),
   };
 }
 
@@ -46,7 +46,7 @@ export const nodeSockets: LocalSockets = {
     // A failed accept costs that one caller its connection, and is no fault of the listener.
     server.on('error', ignore);
     return {
-      keepProcessAlive: (wanted) => void (wanted ? server.ref() : server.unref()),
+      keepProcessAlive: (wanted) => void server[wanted ? 'ref' : 'unref'](),
       close: () => void server.close(),
     };
   },

@@ -1,6 +1,6 @@
 import type { Connection } from '../connection/connection.js';
 import { Fields } from '../connection/fields.js';
-import { HawserError, violation } from '../errors.js';
+import { HawserError, ignore, violation } from '../errors.js';
 import { Region } from '../memory/region.js';
 import type { Guard } from '../progress/cancellation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
@@ -168,7 +168,10 @@ export class Attachment implements Guard {
   }
 
   private async release(): Promise<void> {
+    const { connection } = this;
     await this.transfers.idle();
+    // A put can be over and still on its way. If this fails, the peer is closed.
+    if (connection.error === undefined) await connection.flushPuts().catch(ignore);
     this.opened?.release();
     this.released = true;
     this.letGo();
