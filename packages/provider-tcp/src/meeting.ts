@@ -25,7 +25,7 @@ export interface Terms {
 export interface Meeting {
   /** Where this side listens, if not on the control link's port. */
   readonly port?: number;
-  /** Gives a socket on which both ends have proved the link's secret. */
+  /** Gives a socket on which the dialler has proved the link's secret, and for data both ends. */
   open(channel: Channel, remotePort: number | undefined, inlet?: Inlet): Promise<net.Socket>;
 }
 
@@ -40,6 +40,7 @@ export function dialChannels({ link, origin, settings, signal }: Terms): Meeting
       const socket = await dial(raw.unref(), place, 'channel', settings, signal);
       destroyOnAbort(socket, signal);
       socket.write(proof(link.secret, channel, 'dial'));
+      if (channel === 'watch') return socket;
       const answer = await readExactly(socket, PROOF_BYTES);
       if (timingSafeEqual(answer, proof(link.secret, channel, 'accept'))) return socket;
       throw new HawserError(
@@ -76,7 +77,8 @@ export async function acceptChannels(terms: Terms): Promise<Meeting> {
       if (arrived === undefined) throw signal.reason;
       const socket = inlet?.adopt(arrived) ?? arrived;
       destroyOnAbort(socket, signal);
-      socket.write(proof(link.secret, channel, 'accept'));
+      // A first write is acknowledged at once, but an answer late, and until then nothing probes.
+      if (channel !== 'watch') socket.write(proof(link.secret, channel, 'accept'));
       return socket;
     },
   };
