@@ -1,0 +1,55 @@
+// Compiles only if the addon's declarations agree with cuda.h.
+#include <cuda.h>
+
+#include <type_traits>
+
+#include "cuda/prototypes.h"
+
+namespace hawser::cuda {
+
+// What each of our stand-ins is called in the header. Every other type must be the very same.
+template <typename Ours>
+struct Real {
+  using Type = Ours;
+};
+template <typename Ours>
+struct Real<Ours*> {
+  using Type = typename Real<Ours>::Type*;
+};
+template <typename Returned, typename... Parameters>
+struct Real<Returned(Parameters...)> {
+  using Type = typename Real<Returned>::Type(typename Real<Parameters>::Type...);
+};
+
+#define STANDS_FOR(Ours, Theirs)                                                       \
+  template <>                                                                          \
+  struct Real<Ours> {                                                                  \
+    using Type = Theirs;                                                               \
+    static_assert(sizeof(Ours) == sizeof(Theirs) && alignof(Ours) == alignof(Theirs)); \
+  }
+STANDS_FOR(Result, CUresult);
+STANDS_FOR(PointerAttribute, CUpointer_attribute);
+STANDS_FOR(Uuid, CUuuid);
+STANDS_FOR(IpcHandle, CUipcMemHandle);
+
+#define COMPARE(symbol, parameters) \
+  static_assert(std::is_same_v<Real<Result parameters>::Type, decltype(::symbol)>, #symbol);
+HAWSER_CUDA_FUNCTIONS(COMPARE)
+
+// The header renames a call that has a newer version, and dlsym must be given the new name.
+#define SPELL(symbol) #symbol
+#define IS_NEWEST(symbol, parameters) \
+  static_assert(sizeof(#symbol) == sizeof(SPELL_EXPANDED(symbol)), #symbol);
+#define SPELL_EXPANDED(symbol) SPELL(symbol)
+HAWSER_CUDA_FUNCTIONS(IS_NEWEST)
+
+static_assert(int{kSuccess} == CUDA_SUCCESS && int{kNotReady} == CUDA_ERROR_NOT_READY);
+static_assert(int{kPointerDeviceOrdinal} == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+static_assert(kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
+static_assert(kEventBlockingSync == CU_EVENT_BLOCKING_SYNC);
+static_assert(kEventDisableTiming == CU_EVENT_DISABLE_TIMING);
+static_assert(kHostPortable == CU_MEMHOSTALLOC_PORTABLE);
+static_assert(kHostDeviceMap == CU_MEMHOSTALLOC_DEVICEMAP);
+static_assert(kIpcLazyPeerAccess == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+
+}  // namespace hawser::cuda
