@@ -1,0 +1,58 @@
+// The program of both processes. It plays its half of each rule that it is told to.
+import { inspect } from 'node:util';
+import type { Context, OpenOptions, Peer } from '@hawser/core';
+import { rules } from '../rules/index.js';
+import type { Role, Rule } from './rule.js';
+import { type Channel, Side } from './side.js';
+import type { Subject } from './subject.js';
+import type { Order, Report, Task } from './wire.js';
+
+let met: ((value: unknown) => void) | undefined;
+
+function report(message: Report): void {
+  process.send!(message);
+}
+
+function fail(error: unknown): void {
+  report({ type: 'failed', text: inspect(error, { maxArrayLength: 16 }) });
+}
+
+const channel: Channel = {
+  meet: <T>(value?: unknown) =>
+    new Promise<T>((resolve) => {
+      met = resolve as typeof met;
+      report({ type: 'meet', value });
+    }),
+  begin: (text) => report({ type: 'case', text }),
+};
+
+async function open({ module, options = {} }: Subject, rule: Rule): Promise<Context> {
+  const loaded = (await import(module)) as { open(options: OpenOptions): Promise<Context> };
+  const core = { ...options.settings?.core, ...rule.core };
+  return loaded.open({ ...options, settings: { ...options.settings, core } });
+}
+
+async function join(context: Context, role: Role, { listen }: Subject): Promise<Peer> {
+  if (role === 'origin') return context.connect(await channel.meet<string>());
+  await channel.meet((listen === undefined ? context : await context.listen(listen)).address);
+  return context.accept();
+}
+
+async function play(task: Task, role: Role, subject: Subject): Promise<void> {
+  const rule = rules.find(({ name }) => name === task.rule)!;
+  const context = await open(subject, rule);
+  const peer = await join(context, role, subject);
+  const obstacle = task.type === 'probe' ? rule.obstacle?.(peer.explain(), subject) : undefined;
+  if (task.type === 'run') await rule[role](new Side(context, peer, subject, channel));
+  if (task.type === 'probe' || !rule.fatal) await channel.meet();
+  channel.begin('closing the context');
+  await context.close();
+  report({ type: 'done', obstacle });
+}
+
+process.on('uncaughtException', fail);
+process.on('disconnect', () => process.exit());
+process.on('message', (order: Order) => {
+  if (order.type === 'met') met?.(order.value);
+  else play(order, order.role, order.subject).catch(fail);
+});

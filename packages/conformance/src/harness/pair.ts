@@ -1,0 +1,76 @@
+import { Player } from './player.js';
+import type { Role } from './rule.js';
+import type { Subject } from './subject.js';
+import type { Task } from './wire.js';
+
+const ROLES = ['origin', 'target'] as const;
+const DEADLINE = 60_000;
+
+/** Two processes, which play one rule at a time. After a failure they are fit only to be stopped. */
+export class Pair {
+  private readonly players: Record<Role, Player>;
+  private readonly meeting = new Map<Role, unknown>();
+  private cases: Partial<Record<Role, string>> = {};
+
+  constructor(private readonly subject: Subject) {
+    this.players = { origin: new Player(subject.origin), target: new Player(subject.target) };
+  }
+
+  /** Gives the obstacle that a probe found. */
+  async play(task: Task, fatal: boolean): Promise<string | undefined> {
+    const { deadline = DEADLINE } = this.subject;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new Error(`It hung for ${deadline} ms.`)), deadline);
+    });
+    this.cases = {};
+    try {
+      const halves = [this.half('origin', task, false), this.half('target', task, fatal)];
+      return (await Promise.race([Promise.all(halves), late]))[0];
+    } catch (cause) {
+      const lines = [(cause as Error).message, ...ROLES.flatMap((role) => this.describe(role))];
+      throw new Error(lines.join('\n'), { cause });
+    } finally {
+      clearTimeout(timer);
+      for (const role of ROLES) this.players[role].onReport = undefined;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(ROLES.map((role) => this.players[role].stop()));
+  }
+
+  private half(role: Role, task: Task, dies: boolean): Promise<string | undefined> {
+    const player = this.players[role];
+    player.output = '';
+    return new Promise((resolve, reject) => {
+      const fail = (text: string): void => reject(new Error(`The ${role} ${text}`));
+      if (player.stray !== undefined) fail(`failed after the rule before: ${player.stray}`);
+      void player.ended.then((how) => (dies ? resolve(undefined) : fail(`ended with ${how}.`)));
+      player.onReport = (report) => {
+        if (report.type === 'meet') this.arrive(role, report.value);
+        else if (report.type === 'case') this.cases[role] = report.text;
+        else if (report.type === 'done') resolve(report.obstacle);
+        else fail(`failed: ${report.text}`);
+      };
+      player.tell({ ...task, role, subject: this.subject });
+    });
+  }
+
+  private arrive(role: Role, value: unknown): void {
+    const { meeting, players } = this;
+    if (meeting.set(role, value).size < ROLES.length) return;
+    players.target.tell({ type: 'met', value: meeting.get('origin') });
+    players.origin.tell({ type: 'met', value: meeting.get('target') });
+    meeting.clear();
+  }
+
+  private describe(role: Role): string[] {
+    const { output } = this.players[role];
+    const last = this.cases[role];
+    return [
+      ...(last === undefined ? [] : [`The ${role}'s last case: ${last}`]),
+      ...(output === '' ? [] : [`The ${role} wrote: ${output.trimEnd()}`]),
+    ];
+  }
+}

@@ -1,0 +1,82 @@
+import { rules } from '../rules/index.js';
+import { Pair } from './pair.js';
+import type { Rule } from './rule.js';
+import type { Subject } from './subject.js';
+import type { Task } from './wire.js';
+
+/** One rule, ready to be run against the subject. */
+export interface Check {
+  readonly name: string;
+  /** What an application can no longer rely on if this fails. */
+  readonly promise: string;
+  /** Why the subject cannot be held to this rule. Report it as skipped, and do not run it. */
+  readonly skipped: string | undefined;
+  /** Rejects, naming the rule, if it is broken. Calls take turns, and none outlasts the deadline. */
+  run(): Promise<void>;
+}
+
+/** Every rule, for one subject. */
+export interface Suite {
+  readonly checks: readonly Check[];
+  /** Ends the suite's processes, once the checks that were started have finished. */
+  close(): Promise<void>;
+}
+
+/** Plays rules in turn, on one pair of processes for as long as that is sound. */
+class Stage {
+  private pair: Pair | undefined;
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly subject: Subject) {}
+
+  play(type: Task['type'], rule: Rule): Promise<string | undefined> {
+    const fatal = type === 'run' && rule.fatal === true;
+    return this.inTurn(async () => {
+      try {
+        const pair = (this.pair ??= new Pair(this.subject));
+        const obstacle = await pair.play({ type, rule: rule.name }, fatal);
+        if (fatal) await this.clear();
+        return obstacle;
+      } catch (cause) {
+        await this.clear();
+        const heading =
+          type === 'run'
+            ? `Broken rule: ${rule.name}.\nThe promise: ${rule.promise}`
+            : "The subject's two sides could not connect and part.";
+        throw new Error(`${heading}\n${(cause as Error).message}`, { cause });
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.clear());
+  }
+
+  private inTurn<T>(step: () => Promise<T>): Promise<T> {
+    return (this.last = this.last.then(step, step));
+  }
+
+  private async clear(): Promise<void> {
+    await this.pair?.stop();
+    this.pair = undefined;
+  }
+}
+
+/**
+ * Connects two processes through the subject, and finds which rules apply to it. That is known
+ * before any rule runs, since most test runners cannot skip a test that has started.
+ */
+export async function prepareSuite(subject: Subject): Promise<Suite> {
+  const stage = new Stage(subject);
+  const checks: Check[] = [];
+  for (const rule of rules) {
+    const { name, promise } = rule;
+    const skipped = rule.obstacle && (await stage.play('probe', rule));
+    const run = async (): Promise<void> => {
+      if (skipped !== undefined) throw new Error(`"${name}" does not apply: ${skipped}.`);
+      await stage.play('run', rule);
+    };
+    checks.push({ name, promise, skipped, run });
+  }
+  return { checks, close: () => stage.close() };
+}
