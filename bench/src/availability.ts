@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import type { Contender } from './row.js';
+
+const PROBES = {
+  gpu: `const { open } = await import(${JSON.stringify(import.meta.resolve('hawser'))});
+    const context = await open();
+    context.allocate(1, { memory: 'cuda' });
+    await context.close();`,
+  zeromq: `await import('zeromq');`,
+};
+
+const reasons = new Map<keyof typeof PROBES, string | undefined>();
+
+/** Tries in another process, so that this one holds no GPU context while others are timed. */
+function whyNo(what: keyof typeof PROBES, timeout: number): string | undefined {
+  if (!reasons.has(what)) {
+    const script = `try { ${PROBES[what]} } catch (error) { console.log(error.message); }`;
+    const { stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', script], {
+      cwd: new URL('.', import.meta.url),
+      encoding: 'utf8',
+      killSignal: 'SIGKILL',
+      timeout,
+    });
+    // A probe that crashes gives no reason, so the row runs and shows the crash.
+    reasons.set(what, stdout.split('\n')[0] || undefined);
+  }
+  return reasons.get(what);
+}
+
+/** Why a contender cannot run here, if it cannot. */
+export function whySkipped(
+  contender: Contender,
+  ucx: string | undefined,
+  timeoutMs: number,
+): string | undefined {
+  if ('ucx' in contender) return ucx === undefined ? 'ucx_perftest was not found.' : undefined;
+  if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
+  return contender.job.transport === 'cuda-ipc' ? whyNo('gpu', timeoutMs) : undefined;
+}

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Row } from './row.js';
+import { gpuRows } from './rows/gpu.js';
+import { runtimeRows } from './rows/runtime.js';
+import { shmRows } from './rows/shm.js';
+import { tcpRows } from './rows/tcp.js';
+import { ucxAt } from './ucx/locate.js';
+
+const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...runtimeRows];
+
+export const HELP = `Usage: npm run bench -- [options]
+
+  --only PATTERN     only the rows whose names match this regular expression
+  --rounds N         how many times each row is measured (5)
+  --ucx PATH         ucx_perftest, or where it is installed; by default it is sought on PATH
+  --timeout SECONDS  how long one measurement may take (60)
+  --json             print JSON, with every sample, instead of a table
+
+The exit status is 1 if a measurement failed. A missed target is only reported.
+
+Rows:
+${ROWS.map(({ name }) => `  ${name}`).join('\n')}`;
+
+export interface Options {
+  readonly rows: readonly Row[];
+  readonly rounds: number;
+  readonly ucx: string | undefined;
+  readonly timeoutMs: number;
+  readonly json: boolean;
+  readonly help: boolean;
+}
+
+function count(flag: string, text: string): number {
+  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
+  throw new Error(`${flag} takes a whole number from 1 up, not '${text}'.`);
+}
+
+/** Throws if the usage is wrong. */
+export function readOptions(args: string[]): Options {
+  const { only, rounds, ucx, timeout, json, help } = parseArgs({
+    args,
+    options: {
+      only: { type: 'string', default: '' },
+      rounds: { type: 'string', default: '5' },
+      ucx: { type: 'string' },
+      timeout: { type: 'string', default: '60' },
+      json: { type: 'boolean', default: false },
+      help: { type: 'boolean', short: 'h', default: false },
+    },
+  }).values;
+  const rows = ROWS.filter(({ name }) => new RegExp(only, 'i').test(name));
+  if (rows.length === 0) throw new Error(`No row matches '${only}'. --help lists them.`);
+  const program = ucx === undefined ? ucx : ucxAt(resolve(process.env.INIT_CWD ?? '.', ucx));
+  if (ucx !== undefined && !program) throw new Error(`There is no ucx_perftest at ${ucx}.`);
+  const timeoutMs = 1000 * count('--timeout', timeout);
+  return { rows, rounds: count('--rounds', rounds), ucx: program, timeoutMs, json, help };
+}

@@ -1,0 +1,44 @@
+/** What a pair of processes is to measure. It crosses to them as JSON. */
+export type Job = HawserJob | { readonly work: 'zeromq' };
+
+export type HawserJob = PutJob | PagesJob | MessageJob | StallJob | HeapJob;
+
+interface Over {
+  /** The transport under test. A run fails if another carried the operations. */
+  readonly transport: 'shm' | 'tcp' | 'cuda-ipc';
+}
+
+export type Source = 'region' | 'buffer';
+
+export interface PutJob extends Over {
+  readonly work: 'put';
+  readonly bytes: number;
+  readonly source: Source;
+  /** Promises dropped, each awaited, each awaited and flushed, or this many in flight. */
+  readonly pace: 'dropped' | 'awaited' | 'flushed' | number;
+}
+
+export interface PagesJob extends Over {
+  readonly work: 'pages';
+  readonly pageBytes: number;
+  readonly pages: number;
+  readonly poolBytes: number;
+}
+
+export interface MessageJob extends Over {
+  readonly work: 'ping-pong' | 'message-rate';
+}
+
+export interface StallJob extends Over {
+  readonly work: 'stall';
+  readonly bytes: number;
+  readonly source: Source;
+}
+
+export interface HeapJob extends Over {
+  readonly work: 'heap';
+  readonly operation: 'put' | 'get';
+}
+
+/** The receiver reports how to reach it; the sender, its figure. */
+export type Report = { readonly address: string } | { readonly figure: number };

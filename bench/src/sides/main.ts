@@ -1,0 +1,14 @@
+// One process of a pair. The receiver has only a job; the sender is also told an address, by IPC.
+import { once } from 'node:events';
+import type { HawserJob, Job, Report } from './job.js';
+
+const [role, json = ''] = process.argv.slice(2);
+const job = JSON.parse(json) as Job;
+const report = (message: Report) => process.send?.(message);
+const told = once(process, 'message') as Promise<[string]>;
+process.on('disconnect', () => process.exit());
+
+// Only the library under test is loaded: the other may not be installed.
+const side = await (job.work === 'zeromq' ? import('./zeromq.js') : import('./hawser.js'));
+if (role === 'receiver') await side.receive(job as HawserJob, (address) => report({ address }));
+else report({ figure: await side.send(job as HawserJob, (await told)[0]) });

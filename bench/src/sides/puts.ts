@@ -1,0 +1,68 @@
+import type { Data, Peer, RemoteRegion } from 'hawser';
+import { randomize, scattered, whole } from './contents.js';
+import type { PagesJob, PutJob } from './job.js';
+import type { Sender } from './sender.js';
+import { secondsEach } from './timing.js';
+
+function putAndDrop(remote: RemoteRegion, source: Data, count: number): void {
+  for (let i = 0; i < count; i++) void remote.put(source);
+}
+
+async function putMany(
+  peer: Peer,
+  remote: RemoteRegion,
+  source: Data,
+  pace: PutJob['pace'],
+  count: number,
+): Promise<void> {
+  if (pace === 'dropped') {
+    putAndDrop(remote, source, count);
+  } else if (pace === 'flushed') {
+    for (let i = 0; i < count; i++) {
+      await remote.put(source);
+      await peer.flush();
+    }
+  } else {
+    let left = count;
+    const lane = async (): Promise<void> => {
+      while (left-- > 0) await remote.put(source);
+    };
+    await Promise.all(Array.from({ length: pace === 'awaited' ? 1 : pace }, lane));
+  }
+  await peer.flush();
+}
+
+export async function timePuts(sender: Sender, job: PutJob): Promise<number> {
+  const extent = whole(job.bytes);
+  const source = sender.source(job.source, job.bytes);
+  const remote = await sender.target(job.bytes);
+  await randomize(source, extent);
+  const seconds = await secondsEach(
+    (count) => putMany(sender.peer, remote, source, job.pace, count),
+    () => randomize(source, extent),
+  );
+  await sender.verify(source, extent);
+  return seconds;
+}
+
+/** Each call runs to completion before the next, with pages scattered on both sides. */
+export async function timePages(sender: Sender, job: PagesJob): Promise<number> {
+  const { pages, pageBytes, poolBytes } = job;
+  const from = scattered(pages, pageBytes, poolBytes);
+  const to = scattered(pages, pageBytes, poolBytes);
+  const layout = { pageBytes, from: Uint32Array.from(from.pages), to: Uint32Array.from(to.pages) };
+  const source = sender.source('region', poolBytes);
+  const remote = await sender.target(poolBytes);
+  await randomize(source, from);
+  const seconds = await secondsEach(
+    async (count) => {
+      for (let i = 0; i < count; i++) {
+        await remote.putPages(source, layout);
+        await sender.peer.flush();
+      }
+    },
+    () => randomize(source, from),
+  );
+  await sender.verify(source, from, to);
+  return seconds;
+}

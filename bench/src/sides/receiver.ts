@@ -1,0 +1,75 @@
+import type { Context, Peer, Region } from 'hawser';
+import { digest, type Extent } from './contents.js';
+import { watchLoop } from './timing.js';
+
+/** Measured messages have tag 0. Requests and their answers, in JSON, have this one. */
+export const REQUEST = 1;
+
+/** What a sender may ask of the receiving process. */
+export class Receiver {
+  private region: Region | undefined;
+  private stopWatch: (() => number) | undefined;
+  private count = 0;
+  private sum = 0;
+
+  constructor(
+    private readonly context: Context,
+    private readonly peer: Peer,
+  ) {}
+
+  allocate(bytes: number, memory: string): string {
+    this.region = this.context.allocate(bytes, { memory });
+    return this.region.export();
+  }
+
+  digest(extent: Extent): Promise<string> {
+    return digest(this.region!, extent);
+  }
+
+  free(): Promise<void> {
+    return this.region!.free();
+  }
+
+  startEcho(): void {
+    void this.echo();
+  }
+
+  startCounting(): void {
+    this.peer.onMessage(0, ({ data }) => {
+      this.count++;
+      this.sum = (this.sum + data.readInt32LE(0) + data.readInt32LE(4)) | 0;
+    });
+  }
+
+  /** Messages are matched in order, so this covers all that were sent before it was asked. */
+  takeCount(): { count: number; sum: number } {
+    const { count, sum } = this;
+    this.count = this.sum = 0;
+    return { count, sum };
+  }
+
+  startWatch(): void {
+    this.stopWatch = watchLoop();
+  }
+
+  endWatch(): number {
+    return this.stopWatch!();
+  }
+
+  private async echo(): Promise<never> {
+    const { peer } = this;
+    const measured = { tag: 0 };
+    for (;;) await peer.send((await peer.receive(measured)).data);
+  }
+}
+
+export async function serve(context: Context): Promise<never> {
+  const peer = await context.accept();
+  const receiver = new Receiver(context, peer);
+  for (;;) {
+    const { data } = await peer.receive({ tag: REQUEST });
+    const [name, args] = JSON.parse(data.toString()) as [keyof Receiver, unknown[]];
+    const answer: unknown = await (receiver[name] as (...args: unknown[]) => unknown)(...args);
+    await peer.send(Buffer.from(JSON.stringify([answer])), { tag: REQUEST });
+  }
+}

@@ -1,0 +1,49 @@
+import type { Row, Target } from './row.js';
+
+export interface Spread {
+  readonly median: number;
+  readonly min: number;
+  readonly max: number;
+  /** In the order of the rounds. */
+  readonly samples: readonly number[];
+}
+
+export interface Summary {
+  readonly hawser: Spread | undefined;
+  readonly other: Spread | undefined;
+  readonly ratio: Spread | undefined;
+  /** Undefined if there is no target, or nothing to hold against it. */
+  readonly met: boolean | undefined;
+}
+
+export function spreadOf(samples: readonly number[]): Spread | undefined {
+  if (samples.length === 0) return undefined;
+  const sorted = samples.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  const median = (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
+  return { median, min: sorted[0]!, max: sorted.at(-1)!, samples };
+}
+
+function meets(figure: number, { relation, value }: Target): boolean {
+  if (relation === '>=') return figure >= value;
+  return relation === '<=' ? figure <= value : figure < value;
+}
+
+/** A ratio is taken within each round, since the machine's pace drifts from one to the next. */
+export function summarize(
+  row: Pick<Row, 'against' | 'compare' | 'target'>,
+  ours: readonly number[],
+  theirs: readonly number[],
+): Summary {
+  const hawser = spreadOf(ours);
+  const ratio = spreadOf(
+    ours
+      .slice(0, theirs.length)
+      .map((time, round) =>
+        row.compare === 'time' ? time / theirs[round]! : theirs[round]! / time,
+      ),
+  );
+  const judged = row.against ? ratio : hawser;
+  const met = judged && row.target && meets(judged.median, row.target);
+  return { hawser, other: spreadOf(theirs), ratio, met };
+}
