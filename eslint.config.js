@@ -11,7 +11,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
-      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-confusing-void-expression': [
+        'error',
+        { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
+      ],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       // Indexing a typed array inside its bounds needs one.
       '@typescript-eslint/no-non-null-assertion': 'off',
@@ -33,5 +36,5 @@ export default defineConfig(
 );
 
 function nodeGlobals() {
-  return [...Object.getOwnPropertyNames(globalThis), 'gc'];
+  return [...Object.getOwnPropertyNames(globalThis), 'gc', 'module'];
 }

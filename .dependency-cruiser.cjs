@@ -1,0 +1,33 @@
+// Which package may import which. docs/architecture.md gives the reasons.
+const source = (name) => `^packages/${name}/src/`;
+const contract = '^packages/core/dist/provider/index\\.';
+
+/** A package's source may import itself, and of the other packages only these. */
+const only = (name, from, allowed) => ({
+  name,
+  severity: 'error',
+  from: { path: source(`(${from})`) },
+  to: { path: '^packages/', pathNot: [source('$1'), ...allowed] },
+});
+
+module.exports = {
+  forbidden: [
+    only('core-stands-alone', 'core', []),
+    only('native-knows-only-the-contract', 'native', [contract]),
+    only('providers-know-the-contract-and-native', 'provider-[^/]+', [
+      contract,
+      '^packages/native/dist/index\\.',
+    ]),
+    only('tcp-needs-no-addon', 'provider-tcp', [contract]),
+    only('conformance-knows-only-core', 'conformance', ['^packages/core/dist/']),
+    { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules|/dist/' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'node', 'default'],
+    },
+  },
+};
