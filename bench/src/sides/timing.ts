@@ -1,5 +1,7 @@
-const WARM_UP_MS = 300;
-const TIMED_MS = 500;
+/** V8's compiler shares a pinned process's core, and is still at work after a second. */
+const WARM_UP_MS = 2000;
+const WARM_UP_RUN_MS = 100;
+const TIMED_MS = 1000;
 
 /**
  * Gives the seconds that one operation takes. `run` does so many, and resolves when their data has
@@ -17,9 +19,10 @@ export async function secondsEach(
   // The first operation faults pages in, and says nothing of the pace.
   await run(1);
   let estimate = 0;
-  for (let count = 2, spent = 0; spent < WARM_UP_MS; count *= 2) {
+  for (let count = 2, spent = 0; spent < WARM_UP_MS;) {
     estimate = await msEach(count);
     spent += estimate * count;
+    if (estimate * count < WARM_UP_RUN_MS) count *= 2;
   }
   await renew();
   return (await msEach(Math.max(4, Math.ceil(TIMED_MS / estimate)))) / 1000;

@@ -56,6 +56,10 @@ export class ShmEndpoint implements Endpoint, Poller {
     return false;
   }
 
+  deliverNext(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other' {
+    return this.reader.readIf(type, word);
+  }
+
   putNow(target: CrossMemoryKey, source: Uint8Array, { targetOffset }: Plan): void {
     target.copy(source, targetOffset, true);
   }

@@ -81,41 +81,56 @@ export class RingReader {
   private readonly words: Int32Array;
   private head = START;
   private unreported = 0;
+  private readonly size: number;
 
   constructor(
     private readonly bytes: Uint8Array,
     private readonly link: Pick<PeerLink, 'deliver' | 'wake'>,
   ) {
+    this.size = bytes.length;
     this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   }
 
   /** Delivers some packets, and says whether there were any. */
   read(): boolean {
-    const { bytes, words } = this;
     for (let count = 0; count < RECORDS_PER_POLL; count++) {
-      const { head } = this;
-      const header = ORDERED ? words[head >> 2]! : Atomics.load(words, head >> 2);
+      const header = this.header();
       if (header === 0) return count > 0;
-      const length = header >>> 8;
-      const size = header === WRAP ? bytes.length - head : recordBytes(length);
-      if (header === WRAP) {
-        this.head = START;
-      } else {
-        if (head + size + RECORD_HEAD > bytes.length) throw corrupt();
-        this.head = head + size;
-        this.link.deliver(
-          header & 0xff,
-          words[(head >> 2) + 1]! >>> 0,
-          bytes,
-          head + RECORD_HEAD,
-          length,
-        );
-      }
-      if ((this.unreported += size) >= bytes.length >> 3) {
-        this.report();
-        break;
-      }
+      if (!this.fits(header)) throw corrupt();
+      if (this.take(header)) break;
     }
+    return true;
+  }
+
+  readIf(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other' {
+    const header = this.header();
+    if (header === 0) return 'nothing';
+    if ((header & 0xff) !== type || !this.fits(header)) return 'other';
+    if (word !== undefined && this.words[(this.head >> 2) + 1]! >>> 0 !== word) return 'other';
+    this.take(header);
+    return 'delivered';
+  }
+
+  private header(): number {
+    return ORDERED ? this.words[this.head >> 2]! : Atomics.load(this.words, this.head >> 2);
+  }
+
+  private fits(header: number): boolean {
+    return header === WRAP || this.head + recordBytes(header >>> 8) + RECORD_HEAD <= this.size;
+  }
+
+  /** Says whether it has told the writer of more room. */
+  private take(header: number): boolean {
+    const { head, words } = this;
+    const length = header >>> 8;
+    const size = header === WRAP ? this.size - head : recordBytes(length);
+    this.head = header === WRAP ? START : head + size;
+    if (header !== WRAP) {
+      const word = words[(head >> 2) + 1]! >>> 0;
+      this.link.deliver(header & 0xff, word, this.bytes, head + RECORD_HEAD, length);
+    }
+    if ((this.unreported += size) < this.size >> 3) return false;
+    this.report();
     return true;
   }
 

@@ -1,6 +1,7 @@
 import { HEADER_BYTES, MAX_PACKET_BYTES } from './frame.js';
 
 const SCRATCH_BYTES = 64 << 10;
+const SHORT_SCRATCH_BYTES = 4 << 10;
 const MAX_SPARES = 4;
 
 /** Buffers of one size. Their contents are undefined. */
@@ -22,13 +23,17 @@ class Pool {
 /** The buffers of one context. Peers borrow them while bytes move, so an idle one holds none. */
 export class Buffers {
   private readonly small = new Pool(128 << 10);
-  /** Room for the largest frame and the header of the next. */
-  private readonly large = new Pool(MAX_PACKET_BYTES + 2 * HEADER_BYTES);
+  private readonly large = new Pool(MAX_PACKET_BYTES + HEADER_BYTES);
   private shared: Uint8Array | undefined;
 
   /** Every socket reads into this, so its contents last only for one callback. */
   get scratch(): Uint8Array {
     return (this.shared ??= new Uint8Array(SCRATCH_BYTES));
+  }
+
+  /** The start of that, for a read that is expected to begin a large frame. */
+  get shortScratch(): Uint8Array {
+    return this.scratch.subarray(0, SHORT_SCRATCH_BYTES);
   }
 
   take(atLeast: number): Uint8Array {

@@ -94,7 +94,7 @@ export class TcpEndpoint implements Endpoint {
   }
 
   close(): void {
-    const broken = this.over;
+    const abrupt = this.over || this.reader.borrowing;
     this.over = true;
     this.reader.stop();
     clearTimeout(this.deadline);
@@ -102,7 +102,7 @@ export class TcpEndpoint implements Endpoint {
     const { data, writer } = this;
     if (data === undefined || writer === undefined) {
       this.connecting.abort(new HawserError('HAWSER_CLOSED', 'The TCP endpoint was closed.'));
-    } else if (broken || writer.borrowing) {
+    } else if (abrupt || writer.borrowing) {
       data.destroy();
     } else {
       // The peer may be waiting for our last acknowledgement, which a reset could overtake.

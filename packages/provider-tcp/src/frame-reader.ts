@@ -1,9 +1,12 @@
-import { HawserError, type PeerLink } from '@hawser/core/provider';
+import { HawserError, type Landing, type PeerLink } from '@hawser/core/provider';
 import type { Buffers } from './buffers.js';
 import { HEADER_BYTES, lengthAt, MAX_PACKET_BYTES, typeAt, wordAt } from './frame.js';
 
 /** For less than this, a read of its own costs more than the copy that it saves. */
 const MIN_DIRECT_BYTES = 16 << 10;
+/** Core is shown this much of a large frame, and may say where the rest belongs. */
+const PREVIEW_BYTES = HEADER_BYTES + 64;
+const MIN_LANDING_BYTES = 64 << 10;
 
 /** Cuts a stream into packets. */
 export class FrameReader {
@@ -12,27 +15,38 @@ export class FrameReader {
   private held = 0;
   /** The size of that frame, or of a header until its own is whole. */
   private needed = HEADER_BYTES;
+  private landing: Landing | undefined;
+  /** How much of its payload has come, and how much is yet to. */
+  private landed = 0;
+  private missing = 0;
+  /** The last frame was large, so the next is likely to be. */
+  private wary = false;
   private stopped = false;
 
   constructor(
-    private readonly link: Pick<PeerLink, 'deliver' | 'fail'>,
+    private readonly link: Pick<PeerLink, 'deliver' | 'land' | 'fail'>,
     private readonly buffers: Buffers,
   ) {}
 
-  /**
-   * Where the next read should go. The rest of a large frame goes straight to its place, with the
-   * header that follows, so that a run of large frames is never copied here.
-   */
+  /** Where the next read should go, so that a run of large frames is hardly copied here. */
   space(): Uint8Array {
-    return this.partial !== undefined && this.needed - this.held >= MIN_DIRECT_BYTES
-      ? this.partial.subarray(this.held, this.needed + HEADER_BYTES)
-      : this.buffers.scratch;
+    const { landing, partial, held, needed, buffers } = this;
+    if (landing !== undefined) return landing.from(this.landed);
+    if (partial !== undefined && held >= PREVIEW_BYTES && needed - held >= MIN_DIRECT_BYTES) {
+      return partial.subarray(held, needed);
+    }
+    return this.wary ? buffers.shortScratch : buffers.scratch;
   }
 
   /** Takes the first `count` bytes, which are in what `space` last gave or in any other buffer. */
   read(bytes: Uint8Array, count: number): void {
     let at = 0;
+    this.wary = false;
     while (at < count && !this.stopped) {
+      if (this.landing !== undefined) {
+        at += this.land(this.landing, bytes, at, count);
+        continue;
+      }
       if (this.partial === undefined && count - at >= HEADER_BYTES) {
         const size = this.measure(bytes, at);
         if (size === undefined) return;
@@ -46,28 +60,66 @@ export class FrameReader {
     }
   }
 
+  /** Whether reads go into core's memory, so that the socket must not outlive `stop`. */
+  get borrowing(): boolean {
+    return this.landing !== undefined;
+  }
+
   /** Nothing more is delivered, even of a read that is under way. */
   stop(): void {
     this.stopped = true;
+    this.endLanding(false);
   }
 
   /** Gives the number of bytes that it used. */
   private assemble(bytes: Uint8Array, at: number, end: number): number {
     const partial = (this.partial ??= this.buffers.take(HEADER_BYTES + MAX_PACKET_BYTES));
-    const count = Math.min(end - at, this.needed - this.held);
+    const previewing = this.needed >= MIN_LANDING_BYTES && this.held < PREVIEW_BYTES;
+    const count = Math.min(end - at, (previewing ? PREVIEW_BYTES : this.needed) - this.held);
     const inPlace = bytes.buffer === partial.buffer && bytes.byteOffset + at === this.held;
     if (!inPlace) partial.set(bytes.subarray(at, at + count), this.held);
     this.held += count;
 
     if (this.held === HEADER_BYTES) this.needed = this.measure(partial, 0) ?? 0;
-    if (this.held === this.needed) {
-      this.deliver(partial, 0, this.needed);
-      this.buffers.give(partial);
-      this.partial = undefined;
-      this.held = 0;
-      this.needed = HEADER_BYTES;
-    }
+    if (this.held === this.needed) this.deliver(partial, 0, this.needed);
+    else if (!previewing || this.held < PREVIEW_BYTES || !this.startLanding(partial)) return count;
+    this.wary = this.needed >= MIN_LANDING_BYTES;
+    this.buffers.give(partial);
+    this.partial = undefined;
+    this.held = 0;
+    this.needed = HEADER_BYTES;
     return count;
+  }
+
+  private startLanding(frame: Uint8Array): boolean {
+    const head = frame.subarray(HEADER_BYTES, PREVIEW_BYTES);
+    const length = this.needed - HEADER_BYTES;
+    const landing = this.link.land(typeAt(frame, 0), wordAt(frame, 0), head, length);
+    if (landing === undefined) return false;
+    this.landing = landing;
+    this.landed = 0;
+    this.missing = length - landing.skip;
+    this.land(landing, head, landing.skip, head.length);
+    return true;
+  }
+
+  private land(landing: Landing, bytes: Uint8Array, at: number, end: number): number {
+    const count = Math.min(end - at, this.missing);
+    const place = landing.from(this.landed);
+    const inPlace = bytes.buffer === place.buffer && bytes.byteOffset + at === place.byteOffset;
+    // A view that was detached during the read had the same memory.
+    if (!inPlace && bytes.length > 0) place.set(bytes.subarray(at, at + count));
+    this.landed += count;
+    this.missing -= count;
+    this.wary = true;
+    if (this.missing === 0) this.endLanding(true);
+    return count;
+  }
+
+  private endLanding(whole: boolean): void {
+    const { landing } = this;
+    this.landing = undefined;
+    landing?.end(whole);
   }
 
   /** Gives a frame's size, or fails the link if its header is bad. */

@@ -35,6 +35,7 @@ export function recordingLink(facts = {}) {
         bytes: Buffer.from(bytes.subarray(offset, offset + length)),
       });
     },
+    land() {},
     resume() {
       this.resumes++;
     },

@@ -15,7 +15,7 @@ export const coreSettings = {
     default: 50,
     min: 0,
     max: 1_000_000,
-    help: 'How many microseconds to keep polling after the last activity, before sleeping.',
+    help: 'How many microseconds to keep polling after the last activity, before sleeping. Unless it is 0, a busy spell lengthens it, to at most a millisecond.',
   },
   messageWindow: {
     type: 'size',

@@ -11,7 +11,7 @@ import type { Endpoint } from '../provider/endpoint.js';
 import type { Capabilities, Cost, Iface, Thresholds } from '../provider/iface.js';
 import type { MemoryDomain } from '../provider/memory-domain.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
-import type { PeerLink } from '../provider/peer-link.js';
+import type { Landing, PeerLink } from '../provider/peer-link.js';
 import type { Offer } from '../selection/routes.js';
 import { stagingPool } from '../transfer/mover.js';
 import type { Pool } from '../transfer/pipeline.js';
@@ -120,6 +120,13 @@ export class Path implements Offer {
     } catch (error) {
       connection.fail(toHawserError(error, 'HAWSER_PROTOCOL', 'read a packet'));
     }
+  }
+
+  land(type: number, word: number, head: Uint8Array, length: number): Landing | undefined {
+    if (this.closed) return undefined;
+    if (type === Packet.reply) return this.emulation?.landReply(word, length);
+    if (type !== Packet.put) return undefined;
+    return this.responder?.landPut(word, bufferAt(head, 0, head.length), length);
   }
 
   close(error: HawserError): void {

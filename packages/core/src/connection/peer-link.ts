@@ -12,6 +12,7 @@ export function linkFor(connection: Connection, path: Path): PeerLink {
     socket: proven.frames.socket,
     secret: createHmac('sha256', proven.secret).update(path.name).digest(),
     deliver: (type, word, bytes, offset, length) => path.deliver(type, word, bytes, offset, length),
+    land: (type, word, head, length) => path.land(type, word, head, length),
     resume() {
       if (!path.open) return;
       path.lane?.resume();

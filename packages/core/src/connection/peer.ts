@@ -86,7 +86,11 @@ export class Peer implements AsyncDisposable {
     const tag = plainTag(options);
     if (tag !== undefined && scheduler.clear && ArrayBuffer.isView(source)) {
       const length = lengthOf(source);
-      if (length > 0 && outbox.sendNow(asBytes(source, length), tag)) return pacer.finish(length);
+      if (length > 0) {
+        const bytes = asBytes(source, length);
+        if (outbox.sendNow(bytes, tag)) return pacer.finish(length);
+        return outbox.sendSoon(bytes, tag) ?? this.enqueue(source, options);
+      }
     }
     return this.enqueue(source, options);
   }

@@ -70,6 +70,11 @@ export class Scheduler {
     this.start(send);
   }
 
+  /** Whether no flush has been called since the operation was submitted. */
+  isCurrent(operation: Any): boolean {
+    return operation.epoch === this.epoch;
+  }
+
   fence(): void {
     memoryBarrier();
     const busy = this.running > 0 || this.waiting.size > 0 || this.transports.hasUnflushedPuts();

@@ -9,7 +9,7 @@ import type { RemoteKey } from '../provider/memory-domain.js';
 import type { Outcome, Plan } from '../provider/plan.js';
 import { inSlices, pipeline, type Pool } from '../transfer/pipeline.js';
 import { type HostPlace, isHost, type NearPlace, type Port } from '../transfer/places.js';
-import { pieces, sourceStart, targetStart } from '../transfer/plans.js';
+import { gathering, pieces, scattering, sourceStart, targetStart } from '../transfer/plans.js';
 
 const PIECES_AT_ONCE = 64;
 
@@ -107,7 +107,10 @@ function onViews(
   return inSlices(plan, guard, (slice) => {
     for (const piece of pieces(slice)) {
       const start = side === 'source' ? sourceStart(piece, 0) : targetStart(piece, 0);
-      copy(place.part(start, piece.pieceBytes), { ...piece, [`${side}Offset`]: 0 });
+      copy(
+        place.part(start, piece.pieceBytes),
+        side === 'source' ? scattering(piece) : gathering(piece),
+      );
     }
   });
 }

@@ -7,6 +7,7 @@ import { Fifo } from '../progress/fifo.js';
 import { Deferred } from '../progress/waiting.js';
 import type { Lane } from '../protocols/lane.js';
 import { NO_BYTES, Packet } from '../protocols/packets.js';
+import type { Landing } from '../provider/peer-link.js';
 import type { Plan } from '../provider/plan.js';
 import type { Copier } from '../transfer/copier.js';
 import { stagingPool } from '../transfer/mover.js';
@@ -24,6 +25,8 @@ interface Request {
   readonly replyBytes: number;
   send(id: number): boolean;
   onReply?(bytes: Buffer): void;
+  /** Where the reply belongs, if that is one piece that stays in place. */
+  readonly place?: Landing['from'];
 }
 
 interface Link {
@@ -87,6 +90,18 @@ export class Emulation {
     this.retire(id, request);
   }
 
+  landReply(id: number, length: number): Landing | undefined {
+    const [request, done] = this.pending.get(id) ?? [];
+    if (request?.place === undefined || request.replyBytes !== length) return undefined;
+    const end = (whole: boolean): void => {
+      // Otherwise the path has closed, which failed the request.
+      if (!whole) return;
+      done!.resolve();
+      this.retire(id, request);
+    };
+    return { skip: 0, from: request.place, end };
+  }
+
   fail(error: HawserError): void {
     for (const [, done] of [...this.pending.values(), ...this.waiting.drain()]) done.reject(error);
     this.pending.clear();
@@ -123,10 +138,13 @@ export class Emulation {
   private get(exposure: number, target: HostPlace, plan: Plan, guard: Guard): Promise<void> {
     const { count, pieceBytes, sourceOffset: offset, sourcePages: pages } = plan;
     const extent = encodeExtent(exposure, { count, pieceBytes, offset, pages });
+    const size = sizeOf(plan);
+    const place = (done: number): Uint8Array => target.part(plan.targetOffset + done, size - done);
     return this.request({
       guard,
-      cost: sizeOf(plan),
-      replyBytes: sizeOf(plan),
+      cost: size,
+      replyBytes: size,
+      place: target.sort === 'host' && plan.targetPages === undefined ? place : undefined,
       send: (id) => this.lane.send(Packet.get, id, NO_BYTES, extent),
       onReply: (bytes) => this.copier.copyNow(target, new ViewPlace(bytes), scattering(plan)),
     });

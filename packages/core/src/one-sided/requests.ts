@@ -60,6 +60,17 @@ export function decodeExtent(
   };
 }
 
+/** The extent of a put of one piece, if that is what a packet of this length starts with. */
+export function peekPlainPut(
+  head: Buffer,
+  length: number,
+): { exposure: number; offset: number; byteLength: number } | undefined {
+  if (head.length < EXTENT_BYTES || head.readUInt32LE(16) !== 0) return undefined;
+  const [byteLength, offset] = [head.readUInt32LE(4), head.readDoubleLE(8)];
+  const sound = byteLength === length - EXTENT_BYTES && Number.isSafeInteger(offset) && offset >= 0;
+  return sound ? { exposure: head.readUInt32LE(0), offset, byteLength } : undefined;
+}
+
 export function encodeWord(word: Word): Buffer {
   const bytes = Buffer.alloc(typeof word === 'bigint' ? 8 : 4);
   if (typeof word === 'bigint') bytes.writeBigInt64LE(BigInt.asIntN(64, word));

@@ -12,13 +12,22 @@ import type { Guard } from '../progress/cancellation.js';
 import { DONE } from '../progress/pacer.js';
 import type { Lane } from '../protocols/lane.js';
 import { encodeError, NO_BYTES, Packet } from '../protocols/packets.js';
+import type { Landing } from '../provider/peer-link.js';
 import type { Plan } from '../provider/plan.js';
 import type { Services } from '../services.js';
 import { outOfRange } from '../transfer/arguments.js';
 import { isHost, ViewPlace } from '../transfer/places.js';
-import { contiguous } from '../transfer/plans.js';
+import { contiguous, planOf } from '../transfer/plans.js';
 import { type Exposure, readOnly, staleKey } from './exposure.js';
-import { decodeAtomic, decodeExtent, encodeWord, type Extent, MAX_REQUESTS } from './requests.js';
+import {
+  decodeAtomic,
+  decodeExtent,
+  encodeWord,
+  type Extent,
+  EXTENT_BYTES,
+  MAX_REQUESTS,
+  peekPlainPut,
+} from './requests.js';
 
 /** A reply's bytes, or a way to find them when there is room to send. */
 type Reply = Uint8Array | (() => Uint8Array);
@@ -62,6 +71,26 @@ export class Responder {
       mover.copier.copyNow(place, new ViewPlace(request.data), plan);
       return written();
     });
+  }
+
+  /** Anything that is not plainly in order is left for `onPut` to refuse. */
+  landPut(id: number, head: Buffer, length: number): Landing | undefined {
+    const put = peekPlainPut(head, length);
+    const exposure = put && this.owner.exposures.get(put.exposure);
+    if (exposure?.access !== 'read-write' || this.unanswered >= MAX_REQUESTS) return undefined;
+    const { offset, byteLength } = put!;
+    const { place, offset: base, byteLength: size } = exposure.span;
+    if (place.sort !== 'host' || offset + byteLength > size) return undefined;
+    this.admit(exposure);
+    return {
+      skip: EXTENT_BYTES,
+      from: (done) => place.part(base + offset + done, byteLength - done),
+      end: (whole) => {
+        this.owner.services.watches.touch();
+        if (whole) this.answer(id, NO_BYTES, exposure);
+        else this.dismiss(exposure);
+      },
+    };
   }
 
   onGet(id: number, packet: Buffer): void {
@@ -119,10 +148,9 @@ export class Responder {
     writes: boolean,
     work: (exposure: Exposure) => Reply | Promise<Reply>,
   ): void {
-    if (++this.unanswered > MAX_REQUESTS) throw violation('more requests than it may');
+    if (this.unanswered >= MAX_REQUESTS) throw violation('more requests than it may');
     const exposure = this.owner.exposures.get(key);
-    exposure?.requests.enter();
-    exposure?.span.place.enter();
+    this.admit(exposure);
     const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure);
     try {
       if (exposure === undefined) throw staleKey();
@@ -153,11 +181,21 @@ export class Responder {
     };
     lane.write((error) => {
       if (error === undefined && !send()) return false;
-      this.unanswered--;
-      exposure?.span.place.leave();
-      exposure?.requests.leave();
+      this.dismiss(exposure);
       return true;
     });
+  }
+
+  private admit(exposure: Exposure | undefined): void {
+    this.unanswered++;
+    exposure?.requests.enter();
+    exposure?.span.place.enter();
+  }
+
+  private dismiss(exposure: Exposure | undefined): void {
+    this.unanswered--;
+    exposure?.span.place.leave();
+    exposure?.requests.leave();
   }
 }
 
@@ -170,8 +208,7 @@ function toPlan(
   base: number,
   side: 'target' | 'source',
 ): Plan {
-  const packed = { ...contiguous(0, 0, pieceBytes), count };
   return side === 'target'
-    ? { ...packed, targetOffset: base + offset, targetPages: pages }
-    : { ...packed, sourceOffset: base + offset, sourcePages: pages };
+    ? planOf(count, pieceBytes, base + offset, pages, 0, undefined)
+    : planOf(count, pieceBytes, 0, undefined, base + offset, pages);
 }

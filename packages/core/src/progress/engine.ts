@@ -4,6 +4,11 @@ import type { Board } from './board.js';
 import { DONE, pacer } from './pacer.js';
 
 const TIGHT_SPIN_MICROSECONDS = 5;
+/**
+ * Each find since the last sleep lengthens the spin by a microsecond, up to this. So a busy pair
+ * rides out a garbage collection awake, while a process that shares its core earns nothing.
+ */
+const MAX_EARNED_MICROSECONDS = 1000;
 const POLLS_BETWEEN_LOOKS = 32;
 
 /**
@@ -18,7 +23,9 @@ export class Engine implements Progress {
   /** How long to stay awake from the next turn, or -1 if nothing has happened since the last. */
   private wanted = -1;
   private until = 0;
-  private readonly tightMs: number;
+  /** How often polling has found work since the last sleep. */
+  private finds = 0;
+  readonly tightMs: number;
 
   constructor(
     private readonly board: Board,
@@ -56,10 +63,17 @@ export class Engine implements Progress {
     this.goOn = true;
   }
 
+  /** Somebody has polled for themselves, and found work. */
+  succeeded(): void {
+    this.finds++;
+    this.stir();
+  }
+
   poll(): boolean {
     const { pollers } = this;
     let worked = false;
     for (let i = 0; i < pollers.length; i++) if (pollers[i]!.poll()) worked = true;
+    if (worked) this.finds++;
     return worked;
   }
 
@@ -94,7 +108,9 @@ export class Engine implements Progress {
     }
     const now = performance.now();
     if (this.wanted >= 0) {
-      this.until = Math.max(this.until, now + Math.max(this.wanted, this.spinMicroseconds) / 1000);
+      const earned = this.spinMicroseconds > 0 ? Math.min(this.finds, MAX_EARNED_MICROSECONDS) : 0;
+      const spin = Math.max(this.wanted, this.spinMicroseconds, earned);
+      this.until = Math.max(this.until, now + spin / 1000);
       this.wanted = -1;
     }
     if (now < this.until) setImmediate(this.turn);
@@ -103,6 +119,7 @@ export class Engine implements Progress {
 
   private sleep(): void {
     this.awake = false;
+    this.finds = 0;
     for (const poller of this.pollers) poller.sleep?.();
     this.board.setAsleep(true);
     this.board.publish();

@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import type { Connection } from '../connection/connection.js';
 import { HawserError, violation } from '../errors.js';
 import type { Tally } from '../observe/stats.js';
@@ -22,7 +23,7 @@ export interface Arrival {
 }
 
 /** Up to this, V8 keeps a buffer on its heap, where it is cheapest, and a loop beats a subarray. */
-const TINY_BYTES = 64;
+export const TINY_BYTES = 64;
 
 export function copyOut(bytes: Uint8Array, offset: number, length: number): Buffer {
   if (length > TINY_BYTES) {
@@ -31,6 +32,17 @@ export function copyOut(bytes: Uint8Array, offset: number, length: number): Buff
     return data;
   }
   const data = Buffer.alloc(length);
+  for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
+  return data;
+}
+
+const loans = Array.from({ length: TINY_BYTES + 1 }, (_, length) => Buffer.allocUnsafeSlow(length));
+
+/** A copy that may be overwritten by the next call. */
+export function lendOut(bytes: Uint8Array, offset: number, length: number): Buffer {
+  const data = loans[length];
+  // A borrower may have transferred it.
+  if (data?.length !== length) return copyOut(bytes, offset, length);
   for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
   return data;
 }

@@ -19,6 +19,7 @@ export class Assembler {
     if (this.partial !== undefined) throw violation('a message inside another');
     inbox.window.hold(length);
     this.count++;
+    if (inbox.takeAtOnce(path.eagerReceives, tag, bytes, offset, length)) return;
     const inline = copyOut(bytes, offset, length);
     inbox.arrive({
       inbox,

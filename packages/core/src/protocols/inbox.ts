@@ -1,11 +1,19 @@
 import type { Connection } from '../connection/connection.js';
 import { HawserError, invalid } from '../errors.js';
+import type { Tally } from '../observe/stats.js';
 import { warn } from '../observe/warn.js';
 import { pacer } from '../progress/pacer.js';
-import type { Arrival } from './arrival.js';
+import { type Arrival, lendOut } from './arrival.js';
+import { Catcher } from './catcher.js';
 import { Delivery } from './delivery.js';
 import { Packet } from './packets.js';
-import { type AnyMessage, Receive, type ReceiveOptions } from './receive.js';
+import {
+  type AnyMessage,
+  type Message,
+  plainReceiveTag,
+  Receive,
+  type ReceiveOptions,
+} from './receive.js';
 import { invoke, type MessageHandler, Subscription } from './subscription.js';
 import type { Switchboard } from './switchboard.js';
 import { ANY_TAG, type Entry, older, TagQueue } from './tag-queue.js';
@@ -19,6 +27,7 @@ export class Inbox {
   private readonly receives = new TagQueue<Receive>();
   private readonly subscriptions = new Map<number, Subscription>();
   private readonly switchboard: Switchboard;
+  private readonly catcher: Catcher;
   /** Messages can come before this side has finished connecting. They wait here. */
   private early: Arrival[] | undefined = [];
   /** Why no more will come. */
@@ -28,6 +37,7 @@ export class Inbox {
 
   constructor(private readonly connection: Connection) {
     this.switchboard = connection.services.switchboard;
+    this.catcher = new Catcher(connection.services.engine.tightMs);
     this.window = new ReceiveWindow(connection.services.config.core.messageWindow, {
       grant: (credit) => connection.lane.post(Packet.credit, credit),
       stalled: () => this.stalled(),
@@ -54,7 +64,55 @@ export class Inbox {
     }
   }
 
+  /** Gives a whole eager message to a spinning receive or an idle handler, with no record of it. */
+  takeAtOnce(
+    tally: Tally,
+    tag: number,
+    bytes: Uint8Array,
+    offset: number,
+    length: number,
+  ): boolean {
+    const { catcher, subscriptions } = this;
+    const { peer, services } = this.connection;
+    if (catcher.open) {
+      catcher.fill(tag, bytes, offset, length);
+      services.engine.succeeded();
+      this.window.release(length);
+      tally.count(length);
+      return true;
+    }
+    const subscription = subscriptions.size > 0 ? subscriptions.get(tag) : undefined;
+    if (subscription === undefined || subscription.busy) return false;
+    this.window.release(length);
+    tally.count(length);
+    invoke(subscription.handler, {
+      peer,
+      tag,
+      byteLength: length,
+      data: lendOut(bytes, offset, length),
+    });
+    services.engine.keepSpinning();
+    return true;
+  }
+
   receive(options: ReceiveOptions | undefined): Promise<AnyMessage> {
+    return this.catch(options) ?? this.post(options);
+  }
+
+  /** Only where the transport's next message with that tag would go to this very call. */
+  private catch(options: ReceiveOptions | undefined): Promise<Message> | undefined {
+    const { receives, switchboard, subscriptions, connection } = this;
+    const { endpoint } = connection.planner.main;
+    if (endpoint?.deliverNext === undefined || this.error !== undefined) return undefined;
+    const tag = plainReceiveTag(options);
+    if (tag === undefined || this.arrivals.overlaps(tag)) return undefined;
+    if (receives.overlaps(tag) || switchboard.receives.overlaps(tag)) return undefined;
+    const any = tag === ANY_TAG;
+    if (subscriptions.size > 0 && (any || subscriptions.has(tag))) return undefined;
+    return this.catcher.catch(connection.peer, endpoint, any ? undefined : tag);
+  }
+
+  private post(options: ReceiveOptions | undefined): Promise<AnyMessage> {
     const promise = new Promise<AnyMessage>((resolve, reject) => {
       const receive = new Receive(options, resolve, reject);
       if (receive.cancelled) return;
@@ -136,13 +194,8 @@ export class Inbox {
   private toHandler(arrival: Arrival): boolean {
     const subscription =
       this.subscriptions.size > 0 ? this.subscriptions.get(arrival.tag) : undefined;
-    if (subscription === undefined) return false;
-    if (subscription.busy || arrival.inline.length < arrival.byteLength) subscription.add(arrival);
-    else {
-      invoke(subscription.handler, this.delivery.complete(arrival, arrival.inline));
-      this.connection.services.engine.keepSpinning();
-    }
-    return true;
+    subscription?.add(arrival);
+    return subscription !== undefined;
   }
 
   private toReceive(arrival: Arrival): boolean {

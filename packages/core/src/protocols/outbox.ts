@@ -1,5 +1,5 @@
 import type { Connection } from '../connection/connection.js';
-import type { Operation } from '../connection/operation.js';
+import { Operation } from '../connection/operation.js';
 import type { Path } from '../connection/path.js';
 import { type HawserError, violation } from '../errors.js';
 import { Region } from '../memory/region.js';
@@ -10,6 +10,7 @@ import { pacer } from '../progress/pacer.js';
 import { Deferred, Signal } from '../progress/waiting.js';
 import { isHost, type Span, ViewPlace } from '../transfer/places.js';
 import { contiguous } from '../transfer/plans.js';
+import { Batch, MAX_BATCHED_BYTES } from './batch.js';
 import type { Choice } from './choose.js';
 import type { Envelope } from './envelope.js';
 import { MESSAGE_OVERHEAD, Packet } from './packets.js';
@@ -38,7 +39,9 @@ export class Outbox {
   private runtInFlight = 0;
   private lastId = 0;
   private working = false;
-  private readonly queue = new Fifo<Queued>();
+  private readonly queue = new Fifo<Queued | Batch>();
+  /** The last in the queue, if that is a batch. */
+  private newest: Batch | undefined;
   private readonly unfinished = new Map<number, Deferred<HawserError | undefined>>();
   private readonly changed = new Signal();
 
@@ -47,23 +50,31 @@ export class Outbox {
   /** The whole of an eager send, if nothing stands in its way. */
   sendNow(bytes: Uint8Array, tag: number): boolean {
     const { lane, planner } = this.connection;
-    const { length } = bytes;
-    const cost = length + MESSAGE_OVERHEAD;
-    if (this.working || length > planner.eagerLimit || cost > this.credit || !lane.idle)
-      return false;
-    if (!lane.send(Packet.message, tag, bytes)) return false;
-    this.credit -= cost;
-    this.sent();
-    planner.main.eagerSends.count(length);
-    return true;
+    return (
+      !this.working && bytes.length <= planner.eagerLimit && lane.idle && this.write(bytes, tag)
+    );
   }
 
-  send(operation: Operation<void>, message: Outgoing): Promise<void> {
+  /** Queues a copy of a small message, while the scheduler is clear. */
+  sendSoon(bytes: Uint8Array, tag: number): Promise<void> | undefined {
+    const { connection, newest } = this;
+    const { scheduler, planner } = connection;
+    if (bytes.length > Math.min(MAX_BATCHED_BYTES, planner.eagerLimit)) return undefined;
+    if (newest !== undefined && !newest.full && scheduler.isCurrent(newest.operation)) {
+      newest.add(bytes, tag);
+      return newest.operation.result.promise;
+    }
+    const batch = new Batch();
+    batch.add(bytes, tag);
+    batch.operation = new Operation(connection, 'send', undefined, [], () => this.enqueue(batch));
+    batch.operation.ledger = planner.main.ledger;
+    return scheduler.submit(batch.operation);
+  }
+
+  send(operation: Operation<void>, { source, tag, synchronous, stream }: Outgoing): Promise<void> {
     const done = new Deferred();
     operation.onStop = done.reject;
-    this.queue.push({ ...message, operation, done });
-    if (!this.working) void this.work();
-    return done.promise;
+    return this.enqueue({ source, tag, synchronous, stream, operation, done });
   }
 
   onCredit(credit: number): void {
@@ -84,6 +95,23 @@ export class Outbox {
     this.changed.raise();
   }
 
+  private enqueue(next: Queued | Batch): Promise<void> {
+    this.queue.push(next);
+    this.newest = next instanceof Batch ? next : undefined;
+    if (!this.working) void this.work();
+    return next.done.promise;
+  }
+
+  private write(bytes: Uint8Array, tag: number): boolean {
+    const { lane, planner } = this.connection;
+    const cost = bytes.length + MESSAGE_OVERHEAD;
+    if (cost > this.credit || !lane.send(Packet.message, tag, bytes)) return false;
+    this.credit -= cost;
+    this.sent();
+    planner.main.eagerSends.count(bytes.length);
+    return true;
+  }
+
   private sent(): void {
     this.count++;
     this.lastPacket = this.connection.lane.sent;
@@ -93,7 +121,7 @@ export class Outbox {
     this.working = true;
     for (let message; (message = this.queue.shift());) {
       try {
-        await this.announce(message);
+        await (message instanceof Batch ? this.writeBatch(message) : this.announce(message));
       } catch (error) {
         message.done.reject(error);
       }
@@ -101,6 +129,34 @@ export class Outbox {
       if (pacer.overdue && this.queue.size > 0) await pacer.result;
     }
     this.working = false;
+  }
+
+  private async writeBatch(batch: Batch): Promise<void> {
+    while (batch.payload !== undefined) {
+      await this.awaitCredit(batch.payload.length, batch.operation);
+      const paused = new Deferred();
+      this.connection.lane.write((error) => {
+        if (error !== undefined) paused.reject(error);
+        while (!error && batch.payload && this.write(batch.payload, batch.tag)) batch.advance();
+        if (!error && batch.payload && this.hasCredit(batch.payload.length)) return false;
+        paused.resolve();
+        return true;
+      });
+      await paused.promise;
+    }
+    if (this.newest === batch) this.newest = undefined;
+    batch.done.resolve();
+  }
+
+  private hasCredit(byteLength: number): boolean {
+    return this.credit >= byteLength + MESSAGE_OVERHEAD;
+  }
+
+  private async awaitCredit(byteLength: number, operation: Operation<void>): Promise<void> {
+    for (operation.check(); !this.hasCredit(byteLength); operation.check()) {
+      this.connection.lane.post(Packet.blocked, 0);
+      await this.changed.next();
+    }
   }
 
   /** Sends what goes unasked. The next message may follow once this has resolved. */
@@ -126,11 +182,7 @@ export class Outbox {
     );
     const path = plan.chosen.offer;
     operation.ledger = path.ledger;
-    while (this.credit < plan.inline + MESSAGE_OVERHEAD) {
-      connection.lane.post(Packet.blocked, 0);
-      await this.changed.next();
-      operation.check();
-    }
+    if (!this.hasCredit(plan.inline)) await this.awaitCredit(plan.inline, operation);
     const inline = await this.onHost(source, plan.inline, operation);
     const envelope = this.envelope(message, plan, path, region);
     operation.check();

@@ -27,6 +27,16 @@ export type AnyMessage = Message<Data | undefined>;
 
 const RECEIVE = 'receive';
 
+/** The tag, or ANY_TAG, if the options ask for nothing else. */
+export function plainReceiveTag(options: ReceiveOptions | null | undefined): number | undefined {
+  if (options === undefined) return ANY_TAG;
+  if (typeof options !== 'object' || options === null) return undefined;
+  const { tag, into, signal, timeout, stream } = options;
+  const plain =
+    into === undefined && signal === undefined && timeout === undefined && stream === undefined;
+  return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
+}
+
 /** A call of `receive`, from when it is made until it settles. */
 export class Receive {
   readonly tag: number = ANY_TAG;

@@ -51,6 +51,12 @@ export class TagQueue<T> {
     return (this.recent.tag === tag ? this.recent : this.buckets.get(tag))?.oldest;
   }
 
+  /** Whether one message could match both this tag and an item's. */
+  overlaps(tag: number): boolean {
+    if (this.oldest === undefined || tag === ANY_TAG) return this.oldest !== undefined;
+    return this.oldestOf(tag) !== undefined || this.oldestOf(ANY_TAG) !== undefined;
+  }
+
   remove(entry: Entry<T>): void {
     if (!entry.queued) return;
     entry.queued = false;

@@ -28,6 +28,12 @@ export interface Endpoint {
     lent?: boolean,
   ): boolean;
 
+  /**
+   * A shortcut for a transport that polls. It delivers the next packet only if that has this type,
+   * and this word where one is given. It must be cheap, and may be called from within `deliver`.
+   */
+  deliverNext?(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other';
+
   /** Over when the source may be reused. */
   put?(target: RemoteKey, source: Allocation, plan: Plan): Outcome;
   /** Over when the bytes are in the target. */

@@ -24,7 +24,7 @@ export type {
   HostAllocation,
   MemoryKind,
 } from './memory-kind.js';
-export type { Parcel, PeerLink } from './peer-link.js';
+export type { Landing, Parcel, PeerLink } from './peer-link.js';
 export type { Outcome, Plan } from './plan.js';
 export type {
   Descriptor,

@@ -9,6 +9,16 @@ export interface Parcel {
   readonly descriptors?: readonly Descriptor[];
 }
 
+/** The final place of a packet's payload. Its memory stays in place until `end` is called. */
+export interface Landing {
+  /** How many of the packet's first bytes are not payload. */
+  readonly skip: number;
+  /** The place of the payload from `offset` to its end. Ask again after each turn of the loop. */
+  from(offset: number): Uint8Array;
+  /** Call it once, when nothing more is written: instead of `deliver`, or on closing. */
+  end(whole: boolean): void;
+}
+
 /** An authenticated peer, as one provider sees it. */
 export interface PeerLink {
   /** Names the peer's context, and is never used again. */
@@ -22,6 +32,11 @@ export interface PeerLink {
 
   /** Hands core a packet. The bytes are borrowed only for the call. It never throws. */
   deliver(type: number, word: number, bytes: Uint8Array, offset: number, length: number): void;
+  /**
+   * Spares a large packet one copy. Given its first 64 bytes or more, this may say where the rest
+   * belongs. Otherwise, deliver it whole.
+   */
+  land(type: number, word: number, head: Uint8Array, length: number): Landing | undefined;
   /** There is room again after a refusal. */
   resume(): void;
   /**

@@ -42,10 +42,16 @@ export class MessagePlanner<O extends Offer> {
     size: number,
     runtInFlight: number,
   ): Choice & Selection<Route<O>> {
-    const selection = select(this.routes(kind, exportable), this.query(kind), size, this.rules);
-    const { offer, direct } = selection.chosen;
-    if (size === 0) return { ...selection, protocol: 'eager', inline: 0 };
-    if (!direct && offer !== this.main) return { ...selection, protocol: 'long-cts', inline: 0 };
-    return { ...selection, ...chooseProtocol(size, offer.thresholds(kind), direct, runtInFlight) };
+    const { chosen, rule } = select(
+      this.routes(kind, exportable),
+      this.query(kind),
+      size,
+      this.rules,
+    );
+    const { offer, direct } = chosen;
+    if (size === 0) return { chosen, rule, protocol: 'eager', inline: 0 };
+    if (!direct && offer !== this.main) return { chosen, rule, protocol: 'long-cts', inline: 0 };
+    const { protocol, inline } = chooseProtocol(size, offer.thresholds(kind), direct, runtInFlight);
+    return { chosen, rule, protocol, inline };
   }
 }

@@ -1,14 +1,19 @@
 import type { Plan } from '../provider/plan.js';
 
+/** Plans are built here and never by spreading, which takes Node 20 most of a microsecond. */
+export function planOf(
+  count: number,
+  pieceBytes: number,
+  targetOffset: number,
+  targetPages: Uint32Array | undefined,
+  sourceOffset: number,
+  sourcePages: Uint32Array | undefined,
+): Plan {
+  return { count, pieceBytes, targetOffset, targetPages, sourceOffset, sourcePages };
+}
+
 export function contiguous(targetOffset: number, sourceOffset: number, byteLength: number): Plan {
-  return {
-    count: 1,
-    pieceBytes: byteLength,
-    targetOffset,
-    targetPages: undefined,
-    sourceOffset,
-    sourcePages: undefined,
-  };
+  return planOf(1, byteLength, targetOffset, undefined, sourceOffset, undefined);
 }
 
 export function sizeOf(plan: Plan): number {
@@ -25,18 +30,39 @@ export function sourceStart(plan: Plan, piece: number): number {
 
 /** The same reads, written one after another from `offset`. */
 export function gathering(plan: Plan, offset = 0): Plan {
-  return { ...plan, targetOffset: offset, targetPages: undefined };
+  return planOf(
+    plan.count,
+    plan.pieceBytes,
+    offset,
+    undefined,
+    plan.sourceOffset,
+    plan.sourcePages,
+  );
 }
 
 /** The same writes, read one after another from `offset`. */
 export function scattering(plan: Plan, offset = 0): Plan {
-  return { ...plan, sourceOffset: offset, sourcePages: undefined };
+  return planOf(
+    plan.count,
+    plan.pieceBytes,
+    plan.targetOffset,
+    plan.targetPages,
+    offset,
+    undefined,
+  );
 }
 
 export function shifted(plan: Plan, target: number, source: number): Plan {
   if (target === 0 && source === 0) return plan;
-  const targetOffset = plan.targetOffset + target;
-  return { ...plan, targetOffset, sourceOffset: plan.sourceOffset + source };
+  const { count, pieceBytes, targetOffset, targetPages, sourceOffset, sourcePages } = plan;
+  return planOf(
+    count,
+    pieceBytes,
+    targetOffset + target,
+    targetPages,
+    sourceOffset + source,
+    sourcePages,
+  );
 }
 
 /** Splits a plan into plans within both limits. One of a single piece has no tables. */

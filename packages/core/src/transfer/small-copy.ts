@@ -67,6 +67,8 @@ export function readSmall(
 
 /** 0 for a view whose buffer is gone, which a DataView would throw for. */
 export function lengthOf(view: ArrayBufferView): number {
+  // V8 inlines `length`, but calls a getter for `byteLength`: a quarter of a small put's time.
+  if (view instanceof Uint8Array) return view.length;
   try {
     return view.byteLength;
   } catch {
