@@ -39,5 +39,5 @@ run('node_modules/.bin/tsc', ['--build']);
 if (process.argv.includes('--fakes')) {
   const fakes = 'packages/native/test/fakes';
   run('cmake', ['-S', fakes, '-B', `${fakes}/build`]);
-  run('cmake', ['--build', `${fakes}/build`]);
+  run('cmake', ['--build', `${fakes}/build`, '--parallel', '4']);
 }

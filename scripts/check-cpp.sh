@@ -10,6 +10,9 @@ if [ "${1:-}" = --fix ]; then
 fi
 xargs clang-format --dry-run --Werror <<<"$sources"
 
-tidy() { find "$2" -name '*.cc' | xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$1"; }
+tidy() {
+  find "$2" -name build -prune -o -name '*.cc' -print |
+    xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$1"
+}
 tidy build cpp
-tidy test/fakes/build test/fakes/cuda
+tidy test/fakes/build test/fakes

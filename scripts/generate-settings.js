@@ -36,7 +36,9 @@ function typeOf(setting) {
 function table(section, settings) {
   const rows = Object.entries(settings).map(([key, setting]) => [
     `\`${key}\``,
-    `\`${variableFor(...section, key)}\``,
+    [variableFor(...section, key), ...(setting.otherVariables ?? []).toReversed()]
+      .map((name) => `\`${name}\``)
+      .join(', else '),
     typeOf(setting),
     spell(setting),
     setting.help.replace(/[|<*]/g, '\\$&'),

@@ -48,7 +48,7 @@ export class Services {
     this.switchboard = new Switchboard(this.engine);
     this.mover = new Mover(new Copier(this.platform));
     this.downgrades = new Downgrades(config.strict);
-    wiring.supply(this.engine);
+    wiring.supply(this.engine, this.downgrades);
     this.memories = new Memories(wiring.parts.flatMap((part) => wiring.memoryKinds(part)));
   }
 

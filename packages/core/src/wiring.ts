@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { container as root, type DependencyContainer, type InjectionToken } from 'tsyringe';
 import type { Configuration, ConfiguredProvider } from './config/configuration.js';
 import { toHawserError } from './errors.js';
+import type { Downgrades } from './observe/downgrades.js';
 import type { Provider } from './provider/define.js';
 import type { MemoryKind } from './provider/memory-kind.js';
 import type { Network, Platform } from './provider/platform.js';
@@ -33,8 +34,12 @@ export class Wiring {
     this.network = this.lift(tokens.network);
   }
 
-  supply(progress: Progress): void {
+  supply(progress: Progress, downgrades: Downgrades): void {
     this.container.register(tokens.progress, { useValue: progress });
+    for (const { configured, container } of this.parts) {
+      const useValue = downgrades.fallbacksOf(configured.definition.name);
+      container.register(tokens.fallbacks, { useValue });
+    }
   }
 
   memoryKinds({ configured, container }: Part): MemoryKind[] {

@@ -5,12 +5,7 @@
 namespace {
 
 Napi::Object initialize(Napi::Env /*env*/, Napi::Object exports) {
-  hawser::exportResources(exports);
-  hawser::exportSegments(exports);
-  hawser::exportSockets(exports);
-  hawser::exportWatchers(exports);
-  hawser::exportCopies(exports);
-  hawser::exportCuda(exports);
+  hawser::Exports::defineAll(exports);
   return exports;
 }
 

@@ -11,8 +11,6 @@ export interface Handle<Kind extends string = string> {
 
 type Fd = Handle<'descriptor'>;
 type Memory = Handle<'memory'>;
-type Device = Handle<'device'>;
-type Queue = Handle<'queue'>;
 
 type Table = Uint32Array | undefined;
 export type PlanArguments = [
@@ -24,7 +22,10 @@ export type PlanArguments = [
   sourcePages: Table,
 ];
 
-/** The addon's functions. Each checks its arguments, and throws errors with a `code` or an `errno`. */
+/**
+ * The addon's general functions; those for a library are declared in a file named for it. Each checks
+ * its arguments, and throws errors with a `code` or an `errno`.
+ */
 export interface Addon {
   release(handle: Handle): void;
   addressOf(memory: Memory | ArrayBufferView): bigint;
@@ -66,30 +67,6 @@ export interface Addon {
     streaming: boolean,
     ...plan: PlanArguments
   ): Promise<void>;
-
-  cudaListDevices(): { uuid: Buffer; name: string }[];
-  cudaOpenDevice(ordinal: number): Device;
-  cudaAllocate(device: Device, byteLength: number): Memory;
-  cudaAllocatePinned(device: Device, byteLength: number): Memory;
-  cudaLocate(address: bigint): number;
-  /** Gives the whole allocation that the address lies in. */
-  cudaWrap(device: Device, address: bigint): Memory;
-  cudaSizeOf(memory: Memory): number;
-  cudaExport(memory: Memory): Buffer;
-  cudaImport(device: Device, ipcHandle: Uint8Array): Memory;
-  cudaLoadKernel(device: Device, ptx: string, name: string): Handle<'kernel'>;
-  cudaCreateQueue(device: Device): Queue;
-  /** Without a kernel, one piece by the copy engine. */
-  cudaEnqueue(
-    queue: Queue,
-    target: Memory,
-    source: Memory,
-    ...rest: [...PlanArguments, kernel?: Handle<'kernel'>, tiles?: number, threads?: number]
-  ): void;
-  /** How many more have finished. If it throws, all that were in flight have failed. */
-  cudaPoll(queue: Queue): number;
-  cudaWaitForQueue(device: Device, queue: Queue): Promise<void>;
-  cudaWaitForStream(device: Device, stream: bigint): Promise<void> | undefined;
 }
 
 let loaded: Addon | HawserError | undefined;

@@ -1,5 +1,5 @@
 import { type DeviceAllocation, HawserError } from '@hawser/core/provider';
-import { addon, type Handle } from '@hawser/native';
+import { cudaAddon, type Handle } from '@hawser/native';
 import type { Gpu } from './gpus.js';
 
 /** A range inside one of the driver's allocations: ours, another library's, or a peer's. */
@@ -14,11 +14,11 @@ export class CudaAllocation implements DeviceAllocation {
     /** From the base of the driver's allocation. */
     readonly offset: number,
     readonly byteLength: number,
-    readonly free = (): void => addon().release(handle),
+    readonly free = (): void => cudaAddon().release(handle),
   ) {
     this.device = gpu.ordinal;
-    this.address = addon().addressOf(handle) + BigInt(offset);
-    const available = addon().cudaSizeOf(handle) - offset;
+    this.address = cudaAddon().addressOf(handle) + BigInt(offset);
+    const available = cudaAddon().cudaSizeOf(handle) - offset;
     if (byteLength <= available) return;
     free();
     const message = `${byteLength} bytes were named, but the GPU allocation ends after ${available}.`;

@@ -1,5 +1,5 @@
 import { type ErrorCode, HawserError } from '@hawser/core/provider';
-import { type Addon, addon } from '@hawser/native';
+import { type CudaAddon, cudaAddon } from '@hawser/native';
 
 const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
   CUDA_NO_DRIVER: [
@@ -26,9 +26,9 @@ export function fromDriver(
   return new HawserError(mapped, `Could not ${doing} (${message}). ${remedy}`.trim(), { cause });
 }
 
-export function driver<T>(doing: string, call: (native: Addon) => T, fallback?: ErrorCode): T {
+export function driver<T>(doing: string, call: (native: CudaAddon) => T, fallback?: ErrorCode): T {
   try {
-    return call(addon());
+    return call(cudaAddon());
   } catch (error) {
     throw fromDriver(error, doing, fallback);
   }

@@ -8,7 +8,7 @@ import {
   type RemoteAllocation,
   type RemoteKey,
 } from '@hawser/core/provider';
-import { addon, type Handle } from '@hawser/native';
+import { cudaAddon, type Handle } from '@hawser/native';
 import { CudaAllocation } from './allocation.js';
 import { driver } from './driver.js';
 import { anyGpu, gpus } from './gpus.js';
@@ -25,7 +25,7 @@ let lastId = 0;
 /** A key is an IPC handle, which names a whole allocation of the driver's, and an offset into it. */
 export class CudaDomain implements MemoryDomain {
   readonly kinds = ['cuda'];
-  readonly cache = new MappingCache<Handle<'memory'>>((memory) => addon().release(memory));
+  readonly cache = new MappingCache<Handle<'memory'>>((memory) => cudaAddon().release(memory));
 
   pack(allocation: Allocation): PackedKey {
     const { handle, offset, gpu } = allocation as CudaAllocation;

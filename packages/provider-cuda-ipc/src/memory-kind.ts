@@ -4,7 +4,7 @@ import {
   HawserError,
   type MemoryKind,
 } from '@hawser/core/provider';
-import { addon, HostMemory } from '@hawser/native';
+import { cudaAddon, HostMemory } from '@hawser/native';
 import { CudaAllocation } from './allocation.js';
 import type { Copies } from './copies.js';
 import { driver, fromDriver } from './driver.js';
@@ -33,7 +33,7 @@ export class CudaMemory implements MemoryKind {
       copy: (target, source, plan) => copies.copy(target, source, plan),
       async waitForStream(stream, near) {
         try {
-          await addon().cudaWaitForStream(nearest(near).handle, stream);
+          await cudaAddon().cudaWaitForStream(nearest(near).handle, stream);
         } catch (error) {
           throw fromDriver(error, 'wait for that stream', 'HAWSER_INVALID_ARGUMENT');
         }
@@ -66,7 +66,12 @@ export class CudaMemory implements MemoryKind {
       (native) => native.cudaWrap(on.handle, address),
       'HAWSER_INVALID_ARGUMENT',
     );
-    return new CudaAllocation(on, memory, Number(address - addon().addressOf(memory)), byteLength);
+    return new CudaAllocation(
+      on,
+      memory,
+      Number(address - cudaAddon().addressOf(memory)),
+      byteLength,
+    );
   }
 
   close(): void {

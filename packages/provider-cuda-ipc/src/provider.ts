@@ -1,5 +1,5 @@
 import type { Device, Iface, Provider } from '@hawser/core/provider';
-import { addon } from '@hawser/native';
+import { cudaAddon } from '@hawser/native';
 import type { Copies } from './copies.js';
 import { gpu, gpus } from './gpus.js';
 import { CudaIface } from './iface.js';
@@ -16,7 +16,7 @@ export class CudaIpcProvider implements Provider {
   }
 
   open(): Iface {
-    addon();
+    cudaAddon();
     return new CudaIface(this.copies);
   }
 }

@@ -1,5 +1,5 @@
 import { Fifo, type Plan, type Poller, type Progress } from '@hawser/core/provider';
-import { addon, type Handle, planArguments } from '@hawser/native';
+import { cudaAddon, type Handle, planArguments } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
 import { launchShape } from './page-kernel.js';
@@ -17,7 +17,7 @@ interface Work {
 
 /** One context's stream on one GPU. It polls for a while, and then leaves the waiting to a thread. */
 export class Queue implements Poller {
-  private readonly native = addon();
+  private readonly native = cudaAddon();
   private readonly handle: Handle<'queue'>;
   private readonly inFlight = new Fifo<Work>();
   private readonly waiting = new Fifo<Work>();

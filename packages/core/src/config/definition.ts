@@ -56,6 +56,7 @@ function lackOf(declared: unknown): string | undefined {
   }
   if (typeof declared.help !== 'string') return 'help';
   if (declared.type === 'choice' && !isStrings(declared.choices)) return 'a list of choices';
+  if (!isStrings(declared.otherVariables ?? [])) return 'a list of names as its otherVariables';
   const setting = declared as unknown as Setting;
   if (setting.default === undefined) return undefined;
   const parsed = parseValue(setting, setting.default);

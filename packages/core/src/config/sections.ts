@@ -4,7 +4,7 @@ import { type Given, isBlank } from './given.js';
 import { readVariable } from './layers.js';
 import { findNamed, fold, suggest, variableFor } from './names.js';
 import type { Remarks } from './remarks.js';
-import { isSecret, readValue, type Value } from './values.js';
+import { complaint, isSecret, parseValue, readValue, type Value } from './values.js';
 
 /** The settings of one provider, or of core. */
 export type Section = Pick<ProviderDefinition, 'name' | 'aliases' | 'settings'>;
@@ -42,6 +42,7 @@ export function decideSections(
     Object.entries(settings).map(([key, setting]) => {
       const layers = [
         written.get('file')?.get(`${name}.${key}`),
+        ...(setting.otherVariables ?? []).map((other) => readOther(other, setting, remarks)),
         readVariable(variableFor(name, key)),
         written.get('option')?.get(`${name}.${key}`),
       ];
@@ -52,6 +53,14 @@ export function decideSections(
       );
     }),
   );
+}
+
+/** Its own library may take more spellings than we do, so one that we cannot read is no error. */
+function readOther(name: string, setting: Setting, remarks: Remarks): Given | undefined {
+  const given = readVariable(name);
+  if (given === undefined || parseValue(setting, given.value) !== undefined) return given;
+  remarks.warnings.push(`Hawser ignores ${name}, which ${complaint(setting, given.value)}`);
+  return undefined;
 }
 
 /** What one layer sets, by `section.key` as they are declared. */

@@ -6,8 +6,8 @@ import { formatSize, parseInteger, parseSize } from './sizes.js';
 
 export type Value = NonNullable<Values<Settings>[string]>;
 
-export const truths = ['true', 'on', 'yes', 'y', '1'];
-export const falsehoods = ['false', 'off', 'no', 'n', '0'];
+export const truths = ['true', 'on', 'yes', 'y', '1', 'enabled'];
+export const falsehoods = ['false', 'off', 'no', 'n', '0', 'disabled'];
 
 export function isSecret(setting: Setting): boolean {
   return setting.type === 'string' && setting.secret === true;

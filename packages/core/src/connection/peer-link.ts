@@ -20,11 +20,7 @@ export function linkFor(connection: Connection, path: Path): PeerLink {
     },
     wake: () => board.wakePoller(),
     fail: (error) => connection.failPath(path, error),
-    request: (name, details) => calls.request(`${path.name}/${name}`, details),
-    handle(name, handler) {
-      calls.handle(`${path.name}/${name}`, async (details) => ({
-        details: await handler(details),
-      }));
-    },
+    request: (name, details) => calls.requestParcel(`${path.name}/${name}`, details),
+    handle: (name, handler) => calls.handle(`${path.name}/${name}`, handler),
   };
 }

@@ -34,7 +34,10 @@ export interface Endpoint {
    */
   deliverNext?(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other';
 
-  /** Over when the source may be reused. */
+  /**
+   * Over when the source may be reused. Here and below, HAWSER_UNREACHABLE says that the key turned
+   * out not to serve: core reports that, and does the whole operation again by the next route.
+   */
   put?(target: RemoteKey, source: Allocation, plan: Plan): Outcome;
   /** Over when the bytes are in the target. */
   get?(target: Allocation, source: RemoteKey, plan: Plan): Outcome;

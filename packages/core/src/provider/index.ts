@@ -9,6 +9,7 @@ export {
   type ProviderDefinition,
 } from './define.js';
 export type { Endpoint } from './endpoint.js';
+export type { Fallbacks } from './fallbacks.js';
 export type { Capabilities, Cost, Iface, Thresholds } from './iface.js';
 export type {
   Access,

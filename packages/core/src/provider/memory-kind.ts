@@ -1,4 +1,5 @@
 import type { Plan } from './plan.js';
+import type { Descriptor } from './platform.js';
 
 interface AllocationBase {
   /** The name of its memory kind. */
@@ -25,6 +26,13 @@ export interface HostAllocation extends AllocationBase {
 export interface DeviceAllocation extends AllocationBase {
   /** The device's number in this process. */
   readonly device: number;
+  /** The device's place on the bus, such as `0000:10:1c.0`, by which the nearest NIC is found. */
+  readonly pciAddress?: string | undefined;
+  /**
+   * For a NIC to register: the allocation starts at `offset` in this dma-buf, whose descriptor the
+   * caller closes. Throws HAWSER_UNSUPPORTED where the driver has no such thing.
+   */
+  dmaBuf?(): { readonly descriptor: Descriptor; readonly offset: number };
 }
 
 export type Allocation = HostAllocation | DeviceAllocation;

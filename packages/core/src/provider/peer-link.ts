@@ -47,7 +47,11 @@ export interface PeerLink {
   /** The endpoint is broken, so the peer is closed with this error. */
   fail(error: HawserError): void;
 
-  /** Asks the same provider at the peer, over the control link. */
-  request(name: string, details: unknown): Promise<unknown>;
-  handle(name: string, handler: (details: unknown) => unknown): void;
+  /** Asks the same provider at the peer, over the control link. Close the answer's descriptors. */
+  request(name: string, details: unknown): Promise<Required<Parcel>>;
+  /** An answer's descriptors are sent as the handler returns, so it cannot be async and have any. */
+  handle(
+    name: string,
+    handler: (details: unknown) => Parcel | undefined | Promise<Parcel | undefined>,
+  ): void;
 }

@@ -4,6 +4,11 @@ interface Declared<Type extends string, Value> {
   readonly default: Value | undefined;
   /** One or two sentences for `hawser config`, editors and the manual. */
   readonly help: string;
+  /**
+   * Other libraries' variables that mean the same, the weakest first. They rank between the file and
+   * our own variable.
+   */
+  readonly otherVariables?: readonly string[];
 }
 
 interface Bounds {

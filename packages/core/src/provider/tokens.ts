@@ -1,5 +1,6 @@
 import type { InjectionToken } from 'tsyringe';
 import type { Provider } from './define.js';
+import type { Fallbacks } from './fallbacks.js';
 import type { MemoryKind } from './memory-kind.js';
 import type { Network, Platform } from './platform.js';
 import type { Progress } from './progress.js';
@@ -19,4 +20,6 @@ export const tokens = {
   network: token<Network>('network'),
   /** From core. */
   progress: token<Progress>('progress'),
+  /** From core. */
+  fallbacks: token<Fallbacks>('fallbacks'),
 } as const;

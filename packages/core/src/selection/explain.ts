@@ -29,6 +29,12 @@ export interface Explanation {
   readonly locality: Locality;
   /** Those that reach this peer have no reason. */
   readonly transports: readonly { readonly name: string; readonly reason?: string }[];
+  /** What a provider has found that it must do by slower means, with this peer or any other. */
+  readonly fallbacks: readonly {
+    readonly transport: string;
+    readonly occasion: string;
+    readonly reason: string;
+  }[];
   /** What is expected of memory that the peer allocated, before any has been tried. */
   readonly routes: readonly RouteExplanation[];
   /** What was found by trying, for each region that is attached now. */
@@ -154,6 +160,7 @@ export function explain(connection: Connection): Explanation {
       ...paths.map(({ name }) => ({ name })),
       ...[...unusable].map(([name, reason]) => ({ name, reason })),
     ],
+    fallbacks: structuredClone([...services.downgrades.fallbacks.values()]),
     routes: [...sends, ...expected].flatMap((subject) => rows(connection, subject)),
     regions: attachments
       .all()

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import test from 'ava';
 import { builtIns, allowed, enter, load, refuses, settingsOf } from './sandbox.js';
@@ -29,6 +30,20 @@ test.serial(
     t.false((await load({ strict: false })).strict);
   },
 );
+
+test.serial("another library's variable ranks between the file and our own", async (t) => {
+  enter(t, { 'hawser.config.yml': 'settings: { tcp: { port: 1 } }' });
+  const names = ['WEAK_PORT', 'STRONG_PORT', 'HAWSER_TCP_PORT'];
+  t.teardown(() => names.forEach((name) => delete process.env[name]));
+  process.env.WEAK_PORT = 'automatic';
+  const warned = once(process, 'warning');
+  t.is(settingsOf(await load(), 'tcp').port, 1);
+  t.regex((await warned)[0].message, /ignores WEAK_PORT, which must be a whole number/);
+  for (const [index, name] of names.entries()) {
+    process.env[name] = String(index + 2);
+    t.is(settingsOf(await load(), 'tcp').port, index + 2);
+  }
+});
 
 test.serial('what is empty overrides nothing', async (t) => {
   const variables = { HAWSER_TRANSPORTS: ' ', HAWSER_STRICT: '', HAWSER_CONFIG: '' };

@@ -17,7 +17,14 @@ export const builtIns = [
     name: 'tcp',
     register,
     settings: {
-      port: { type: 'integer', default: 0, min: 0, max: 65535, help: 'A port.' },
+      port: {
+        type: 'integer',
+        default: 0,
+        min: 0,
+        max: 65535,
+        help: 'A port.',
+        otherVariables: ['WEAK_PORT', 'STRONG_PORT'],
+      },
       family: { type: 'choice', choices: ['ipv4', 'ipv6'], default: 'ipv4', help: 'A choice.' },
       interfaces: { type: 'list', default: [], help: 'A list.' },
       key: { type: 'string', secret: true, default: undefined, help: 'A secret.' },

@@ -3,6 +3,17 @@
 #include <new>
 
 namespace hawser {
+namespace {
+
+const Exports* newest = nullptr;
+
+}  // namespace
+
+Exports::Exports(Definer definer) noexcept : definer_(definer), next_(newest) { newest = this; }
+
+void Exports::defineAll(Napi::Object exports) {
+  for (const Exports* each = newest; each != nullptr; each = each->next_) each->definer_(exports);
+}
 
 Napi::Error toError(Napi::Env env, const std::exception& exception) {
   Napi::Error error = Napi::Error::New(env, exception.what());

@@ -29,11 +29,16 @@ void define(Napi::Object exports, const char* name) {
   exports.Set(name, Napi::Function::New<guarded<function>>(exports.Env(), name));
 }
 
-void exportResources(Napi::Object exports);
-void exportSegments(Napi::Object exports);
-void exportSockets(Napi::Object exports);
-void exportWatchers(Napi::Object exports);
-void exportCopies(Napi::Object exports);
-void exportCuda(Napi::Object exports);
+// A file that has functions for JavaScript holds one of these, and so joins the addon.
+class Exports {
+ public:
+  using Definer = void (*)(Napi::Object);
+  explicit Exports(Definer definer) noexcept;
+  static void defineAll(Napi::Object exports);
+
+ private:
+  Definer definer_;
+  const Exports* next_;
+};
 
 }  // namespace hawser

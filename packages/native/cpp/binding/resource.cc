@@ -93,12 +93,12 @@ std::shared_ptr<Memory> memoryBehind(Napi::Env env, const Bytes& view) {
   return static_cast<std::weak_ptr<Memory>*>(origin)->lock();
 }
 
-void exportResources(Napi::Object exports) {
+const Exports kResources([](Napi::Object exports) {
   define<release>(exports, "release");
   define<addressOf>(exports, "addressOf");
   define<wrapHostMemory>(exports, "wrapHostMemory");
   define<openWindow>(exports, "openWindow");
   define<closeWindow>(exports, "closeWindow");
-}
+});
 
 }  // namespace hawser

@@ -78,11 +78,11 @@ Napi::Value copyAcross(const Call& call) {
 
 }  // namespace
 
-void exportCopies(Napi::Object exports) {
+const Exports kCopies([](Napi::Object exports) {
   define<copy>(exports, "copy");
   define<copyAcross>(exports, "copyAcross");
   define<isPinned>(exports, "isPinned");
   define<copyInBackground>(exports, "copyInBackground");
-}
+});
 
 }  // namespace hawser

@@ -132,7 +132,7 @@ Napi::Value waitForStream(const Call& call) {
 }  // namespace
 }  // namespace cuda
 
-void exportCuda(Napi::Object exports) {
+const Exports kCuda([](Napi::Object exports) {
   define<cuda::listDevices>(exports, "cudaListDevices");
   define<cuda::openDevice>(exports, "cudaOpenDevice");
   define<cuda::allocate<cuda::allocateZeroed>>(exports, "cudaAllocate");
@@ -148,6 +148,6 @@ void exportCuda(Napi::Object exports) {
   define<cuda::poll>(exports, "cudaPoll");
   define<cuda::waitForQueue>(exports, "cudaWaitForQueue");
   define<cuda::waitForStream>(exports, "cudaWaitForStream");
-}
+});
 
 }  // namespace hawser

@@ -134,7 +134,7 @@ Napi::Value barrierEverywhere(const Call& call) {
 
 }  // namespace
 
-void exportSegments(Napi::Object exports) {
+const Exports kSegments([](Napi::Object exports) {
   define<createSegment>(exports, "createSegment");
   define<sealSegment>(exports, "sealSegment");
   define<mapSegment>(exports, "mapSegment");
@@ -142,6 +142,6 @@ void exportSegments(Napi::Object exports) {
   define<holdLifeline>(exports, "holdLifeline");
   define<joinBarriers>(exports, "joinBarriers");
   define<barrierEverywhere>(exports, "barrierEverywhere");
-}
+});
 
 }  // namespace hawser

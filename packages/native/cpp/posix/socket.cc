@@ -135,7 +135,7 @@ Napi::Value shareDescriptor(const Call& call) {
 
 }  // namespace
 
-void exportSockets(Napi::Object exports) {
+const Exports kSockets([](Napi::Object exports) {
   define<socketListen>(exports, "socketListen");
   define<socketConnect>(exports, "socketConnect");
   define<socketAccept>(exports, "socketAccept");
@@ -144,6 +144,6 @@ void exportSockets(Napi::Object exports) {
   define<socketEnd>(exports, "socketEnd");
   define<socketPeer>(exports, "socketPeer");
   define<shareDescriptor>(exports, "shareDescriptor");
-}
+});
 
 }  // namespace hawser

@@ -109,9 +109,9 @@ Napi::Value setWatcher(const Call& call) {
 
 }  // namespace
 
-void exportWatchers(Napi::Object exports) {
+const Exports kWatchers([](Napi::Object exports) {
   define<createWatcher>(exports, "createWatcher");
   define<setWatcher>(exports, "setWatcher");
-}
+});
 
 }  // namespace hawser

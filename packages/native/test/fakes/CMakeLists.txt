@@ -6,8 +6,13 @@ set(CMAKE_BUILD_TYPE Release)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 
-add_library(cuda SHARED cuda/context.cc cuda/memory.cc cuda/stream.cc)
-set_target_properties(cuda PROPERTIES SOVERSION 1)
-target_include_directories(cuda PRIVATE ../../cpp)
-target_compile_options(cuda PRIVATE -Wall -Wextra)
-target_link_libraries(cuda PRIVATE Threads::Threads)
+include_directories(../../cpp)
+add_compile_options(-Wall -Wextra)
+link_libraries(Threads::Threads)
+
+# Each fake is built into a folder of its own, so that a test chooses which ones it loads.
+file(GLOB fakes CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(fake ${fakes})
+  get_filename_component(folder ${fake} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

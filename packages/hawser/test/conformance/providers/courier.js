@@ -34,8 +34,10 @@ function createEndpoint(link, registered, fault) {
   let puts = 0;
   const run = (work) => (pending++, work.finally(() => pending--));
 
-  link.handle('store', ({ id, at, length, text }) => store(registered.get(id), at, length, text));
-  link.handle('load', ({ id, at, length }) => load(registered.get(id), at, length));
+  link.handle('store', ({ id, at, length, text }) => {
+    store(registered.get(id), at, length, text);
+  });
+  link.handle('load', ({ id, at, length }) => ({ details: load(registered.get(id), at, length) }));
 
   function dispatch({ id }, source, { sourceOffset, targetOffset, pieceBytes }) {
     const start = fault === 'lost-offset' ? 0 : targetOffset;
@@ -52,7 +54,7 @@ function createEndpoint(link, registered, fault) {
 
   async function fetch(target, { id }, { sourceOffset, targetOffset, pieceBytes }) {
     for (const [at, length] of chunks(pieceBytes)) {
-      const text = await link.request('load', { id, at: sourceOffset + at, length });
+      const { details: text } = await link.request('load', { id, at: sourceOffset + at, length });
       store(target, targetOffset + at, length, text);
     }
   }

@@ -18,6 +18,9 @@ using namespace hawser::cuda;
 #define DECLARE(symbol, parameters) extern "C" Result symbol parameters;
 HAWSER_CUDA_FUNCTIONS(DECLARE)
 
+// For the fake of a NIC: the bytes behind a device pointer, or null if it is not one.
+extern "C" void* fakeCudaBytes(unsigned long long pointer, size_t size);
+
 struct CUctx_st {
   int device = 0;
   int holds = 0;

@@ -80,6 +80,13 @@ fake::Located fake::locate(Pointer pointer, size_t size) {
   return {found->second.data + (pointer - found->first), found->second.device};
 }
 
+void* fakeCudaBytes(Pointer pointer, size_t size) {
+  const std::lock_guard lock(fake::mutex());
+  const auto found = containing(pointer);
+  if (found == ranges.end() || found->second.origin == Origin::kPinned) return nullptr;
+  return fake::locate(pointer, size).data;
+}
+
 Result cuMemAlloc_v2(Pointer* pointer, size_t size) {
   ENTER();
   if (size == 0) return fake::kInvalidValue;

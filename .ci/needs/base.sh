@@ -1,0 +1,1 @@
+debian g++ cmake make clang-format clang-tidy iproute2 strace
