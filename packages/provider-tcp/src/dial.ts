@@ -14,7 +14,12 @@ export function describe({ host, port }: Place): string {
   return net.isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
-/** Connects `socket`, trades preambles and starts TLS. Gives the socket to use from then on. */
+/**
+ * Connects `socket`, trades preambles and starts TLS. Gives the socket to use from then on.
+ *
+ * A watch connection gets no answer, and so no TLS: once a Linux host has answered, it delays its
+ * acknowledgements, and nothing probes a connection that waits for one.
+ */
 export async function dial(
   socket: net.Socket,
   place: Place,
@@ -30,6 +35,7 @@ export async function dial(
     await until(socket.connect(place), 'connect');
     tune(socket, settings);
     socket.write(encodePreamble({ purpose, tls }));
+    if (purpose === 'watch') return socket;
     const mismatch = findMismatch(await readExactly(socket, PREAMBLE_BYTES), tls, describe(place));
     if (mismatch) throw mismatch;
     return tls ? await secureDialled(socket, tlsKey, describe(place)) : socket;

@@ -106,11 +106,12 @@ export class Listener {
     const preamble = await readExactly(raw, PREAMBLE_BYTES);
     const purpose = purposeOf(preamble);
     if (!isPreamble(preamble) || (purpose === 'control' && !this.takesControl)) return undefined;
-    raw.write(encodePreamble({ purpose, tls }));
+    const answered = purpose !== 'watch';
+    if (answered) raw.write(encodePreamble({ purpose, tls }));
     if (findMismatch(preamble, tls, 'the caller')) return undefined;
 
-    const socket = tls ? await secureAccepted(raw, tlsKey) : raw;
-    const key = purpose === 'channel' ? digest(await readExactly(socket, PROOF_BYTES)) : undefined;
+    const socket = tls && answered ? await secureAccepted(raw, tlsKey) : raw;
+    const key = purpose !== 'control' ? digest(await readExactly(socket, PROOF_BYTES)) : undefined;
     return () => {
       const take = key === undefined ? this.takeControl : this.expected.get(key);
       take?.(socket);

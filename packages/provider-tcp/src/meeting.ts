@@ -37,7 +37,7 @@ export function dialChannels({ link, origin, settings, signal }: Terms): Meeting
       const place = { host: origin?.place.host ?? LOOPBACK, port };
       // TLS takes over the reading of the socket beneath it.
       const raw = inlet && settings.tlsKey === undefined ? inlet.createSocket() : new net.Socket();
-      const socket = await dial(raw.unref(), place, 'channel', settings, signal);
+      const socket = await dial(raw.unref(), place, channel, settings, signal);
       destroyOnAbort(socket, signal);
       socket.write(proof(link.secret, channel, 'dial'));
       if (channel === 'watch') return socket;
@@ -77,7 +77,6 @@ export async function acceptChannels(terms: Terms): Promise<Meeting> {
       if (arrived === undefined) throw signal.reason;
       const socket = inlet?.adopt(arrived) ?? arrived;
       destroyOnAbort(socket, signal);
-      // A first write is acknowledged at once, but an answer late, and until then nothing probes.
       if (channel !== 'watch') socket.write(proof(link.secret, channel, 'accept'));
       return socket;
     },

@@ -4,7 +4,7 @@ import { HawserError } from '@hawser/core/provider';
 const MAGIC = Buffer.from('HAWSER');
 const VERSION = 1;
 const TLS_FLAG = 1;
-const CHANNEL_FLAG = 2;
+const PURPOSE_FLAGS = { control: 0, data: 2, watch: 4 };
 
 export const PREAMBLE_BYTES = MAGIC.length + 2;
 export const PROOF_BYTES = 32;
@@ -14,12 +14,12 @@ export type Channel = 'data' | 'watch';
 
 /** The first bytes each way. They go in the clear, so that a mismatch can be named. */
 export interface Preamble {
-  readonly purpose: 'control' | 'channel';
+  readonly purpose: 'control' | Channel;
   readonly tls: boolean;
 }
 
 export function encodePreamble({ purpose, tls }: Preamble): Buffer {
-  const flags = (tls ? TLS_FLAG : 0) | (purpose === 'channel' ? CHANNEL_FLAG : 0);
+  const flags = (tls ? TLS_FLAG : 0) | PURPOSE_FLAGS[purpose];
   return Buffer.from([...MAGIC, VERSION, flags]);
 }
 
@@ -28,7 +28,9 @@ export function isPreamble(bytes: Buffer): boolean {
 }
 
 export function purposeOf(bytes: Buffer): Preamble['purpose'] {
-  return bytes[MAGIC.length + 1]! & CHANNEL_FLAG ? 'channel' : 'control';
+  const flags = bytes[MAGIC.length + 1]!;
+  if (flags & PURPOSE_FLAGS.watch) return 'watch';
+  return flags & PURPOSE_FLAGS.data ? 'data' : 'control';
 }
 
 /** Why we cannot talk to the sender of `bytes`, if we cannot. */

@@ -80,12 +80,14 @@ test('both sides of an idle link find that it has gone down', async (t) => {
   ]);
 });
 
-test('a link that goes down under unacknowledged data is found too', async (t) => {
-  const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1 } });
-  const fresh = await owner('offer');
-  cut();
-  t.deepEqual(await user('putAndAttach', fresh), ['HAWSER_PEER_LOST', 'HAWSER_PEER_LOST']);
-});
+for (const [name, tlsKey] of [['plain'], ['under TLS', 'a key for tests']]) {
+  test(`a link that goes down under unacknowledged data is found too, ${name}`, async (t) => {
+    const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1, tlsKey } });
+    const fresh = await owner('offer');
+    cut();
+    t.deepEqual(await user('putAndAttach', fresh), ['HAWSER_PEER_LOST', 'HAWSER_PEER_LOST']);
+  });
+}
 
 test('a peer that is busy for longer than the probes take is not lost', async (t) => {
   const { owner, user } = await connectHosts(t, { tcp: { keepAlive: 1 } });
