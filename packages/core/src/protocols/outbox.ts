@@ -153,9 +153,11 @@ export class Outbox {
   }
 
   private async awaitCredit(byteLength: number, operation: Operation<void>): Promise<void> {
-    for (operation.check(); !this.hasCredit(byteLength); operation.check()) {
+    operation.check();
+    while (!this.hasCredit(byteLength)) {
       this.connection.lane.post(Packet.blocked, 0);
       await this.changed.next();
+      operation.check();
     }
   }
 
