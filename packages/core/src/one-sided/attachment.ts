@@ -2,13 +2,14 @@ import type { Connection } from '../connection/connection.js';
 import { Fields } from '../connection/fields.js';
 import { HawserError, ignore, violation } from '../errors.js';
 import { Region } from '../memory/region.js';
+import type { Ledger } from '../observe/stats.js';
 import type { Guard } from '../progress/cancellation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
 import type { Access } from '../provider/memory-domain.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
 import type { Span } from '../transfer/places.js';
-import { shifted } from '../transfer/plans.js';
+import { shifted, sizeOf } from '../transfer/plans.js';
 import { staleKey } from './exposure.js';
 import { type OneSided, type Way, Ways } from './ways.js';
 
@@ -105,26 +106,46 @@ export class Attachment implements Guard {
     return this.ways.choose(operation, localKind, size);
   }
 
-  /** The plans' offsets count from the start of the local span and of the region. */
+  /**
+   * The plans' offsets count from the start of the local span and of the region. Gives the way that
+   * served, which is another than `way` if that one's key has turned out not to.
+   */
   async move(
     operation: 'put' | 'get',
     way: Way,
     local: Omit<Span, 'byteLength'>,
     plans: readonly Plan[],
-    caller: Guard,
-  ): Promise<void> {
+    caller: Guard & { ledger?: Ledger | undefined },
+  ): Promise<Way> {
     const guard = {
       check: (): void => {
         caller.check();
         this.check();
       },
     };
-    guard.check();
     const { mover } = this.connection.services;
-    const [target, source] = operation === 'put' ? [way, local] : [local, way];
-    const placed = plans.map((plan) => shifted(plan, target.offset, source.offset));
-    if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
-    else await mover.moveAll(target.place, source.place, placed, guard);
+    for (;;) {
+      guard.check();
+      if (this.ways.isAbandoned(way)) {
+        const size = plans.reduce((sum, plan) => sum + sizeOf(plan), 0);
+        way = this.way(operation, local.place.kind, size);
+        if (caller.ledger !== undefined) caller.ledger = way.path.ledger;
+      }
+      const [target, source] = operation === 'put' ? [way, local] : [local, way];
+      const placed = plans.map((plan) => shifted(plan, target.offset, source.offset));
+      try {
+        if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
+        else await mover.moveAll(target.place, source.place, placed, guard);
+        return way;
+      } catch (error) {
+        const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
+        if (!unreachable || !way.direct) throw error;
+        guard.check();
+        this.ways.abandon(way, error);
+        // Pieces that did leave must not land on top of what follows this operation.
+        if (operation === 'put') await this.connection.flushPuts();
+      }
+    }
   }
 
   map(): Region {

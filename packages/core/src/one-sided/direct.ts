@@ -46,14 +46,18 @@ export class Direct {
         isStaging(near, staging) ||
         (near.sort !== 'view' && endpoint.put !== undefined && transfers.local.includes(near.kind)),
       write: async (source, plan, guard) => {
-        await (now(source)
-          ? onViews(source as HostPlace, 'source', plan, guard, (view, part) =>
-              endpoint.putNow!(key, view, part),
-            )
-          : this.run(plan, guard, (part) =>
-              endpoint.put!(key, (source as Block).allocation, part),
-            ));
-        if (endpoint.flush !== undefined) this.puts++;
+        try {
+          await (now(source)
+            ? onViews(source as HostPlace, 'source', plan, guard, (view, part) =>
+                endpoint.putNow!(key, view, part),
+              )
+            : this.run(plan, guard, (part) =>
+                endpoint.put!(key, (source as Block).allocation, part),
+              ));
+        } finally {
+          // A put that failed midway may have pieces on their way too.
+          if (endpoint.flush !== undefined) this.puts++;
+        }
       },
       read: (target, plan, guard) =>
         now(target)

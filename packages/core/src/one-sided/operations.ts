@@ -67,7 +67,7 @@ export function transfer(
   checkTransferOptions(options);
   const notice = toNotice(options?.notify);
   const stream = options?.stream;
-  const way = attachment.way(name, local.place.kind, byteLength);
+  const planned = attachment.way(name, local.place.kind, byteLength);
 
   const operation = new Operation<void>(
     connection,
@@ -76,7 +76,7 @@ export function transfer(
     [local.place, attachment.transfers],
     async () => {
       if (stream !== undefined) await operation.waitForStream(stream, local.place, shape.kind);
-      await attachment.move(name, way, local, plans, operation);
+      const way = await attachment.move(name, planned, local, plans, operation);
       if (name === 'put' && way.direct) {
         if (notice !== undefined) await way.path.direct?.flush();
         connection.board.wakeWatcher();
@@ -86,7 +86,7 @@ export function transfer(
         connection.scheduler.follow(operation, connection.sending(notice, undefined));
     },
   );
-  operation.ledger = way.path.ledger;
+  operation.ledger = planned.path.ledger;
   return connection.scheduler.submit(operation, attachment.refusal);
 }
 

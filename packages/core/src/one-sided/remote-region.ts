@@ -33,24 +33,27 @@ export class RemoteRegion implements AsyncDisposable {
   readonly byteLength: number;
   /** As its owner names it, such as `host` or `cuda:0`. */
   readonly memory: string;
-  /** The transport that would move all of it. `Peer.explain` has the whole picture. */
-  readonly transport: string;
   /** Resolves when the owner revokes the key, frees the region or goes away. */
   readonly revoked: Promise<void>;
   private readonly shortcut: Shortcut;
 
   /** @internal */
   constructor(private readonly attachment: Attachment) {
-    const { byteLength, memory, kind, access } = attachment.shape;
+    const { byteLength, memory } = attachment.shape;
     this.byteLength = byteLength;
     this.memory = memory;
-    this.transport = attachment.way(access === 'read' ? 'get' : 'put', kind, byteLength).transport;
     this.shortcut = new Shortcut(attachment);
     this.revoked = new Promise((resolve) => {
       void attachment.ended.promise.then((byOwner) => {
         if (byOwner) resolve();
       });
     });
+  }
+
+  /** The transport that would move all of it. `Peer.explain` has the whole picture. */
+  get transport(): string {
+    const { byteLength, kind, access } = this.attachment.shape;
+    return this.attachment.way(access === 'read' ? 'get' : 'put', kind, byteLength).transport;
   }
 
   /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */

@@ -1,7 +1,7 @@
 import type { Connection } from '../connection/connection.js';
 import { closeAll } from '../connection/frames.js';
 import type { Path } from '../connection/path.js';
-import { HawserError, toHawserError } from '../errors.js';
+import { type ErrorCode, HawserError, toHawserError } from '../errors.js';
 import { HostBlock } from '../memory/block.js';
 import type { Tally } from '../observe/stats.js';
 import type { Guard } from '../progress/cancellation.js';
@@ -55,10 +55,24 @@ export class Ways {
           throw new HawserError(code, message, { cause });
         this.failures.set(path.name, message);
         if (!this.wouldServe(path)) continue;
-        const occasion = `to reach a peer's ${shape.kind} region directly`;
-        connection.services.downgrades.report('HAWSER_UNSUPPORTED', path.name, occasion, message);
+        this.report('HAWSER_UNSUPPORTED', path, message);
       }
     }
+  }
+
+  /**
+   * Stops choosing a direct way whose key has turned out not to serve. Under `strict` it throws
+   * instead. The key is kept until `release`, since other operations may still be using it.
+   */
+  abandon(way: Way, { code, message }: HawserError): void {
+    if (this.isAbandoned(way)) return;
+    this.report(code, way.path, message);
+    this.failures.set(way.transport, message);
+    for (const known of Object.values(this.known)) known.clear();
+  }
+
+  isAbandoned({ direct, transport }: Way): boolean {
+    return direct && this.failures.has(transport);
   }
 
   query(operation: OneSided, local: string): Query {
@@ -69,7 +83,8 @@ export class Ways {
     let ways = this.known[operation].get(localKind);
     if (ways === undefined) {
       const reaches = (path: Path): boolean =>
-        operation === 'atomic' ? this.keys.get(path)?.place.sort === 'host' : this.keys.has(path);
+        !this.failures.has(path.name) &&
+        (operation === 'atomic' ? this.keys.get(path)?.place.sort === 'host' : this.keys.has(path));
       const routes = oneSidedRoutes(
         this.connection.paths,
         this.query(operation, localKind),
@@ -114,7 +129,6 @@ export class Ways {
       if (place.sort === 'host') place.release();
       key.release();
     }
-    this.keys.clear();
   }
 
   private async unpackOn(path: Path): Promise<void> {
@@ -132,6 +146,11 @@ export class Ways {
     } finally {
       closeAll(parcel.descriptors);
     }
+  }
+
+  private report(code: ErrorCode, { name }: Path, reason: string): void {
+    const occasion = `to reach a peer's ${this.shape.kind} region directly`;
+    this.connection.services.downgrades.report(code, name, occasion, reason);
   }
 
   /** Whether selection would have taken the path's direct route for anything. */

@@ -30,8 +30,7 @@ export class ReadCache {
       const way = attachment.way('get', target.kind, plan.pieceBytes);
       way.path.ledger.cache[known ? 'hits' : 'misses']++;
       this.evict(way.path);
-      await attachment.move('get', way, { place: target, offset: 0 }, [plan], guard);
-      return way.path;
+      return (await attachment.move('get', way, { place: target, offset: 0 }, [plan], guard)).path;
     } finally {
       attachment.transfers.leave();
     }
