@@ -34,6 +34,8 @@ export class ShmEndpoint implements Endpoint, Poller {
   }
 
   connect({ details: size, descriptors }: Parcel): void {
+    // A link-only peer has no ring, and so no use for ours.
+    if (size === undefined) return this.close();
     if (
       typeof size !== 'number' ||
       size !== ringBytes(size) ||

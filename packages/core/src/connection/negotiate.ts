@@ -62,7 +62,8 @@ function sendOffers(
   frames.step({ window: services.config.core.messageWindow, board: !!board, offers }, descriptors);
 }
 
-async function takeOffers(connection: Connection, attempts: readonly Attempt[]): Promise<void> {
+/** Says whether the peer is link-only: it keeps packets on the control link, and offers only memory. */
+async function takeOffers(connection: Connection, attempts: readonly Attempt[]): Promise<boolean> {
   const { fields, descriptors, short } = await connection.proven.frames.nextWithDescriptors();
   try {
     if (short) throw noRoomForDescriptors();
@@ -75,6 +76,7 @@ async function takeOffers(connection: Connection, attempts: readonly Attempt[]):
       connection.services.board.publish();
     }
     const offers = fields.fields('offers');
+    const linkOnly = fields.raw.linkOnly === true;
     const connect = async (attempt: Attempt): Promise<void> => {
       attempt.failure ??= failureAtPeer(offers, attempt.name);
       if (attempt.failure !== undefined) return;
@@ -82,6 +84,7 @@ async function takeOffers(connection: Connection, attempts: readonly Attempt[]):
       const offer = offers.fields(attempt.name);
       const first = offer.size('first');
       const theirs = descriptors.slice(first, first + offer.size('count'));
+      if (linkOnly) path.dropPackets();
       if (path.lane !== undefined) {
         connection.packetLimits.set(
           path.name,
@@ -99,16 +102,22 @@ async function takeOffers(connection: Connection, attempts: readonly Attempt[]):
       }
     };
     await Promise.race([Promise.all(attempts.map(connect)), connection.closed.promise]);
+    return linkOnly;
   } finally {
     closeAll(descriptors);
   }
 }
 
 /** A transport that failed is a downgrade if messages would have taken it, or it reaches memory. */
-function reportDowngrades(connection: Connection, attempts: readonly Attempt[]): void {
+function reportDowngrades(
+  connection: Connection,
+  attempts: readonly Attempt[],
+  linkOnly: boolean,
+): void {
   const { services, paths, locality } = connection;
   const { rules } = services.config;
-  const stranded = paths.every(({ lane, lastResort }) => lane === undefined || lastResort);
+  const stranded =
+    !linkOnly && paths.every(({ lane, lastResort }) => lane === undefined || lastResort);
   const query = { operation: 'send', local: 'host', remote: 'host', locality } as const;
   for (const { name, path, failure } of attempts) {
     if (path === undefined || failure === undefined) continue;
@@ -139,7 +148,7 @@ export async function negotiate(connection: Connection): Promise<void> {
     return undefined;
   });
   sendOffers(connection, attempts);
-  await takeOffers(connection, attempts);
+  const linkOnly = await takeOffers(connection, attempts);
   const results = attempts.map(({ name, failure }) => [
     name,
     { failure: failure && errorFields(failure) },
@@ -154,6 +163,6 @@ export async function negotiate(connection: Connection): Promise<void> {
     attempt.path?.close(failure);
   }
   connection.paths = connection.paths.filter(({ name }) => !connection.unusable.has(name));
-  reportDowngrades(connection, attempts);
+  reportDowngrades(connection, attempts, linkOnly);
   connection.open();
 }

@@ -23,7 +23,7 @@ import { linkFor } from './peer-link.js';
 export class Path implements Offer {
   readonly link: PeerLink;
   readonly cost: Cost;
-  readonly capabilities: Capabilities;
+  capabilities: Capabilities;
   readonly domain: MemoryDomain | undefined;
   readonly kinds: readonly string[];
   readonly lastResort: boolean;
@@ -78,6 +78,12 @@ export class Path implements Offer {
     );
     this.emulation = new Emulation(this.lane, this, connection.services.mover.copier);
     this.responder = new Responder(this.lane, this, connection);
+  }
+
+  /** From now on it only reaches memory. */
+  dropPackets(): void {
+    this.capabilities = { ...this.capabilities, packets: undefined };
+    this.lane = this.emulation = this.responder = undefined;
   }
 
   thresholds(kind: string): Thresholds {
