@@ -51,9 +51,14 @@ class Pacer {
       this.since = now;
       setImmediate(this.turned);
     } else if (now - this.since > LONGEST_HOLD_MS) {
-      this.overdue = true;
-      this.result = new Promise((resolve) => (this.release = resolve));
+      this.hold();
     }
+  }
+
+  /** Apart from `look`, where its closure would cost 40 bytes of context on every call. */
+  private hold(): void {
+    this.overdue = true;
+    this.result = new Promise((resolve) => (this.release = resolve));
   }
 
   private readonly turned = (): void => {
