@@ -137,11 +137,9 @@ export class Region implements AsyncDisposable {
   /** Makes a key, which lets any peer that has it attach this region. */
   export(options?: { readonly access?: Access }): string {
     this.checkLive();
-    const access: unknown = typeof options === 'object' ? options.access : options;
-    if (
-      typeof options === 'string' ||
-      (access !== undefined && access !== 'read' && access !== 'read-write')
-    ) {
+    const access: unknown = options?.access;
+    const isObject = options === undefined || Object(options) === options;
+    if (!isObject || (access !== undefined && access !== 'read' && access !== 'read-write')) {
       throw invalid(`export takes { access: 'read' | 'read-write' }, not ${show(options)}.`);
     }
     if (this.origin === 'mapped') {
