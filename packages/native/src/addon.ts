@@ -54,16 +54,16 @@ export interface Addon {
   setWatcher(watcher: Handle<'watcher'>, read: boolean, write: boolean, keepAlive: boolean): void;
 
   copy(
-    target: ArrayBufferView,
-    source: ArrayBufferView,
+    target: ArrayBufferView | Memory,
+    source: ArrayBufferView | Memory,
     streaming: boolean,
     ...plan: PlanArguments
   ): void;
   copyAcross(pid: number, address: bigint, local: Uint8Array, write: boolean): void;
   isPinned(view: Uint8Array): boolean;
   copyInBackground(
-    target: Uint8Array,
-    source: Uint8Array,
+    target: Uint8Array | Memory,
+    source: Uint8Array | Memory,
     streaming: boolean,
     ...plan: PlanArguments
   ): Promise<void>;

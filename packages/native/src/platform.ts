@@ -1,7 +1,12 @@
-import { type Container, type Platform, tokens } from '@hawser/core/provider';
-import { addon, hasAddon, planArguments } from './addon.js';
+import { type Container, type CopySide, type Platform, tokens } from '@hawser/core/provider';
+import { addon, type Handle, hasAddon, planArguments } from './addon.js';
+import { HostMemory } from './host-memory.js';
 import { createWords, openWords } from './shared-words.js';
 import { unixSockets } from './unix-sockets.js';
+
+function toNative(side: CopySide): Uint8Array | Handle<'memory'> {
+  return ArrayBuffer.isView(side) ? side : (side as HostMemory).handle;
+}
 
 function createPlatform(): Platform {
   const native = addon();
@@ -32,11 +37,12 @@ function createPlatform(): Platform {
         undefined,
         undefined,
       ),
+    owns: (allocation) => allocation instanceof HostMemory,
     copy: (target, source, plan, streaming) =>
-      native.copy(target, source, streaming, ...planArguments(plan)),
+      native.copy(toNative(target), toNative(source), streaming, ...planArguments(plan)),
     isPinned: (view) => native.isPinned(view),
     copyInBackground: (target, source, plan) =>
-      native.copyInBackground(target, source, true, ...planArguments(plan)),
+      native.copyInBackground(toNative(target), toNative(source), true, ...planArguments(plan)),
   };
   return platform;
 }

@@ -1,6 +1,7 @@
 import type { Scheduler } from '../connection/scheduler.js';
+import type { HostBlock } from '../memory/block.js';
 import { Region } from '../memory/region.js';
-import { applyAtomic, type Atomic, type Word } from '../memory/words.js';
+import { applyAtomic, type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Tally } from '../observe/stats.js';
 import type { PeerBoard } from '../progress/board.js';
 import { pacer } from '../progress/pacer.js';
@@ -21,10 +22,13 @@ export class Shortcut {
   private readonly scheduler: Scheduler;
   private readonly board: PeerBoard;
   private readonly platform: Platform | undefined;
-  private readonly bytes: Uint8Array = new Uint8Array(0);
-  private readonly view: DataView;
-  private readonly narrow: Int32Array | undefined;
-  private readonly wide: BigInt64Array | undefined;
+  /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
+  private unopened: HostBlock | undefined;
+  private bytes: Uint8Array = new Uint8Array(0);
+  private view: DataView = new DataView(this.bytes.buffer);
+  private narrow: Int32Array = new Int32Array(0);
+  private wide: BigInt64Array = new BigInt64Array(0);
+  private readonly atomicLimit: number;
   private readonly putLimit: number;
   private readonly getLimit: number;
   private readonly puts: Tally;
@@ -41,21 +45,11 @@ export class Shortcut {
     const mapping = [put.way, get.way, ...atomics].find(
       ({ place }) => place.sort === 'host',
     )?.place;
-    if (mapping?.sort === 'host') {
-      const length = mapping.whole()
-        ? shape.byteLength
-        : Math.min(shape.byteLength, MAX_WINDOW_BYTES);
-      this.bytes = mapping.part(shape.offset, length);
-    }
-    const { buffer, byteOffset, length } = this.bytes;
+    if (mapping?.sort === 'host') this.unopened = mapping;
     const writable = shape.access === 'read-write';
-    this.view = new DataView(buffer, byteOffset, length);
     this.putLimit = writable && put.way.place === mapping ? Math.min(put.limit, MAX_BYTES) : 0;
     this.getLimit = get.way.place === mapping ? Math.min(get.limit, MAX_BYTES) : 0;
-    if (writable && byteOffset % 8 === 0 && atomics.every(({ place }) => place === mapping)) {
-      this.narrow = new Int32Array(buffer, byteOffset, Math.floor(length / 4));
-      this.wide = new BigInt64Array(buffer, byteOffset, Math.floor(length / 8));
-    }
+    this.atomicLimit = writable && atomics.every(({ place }) => place === mapping) ? 8 : 0;
     this.puts = put.way.tally;
     this.gets = get.way.tally;
     this.atomics = atomics[0]!.tally;
@@ -89,11 +83,13 @@ export class Shortcut {
 
   /** The arguments have been checked. */
   atomic(offset: number, atomic: Atomic): Promise<Word> | undefined {
-    const words = typeof atomic.value === 'bigint' ? this.wide : this.narrow;
-    if (words === undefined || !this.admits(offset, words.BYTES_PER_ELEMENT, 8)) return undefined;
-    const before = applyAtomic(words, offset / words.BYTES_PER_ELEMENT, atomic);
+    const width = widthOf(atomic.value);
+    if (!this.admits(offset, width, this.atomicLimit)) return undefined;
+    const words = width === 8 ? this.wide : this.narrow;
+    if (words.length === 0) return undefined;
+    const before = applyAtomic(words, offset / width, atomic);
     this.board.wakeWatcher();
-    this.atomics.count(words.BYTES_PER_ELEMENT);
+    this.atomics.count(width);
     return pacer.finishWith(before, 0);
   }
 
@@ -104,12 +100,28 @@ export class Shortcut {
       length <= limit &&
       typeof offset === 'number' &&
       offset >>> 0 === offset &&
-      offset + length <= this.bytes.length &&
       this.scheduler.clear &&
       attachment.refusal === undefined &&
       attachment.words[attachment.slot] === attachment.generation &&
-      (length <= MAX_OVERDUE_BYTES || !pacer.overdue)
+      (length <= MAX_OVERDUE_BYTES || !pacer.overdue) &&
+      (offset + length <= this.bytes.length || offset + length <= this.open())
     );
+  }
+
+  /** Gives the length of the views. */
+  private open(): number {
+    const { unopened: mapping } = this;
+    if (mapping === undefined) return this.bytes.length;
+    this.unopened = undefined;
+    const { offset, byteLength } = this.attachment.shape;
+    const length = mapping.whole() ? byteLength : Math.min(byteLength, MAX_WINDOW_BYTES);
+    const { buffer, byteOffset } = (this.bytes = mapping.part(offset, length));
+    this.view = new DataView(buffer, byteOffset, length);
+    if (byteOffset % 8 === 0) {
+      this.narrow = new Int32Array(buffer, byteOffset, Math.floor(length / 4));
+      this.wide = new BigInt64Array(buffer, byteOffset, Math.floor(length / 8));
+    }
+    return length;
   }
 }
 

@@ -28,6 +28,7 @@ export type {
 export type { Landing, Parcel, PeerLink } from './peer-link.js';
 export type { Outcome, Plan } from './plan.js';
 export type {
+  CopySide,
   Descriptor,
   LinkReader,
   LinkServer,

@@ -1,3 +1,4 @@
+import type { HostAllocation } from './memory-kind.js';
 import type { Plan } from './plan.js';
 
 /** An open file descriptor. */
@@ -65,6 +66,9 @@ export interface SharedWords {
   close(): void;
 }
 
+/** One side of a copy: a view, or an allocation that the platform `owns`. */
+export type CopySide = Uint8Array | HostAllocation;
+
 /** System services that plain JavaScript lacks. Core works without them, more slowly. */
 export interface Platform {
   readonly sockets: LocalSockets;
@@ -84,10 +88,12 @@ export interface Platform {
     sourceOffset: number,
     byteLength: number,
   ): void;
+  /** Whether it can copy this allocation with no view of it, on any thread. */
+  owns(allocation: HostAllocation): boolean;
   /** `streaming` asks for stores that bypass the cache. They are fenced before it returns. */
-  copy(target: Uint8Array, source: Uint8Array, plan: Plan, streaming: boolean): void;
+  copy(target: CopySide, source: CopySide, plan: Plan, streaming: boolean): void;
   /** Whether a view's bytes stay in place under another thread, whatever JavaScript does. */
   isPinned(view: Uint8Array): boolean;
-  /** A streaming copy between pinned views, on another thread. */
-  copyInBackground(target: Uint8Array, source: Uint8Array, plan: Plan): Promise<void>;
+  /** A streaming copy between pinned views or allocations, on another thread. */
+  copyInBackground(target: CopySide, source: CopySide, plan: Plan): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Guard } from '../progress/cancellation.js';
 import type { Plan } from '../provider/plan.js';
-import type { Platform } from '../provider/platform.js';
+import type { CopySide, Platform } from '../provider/platform.js';
 import { inSlices, pipeline, Pool } from './pipeline.js';
 import type { HostPlace } from './places.js';
 import { chunks, contiguous, pieces, sizeOf, sourceStart, targetStart } from './plans.js';
@@ -21,65 +21,62 @@ export class Copier {
 
   async copy(target: HostPlace, source: HostPlace, plan: Plan, guard: Guard): Promise<void> {
     const large = sizeOf(plan) >= LARGE_BYTES;
-    const { platform } = this;
-    const pinned = (place: HostPlace): boolean =>
-      (plan.count === 1 || place.whole() !== undefined) &&
-      platform?.isPinned(place.part(0, 1)) === true;
-    if (large && platform !== undefined && pinned(target) && pinned(source)) {
-      await inBackground(platform, target, source, plan, guard);
-    } else {
+    if (!large || !this.isPinned(target) || !this.isPinned(source)) {
       await inSlices(plan, guard, (slice) => this.copyNow(target, source, slice, large));
+      return;
     }
+    const share = Math.ceil(sizeOf(plan) / THREADS / 4096) * 4096;
+    await pipeline(chunks(plan, Math.min(share, JOB_BYTES), JOB_PIECES), THREADS, (job) =>
+      threads.use(async () => {
+        guard.check();
+        await this.platform!.copyInBackground(this.whole(target)!, this.whole(source)!, job);
+        // A view that was freed meanwhile did not get these bytes, or give them.
+        this.whole(target);
+        this.whole(source);
+      }),
+    );
   }
 
   copyNow(target: HostPlace, source: HostPlace, plan: Plan, streaming = false): void {
-    const to = target.whole();
-    const from = source.whole();
+    const to = this.whole(target);
+    const from = this.whole(source);
     if (to !== undefined && from !== undefined) {
-      this.copyViews(to, from, plan, streaming);
+      this.copySides(to, from, plan, streaming);
       return;
     }
-    for (const piece of pieces(plan)) this.copyViews(...onViews(target, source, piece), streaming);
+    for (const piece of pieces(plan)) {
+      const { pieceBytes } = piece;
+      this.copySides(
+        target.part(targetStart(piece, 0), pieceBytes),
+        source.part(sourceStart(piece, 0), pieceBytes),
+        contiguous(0, 0, pieceBytes),
+        streaming,
+      );
+    }
   }
 
-  private copyViews(target: Uint8Array, source: Uint8Array, plan: Plan, streaming: boolean): void {
+  /** V8 counts a view's bytes as its own, and answers one of 1 GiB with a full collection. */
+  private whole(place: HostPlace): CopySide | undefined {
+    const owned = place.sort === 'host' && this.platform?.owns(place.allocation) === true;
+    return owned ? place.allocation : place.whole();
+  }
+
+  /** Whether another thread may touch all of it. */
+  private isPinned(place: HostPlace): boolean {
+    const side = this.whole(place);
+    return ArrayBuffer.isView(side) ? this.platform?.isPinned(side) === true : side !== undefined;
+  }
+
+  private copySides(target: CopySide, source: CopySide, plan: Plan, streaming: boolean): void {
     if (this.platform !== undefined) {
       this.platform.copy(target, source, plan, streaming);
       return;
     }
+    // With no platform, both are views.
+    const [to, from] = [target as Uint8Array, source as Uint8Array];
     for (let piece = 0; piece < plan.count; piece++) {
       const start = sourceStart(plan, piece);
-      target.set(source.subarray(start, start + plan.pieceBytes), targetStart(plan, piece));
+      to.set(from.subarray(start, start + plan.pieceBytes), targetStart(plan, piece));
     }
   }
-}
-
-/** A plan of several pieces needs both places whole. */
-function onViews(target: HostPlace, source: HostPlace, plan: Plan): [Uint8Array, Uint8Array, Plan] {
-  if (plan.count > 1) return [target.whole()!, source.whole()!, plan];
-  const { pieceBytes } = plan;
-  return [
-    target.part(targetStart(plan, 0), pieceBytes),
-    source.part(sourceStart(plan, 0), pieceBytes),
-    contiguous(0, 0, pieceBytes),
-  ];
-}
-
-function inBackground(
-  platform: Platform,
-  target: HostPlace,
-  source: HostPlace,
-  plan: Plan,
-  guard: Guard,
-): Promise<void> {
-  const share = Math.ceil(sizeOf(plan) / THREADS / 4096) * 4096;
-  return pipeline(chunks(plan, Math.min(share, JOB_BYTES), JOB_PIECES), THREADS, (job) =>
-    threads.use(async () => {
-      guard.check();
-      await platform.copyInBackground(...onViews(target, source, job));
-      // A view that was freed meanwhile did not get these bytes, or give them.
-      target.whole();
-      source.whole();
-    }),
-  );
 }

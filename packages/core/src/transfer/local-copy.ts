@@ -7,7 +7,9 @@ import { contiguous } from './plans.js';
 
 /** Where a span starts, on a scale that is comparable among spans with the same `space`. */
 function locate({ place, offset }: Span<NearPlace>, { platform }: Services): [unknown, bigint] {
-  if (place.sort === 'device') return [place.kind, place.allocation.address + BigInt(offset)];
+  if (place.sort === 'device' || (place.sort === 'host' && place.allocation.address !== 0n)) {
+    return [place.kind, place.allocation.address + BigInt(offset)];
+  }
   const first = place.part(offset, 1);
   return platform ? ['host', platform.addressOf(first)] : [first.buffer, BigInt(first.byteOffset)];
 }

@@ -1,4 +1,4 @@
-// Copies between views of host memory: (target, source, streaming, ...plan).
+// Copies between views of host memory, or its handles: (target, source, streaming, ...plan).
 #include <sys/uio.h>
 
 #include "binding/background.h"
@@ -9,10 +9,18 @@
 namespace hawser {
 namespace {
 
+// A handle's bytes have no buffer.
+Bytes toSide(const Napi::Value& value) {
+  if (!value.IsExternal()) return toBytes(value);
+  const auto memory = fromHandle<Memory>(value);
+  require(memory->data != nullptr, "host memory");
+  return {memory->data, memory->size, nullptr};
+}
+
 struct Copy {
   explicit Copy(const Call& call)
-      : target(toBytes(call[0])),
-        source(toBytes(call[1])),
+      : target(toSide(call[0])),
+        source(toSide(call[1])),
         streaming(toFlag(call[2])),
         plan(call, 3, target.size, source.size) {}
 
@@ -37,7 +45,10 @@ struct Copy {
 
 // What keeps a view's bytes in place whatever JavaScript does, or null if nothing can. A reference
 // is enough for a shared buffer, which can neither be detached nor shrink.
-std::shared_ptr<void> pin(Napi::Env env, const Bytes& view) {
+std::shared_ptr<void> pin(const Napi::Value& side) {
+  if (side.IsExternal()) return fromHandle<Memory>(side);
+  const Napi::Env env = side.Env();
+  const Bytes view = toBytes(side);
   if (auto memory = memoryBehind(env, view)) return memory;
   const Napi::Value buffer(env, view.buffer);
   if (buffer.IsArrayBuffer()) return nullptr;
@@ -50,13 +61,13 @@ Napi::Value copy(const Call& call) {
 }
 
 Napi::Value isPinned(const Call& call) {
-  return Napi::Boolean::New(call.Env(), pin(call.Env(), toBytes(call[0])) != nullptr);
+  return Napi::Boolean::New(call.Env(), pin(call[0]) != nullptr);
 }
 
 Napi::Value copyInBackground(const Call& call) {
   Copy job(call);
-  auto target = pin(call.Env(), job.target);
-  auto source = pin(call.Env(), job.source);
+  auto target = pin(call[0]);
+  auto source = pin(call[1]);
   require(target && source, "views that cannot be detached");
   return Background::run(call.Env(), [job = std::move(job), target, source] { job.run(); });
 }
