@@ -155,7 +155,9 @@ export class FrameSocket implements LinkReader {
       throw violation('a frame out of turn');
     }
     const descriptors = (count > 0 ? this.passed.shift() : undefined) ?? [];
-    const frame = { type, payload, descriptors, short: descriptors.length < count };
+    // The other end may pass descriptors where this one, without the addon, takes none.
+    const short = this.socket.passesDescriptors && descriptors.length < count;
+    const frame = { type, payload, descriptors, short };
     if (fields === undefined) this.reader!.frame(frame);
     else this.steps.push({ ...frame, fields });
     this.changed.raise();
