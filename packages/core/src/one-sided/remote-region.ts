@@ -7,7 +7,7 @@ import {
   type Widened,
   type Word,
 } from '../memory/words.js';
-import { cancellable, type WaitOptions } from '../progress/cancellation.js';
+import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
 import { checkRange } from '../transfer/arguments.js';
 import {
   type Layout,
@@ -161,12 +161,11 @@ export class RemoteRegion implements AsyncDisposable {
     read: (layout: unknown, targetSize: number, sourceSize: number) => Layout,
     options: RemoteOptions | undefined,
   ): Promise<void> {
-    return rejecting(() =>
-      transfer(this.attachment, name, data, (target, source) => read(layout, target, source), {
-        ...layout,
-        ...options,
-      }),
-    );
+    return rejecting(() => {
+      checkOptions(options);
+      const describe = (target: number, source: number): Layout => read(layout, target, source);
+      return transfer(this.attachment, name, data, describe, { ...layout, ...options });
+    });
   }
 
   private atomic<W extends Word>(
