@@ -105,6 +105,10 @@ export class RingReader {
   readIf(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other' {
     const header = this.header();
     if (header === 0) return 'nothing';
+    if (header === WRAP && this.head !== START) {
+      this.take(header);
+      return this.readIf(type, word);
+    }
     if ((header & 0xff) !== type || !this.fits(header)) return 'other';
     if (word !== undefined && this.words[(this.head >> 2) + 1]! >>> 0 !== word) return 'other';
     this.take(header);
