@@ -46,14 +46,23 @@ for (const [name, host, tcp] of [
   });
 }
 
-test.serial('connect rejects when the TLS keys differ', async (t) => {
-  const [owner, other] = [await openTcp(t, { tlsKey: 'one' }), await openTcp(t, { tlsKey: 'two' })];
-  const { port } = await owner.listen({ host: '127.0.0.1', port: 0 }, { secret });
-  await t.throwsAsync(other.connect({ host: '127.0.0.1', port }, { secret }), {
-    code: 'HAWSER_ACCESS_DENIED',
-    message: /tcp\.tlsKey/,
+for (const [name, ours, theirs] of [
+  ['the TLS keys differ', { tlsKey: 'one' }, { tlsKey: 'two' }],
+  ['only the listener has a TLS key', { tlsKey: 'one' }, {}],
+  ['only the caller has a TLS key', {}, { tlsKey: 'two' }],
+]) {
+  test.serial(`connect rejects, without waiting or retrying, when ${name}`, async (t) => {
+    const patient = { handshakeTimeout: 60_000 };
+    const owner = await openTcp(t, { ...ours, ...patient });
+    const other = await openTcp(t, { ...theirs, ...patient });
+    const { port } = await owner.listen({ host: '127.0.0.1', port: 0 }, { secret });
+    const options = { secret, wait: true, timeout: 20_000 };
+    await t.throwsAsync(other.connect({ host: '127.0.0.1', port }, options), {
+      code: 'HAWSER_ACCESS_DENIED',
+      message: /tcp\.tlsKey/,
+    });
   });
-});
+}
 
 test.serial("a listener's address leads to the advertised host and port", async (t) => {
   let forwarded = 0;
