@@ -5,7 +5,7 @@ import { createWords, openWords } from './shared-words.js';
 import { unixSockets } from './unix-sockets.js';
 
 function toNative(side: CopySide): Uint8Array | Handle<'memory'> {
-  return ArrayBuffer.isView(side) ? side : (side as HostMemory).handle;
+  return side instanceof HostMemory ? side.handle : (side as Uint8Array);
 }
 
 function createPlatform(): Platform {
