@@ -21,6 +21,8 @@ export class Operation<T> extends Cancellation {
   epoch: Epoch | undefined;
   /** Told of a cancellation once the body runs. It must make the body end soon. */
   onStop: ((error: HawserError) => void) | undefined;
+  /** Whether `flush` answers for it, so that its promise may be dropped. */
+  droppable: boolean;
   settled = false;
 
   constructor(
@@ -31,12 +33,8 @@ export class Operation<T> extends Cancellation {
     readonly body: () => Promise<T>,
   ) {
     super(name, options);
+    this.droppable = name === 'put' || name === 'send';
     for (const each of held) each.enter();
-  }
-
-  /** Whether `flush` answers for it, so that its promise may be dropped. */
-  get droppable(): boolean {
-    return this.name === 'put' || this.name === 'send';
   }
 
   override check(): void {

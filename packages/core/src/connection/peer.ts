@@ -119,7 +119,7 @@ export class Peer implements AsyncDisposable {
   /** A byte stream in both directions, on one tag. The peer calls this too, with the same tag. */
   stream(options?: { readonly tag?: number }): Duplex {
     checkOptions(options);
-    return streamOver(this, checkTag(options?.tag ?? 0));
+    return streamOver(this.connection, checkTag(options?.tag ?? 0));
   }
 
   /** Orders earlier puts and plain stores ahead of whatever follows to this peer. */

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
-import { code, pair, warnings } from './pair.js';
+import { attached, code, pair, warnings } from './pair.js';
 
 const chunks = [1, 0, 100, 70_000, 3 << 20, ...Array(300).fill(7)].map((n) => randomBytes(n));
 
@@ -23,6 +23,13 @@ for (const transports of ['shm', 'tcp']) {
     t.is((await back.receive()).data.toString(), 'aside');
   });
 
+  test(`${transports}: a reader may close as soon as it has the end`, async (t) => {
+    const { owner, peer, back } = await pair(t, { transports });
+    const reading = buffer(back.stream()).finally(() => owner.close());
+    await pipeline(Readable.from(chunks), peer.stream());
+    t.true((await reading).equals(Buffer.concat(chunks)));
+  });
+
   test(`${transports}: a writer may close as soon as its stream has finished`, async (t) => {
     const { user, peer, back } = await pair(t, { transports });
     const reading = buffer(back.stream());
@@ -31,6 +38,14 @@ for (const transports of ['shm', 'tcp']) {
     t.true((await reading).equals(Buffer.concat(chunks)));
   });
 }
+
+test("a stream leaves a put's failure for flush to report", async (t) => {
+  const { peer, region, remote } = await attached(t, 8);
+  await region.free();
+  void remote.put(Buffer.alloc(8));
+  await pipeline(['text'], peer.stream());
+  await t.throwsAsync(peer.flush(), code('STALE_KEY'));
+});
 
 test('a stream that nobody reads holds its writer back, and not other tags', async (t) => {
   const { peer, back } = await pair(t);
@@ -62,3 +77,30 @@ test.serial('a destroyed stream takes no later message, and leaves its peer open
   t.is((await back.receive()).data.toString(), 'later');
   t.deepEqual(warned, []);
 });
+
+for (const [when, sent] of [
+  ['at once', []],
+  ['midway', chunks],
+]) {
+  test.serial(
+    `a source that fails ${when} fails the reader, and the tag serves again`,
+    async (t) => {
+      const { peer, back } = await pair(t);
+      function* failing() {
+        yield* sent;
+        throw new Error('no such file');
+      }
+      await Promise.all([
+        t.throwsAsync(pipeline(failing(), peer.stream()), { message: 'no such file' }),
+        t.throwsAsync(buffer(back.stream()), code('ABORTED')),
+      ]);
+      for (const [from, to] of [
+        [peer, back],
+        [back, peer],
+      ]) {
+        const [read] = await Promise.all([buffer(to.stream()), pipeline(['again'], from.stream())]);
+        t.is(read.toString(), 'again');
+      }
+    },
+  );
+}
