@@ -1,33 +1,82 @@
-import { type Addon, addon, type Handle, type PlanArguments } from './addon.js';
+import { type Addon, addon, type Handle } from './addon.js';
 
 type Memory = Handle<'memory'>;
 type Device = Handle<'device'>;
 type Queue = Handle<'queue'>;
+type Mark = Handle<'mark'>;
+type Fd = Handle<'descriptor'>;
+
+interface PointerFacts {
+  readonly ordinal: number;
+  readonly bufferId: bigint;
+  readonly managed: boolean;
+  /** Whether cuIpcGetMemHandle takes it. */
+  readonly ipc: boolean;
+  readonly pooled: boolean;
+}
 
 export interface CudaAddon extends Addon {
-  cudaListDevices(): { uuid: Buffer; name: string }[];
+  cudaListDevices(): { uuid: Buffer; name: string; bus: string }[];
   cudaOpenDevice(ordinal: number): Device;
+  /** Whether `from` now reaches the memory of `to` without passing through the host. */
+  cudaEnablePeer(from: Device, to: Device): boolean;
+  /** The same on every thread, and in no other process. */
+  cudaProcessName(): string;
+
   cudaAllocate(device: Device, byteLength: number): Memory;
   cudaAllocatePinned(device: Device, byteLength: number): Memory;
-  cudaLocate(address: bigint): number;
-  /** Gives the whole allocation that the address lies in. */
-  cudaWrap(device: Device, address: bigint): Memory;
+  /** Gives nothing unless a GPU's memory is there. */
+  cudaDescribe(address: bigint): PointerFacts | undefined;
+  /** The allocation, or the VMM chunk, that the address lies in. */
+  cudaRangeOf(device: Device, address: bigint): { base: bigint; size: number };
+  /** Another library's memory, which is never freed here. */
+  cudaBorrow(device: Device, base: bigint, size: number): Memory;
   cudaSizeOf(memory: Memory): number;
-  cudaExport(memory: Memory): Buffer;
-  cudaImport(device: Device, ipcHandle: Uint8Array): Memory;
+  /** Gives an id that is never used again, by which any thread finds the memory while it lives. */
+  cudaEnrol(memory: Memory): number;
+  cudaFind(id: number): Memory;
+
+  cudaExportIpc(memory: Memory): Buffer;
+  cudaExportChunk(memory: Memory, offset: number): Fd;
+  cudaExportPooled(memory: Memory): { pool: Fd; handle: Buffer };
+  cudaExportDmaBuf(
+    memory: Memory,
+    offset: number,
+    byteLength: number,
+  ): { descriptor: Fd; offset: number };
+
+  cudaImportIpc(device: Device, handle: Uint8Array): Memory;
+  cudaImportPooled(device: Device, pool: Fd, handle: Uint8Array): Memory;
+  cudaReserve(device: Device, size: number): Memory;
+  cudaAppendChunk(reserved: Memory, chunk: Fd, size: number): void;
+  /** Lets a GPU reach imported chunks, or an imported pool. */
+  cudaAllow(memory: Memory, device: Device): void;
+
   cudaLoadKernel(device: Device, ptx: string, name: string): Handle<'kernel'>;
   cudaCreateQueue(device: Device): Queue;
-  /** Without a kernel, one piece by the copy engine. */
-  cudaEnqueue(
+  /**
+   * `runs` is (target, source, count) over and over, and each takes so many (to, from, size) of
+   * `rows`. Without a kernel, the copy engine does it. If it throws, the queue has run dry.
+   */
+  cudaSubmit(
     queue: Queue,
-    target: Memory,
-    source: Memory,
-    ...rest: [...PlanArguments, kernel?: Handle<'kernel'>, tiles?: number, threads?: number]
+    runs: readonly (Memory | number)[],
+    rows: Float64Array,
+    kernel?: Handle<'kernel'>,
+    tiles?: number,
+    threads?: number,
   ): void;
-  /** How many more have finished. If it throws, all that were in flight have failed. */
-  cudaPoll(queue: Queue): number;
-  cudaWaitForQueue(device: Device, queue: Queue): Promise<void>;
-  cudaWaitForStream(device: Device, stream: bigint): Promise<void> | undefined;
+  /** How many more submissions have finished. If it throws, all that were in flight have failed. */
+  cudaPoll(queue: Queue, spinMicroseconds: number): number;
+  cudaWaitForQueue(queue: Queue): Promise<void>;
+
+  /** Both give nothing where the work is already done. */
+  cudaMarkStream(device: Device, stream: bigint): Mark | undefined;
+  cudaMarkEvent(device: Device, event: bigint): Mark | undefined;
+  cudaHappened(mark: Mark): boolean;
+
+  nvtxStart(name: string): bigint;
+  nvtxEnd(range: bigint): void;
 }
 
 export const cudaAddon = addon as () => CudaAddon;

@@ -1,27 +1,44 @@
-import { type DeviceAllocation, HawserError } from '@hawser/core/provider';
-import { cudaAddon, type Handle } from '@hawser/native';
+import type { Descriptor, DeviceAllocation } from '@hawser/core/provider';
+import { cudaAddon, type Handle, NativeDescriptor } from '@hawser/native';
+import type { Block } from './blocks.js';
+import { driver } from './driver.js';
 import type { Gpu } from './gpus.js';
 
-/** A range inside one of the driver's allocations: ours, another library's, or a peer's. */
-export class CudaAllocation implements DeviceAllocation {
+/** One end of a copy. */
+export interface Side {
+  readonly handle: Handle<'memory'>;
+  /** From the start of that memory. Pinned host memory has none, and no GPU. */
+  readonly offset?: number;
+  /** Whose kernels reach it. */
+  readonly gpu?: Gpu;
+}
+
+/** A range inside one of this process's blocks, or inside a mapping of a peer's. */
+export class CudaAllocation implements DeviceAllocation, Side {
   readonly kind = 'cuda';
   readonly device: number;
+  readonly pciAddress: string | undefined;
   readonly address: bigint;
 
   constructor(
     readonly gpu: Gpu,
     readonly handle: Handle<'memory'>,
-    /** From the base of the driver's allocation. */
     readonly offset: number,
     readonly byteLength: number,
-    readonly free = (): void => cudaAddon().release(handle),
+    readonly free: () => void,
+    readonly block?: Block,
   ) {
     this.device = gpu.ordinal;
+    this.pciAddress = gpu.pciAddress;
     this.address = cudaAddon().addressOf(handle) + BigInt(offset);
-    const available = cudaAddon().cudaSizeOf(handle) - offset;
-    if (byteLength <= available) return;
-    free();
-    const message = `${byteLength} bytes were named, but the GPU allocation ends after ${available}.`;
-    throw new HawserError('HAWSER_OUT_OF_RANGE', message);
+  }
+
+  dmaBuf(): { descriptor: Descriptor; offset: number } {
+    const { descriptor, offset } = driver(
+      'make a dma-buf of GPU memory',
+      (native) => native.cudaExportDmaBuf(this.handle, this.offset, this.byteLength),
+      'HAWSER_UNSUPPORTED',
+    );
+    return { descriptor: new NativeDescriptor(descriptor), offset };
   }
 }

@@ -1,59 +1,70 @@
-import type { Allocation, Plan, Progress } from '@hawser/core/provider';
-import type { HostMemory } from '@hawser/native';
-import { CudaAllocation } from './allocation.js';
+import { type Fallbacks, HawserError, type Plan } from '@hawser/core/provider';
+import type { Handle } from '@hawser/native';
+import type { Side } from './allocation.js';
+import { type Engine, wantsKernel } from './choices.js';
 import type { Gpu } from './gpus.js';
-import { Queue } from './queue.js';
+import { Queue, type QueueServices } from './queue.js';
+import { Cursor } from './rows.js';
+
+/** Each direction has hardware of its own, so each has a stream. */
+type Direction = 'toHost' | 'fromHost' | 'between';
 
 /** One context's copies, each between a GPU's memory and more of that, or pinned host memory. */
 export class Copies {
-  readonly counters = { copies: 0, launches: 0 };
-  private readonly queues = new Map<Gpu, Queue>();
+  private readonly queues = new Map<Gpu, Partial<Record<Direction, Queue>>>();
+  private readonly refused = new Set<Gpu>();
 
   constructor(
-    private readonly progress: Progress,
-    private readonly spin: number,
+    private readonly engine: Engine,
+    private readonly fallbacks: Fallbacks,
+    private readonly services: QueueServices,
   ) {}
 
-  async copy(target: Allocation, source: Allocation, plan: Plan): Promise<void> {
-    const [to, from] = [target, source] as [
-      CudaAllocation | HostMemory,
-      CudaAllocation | HostMemory,
-    ];
-    const { gpu } = (to instanceof CudaAllocation ? to : from) as CudaAllocation;
-    const queue = this.queueFor(gpu);
-    const targetOffset = plan.targetOffset + (to instanceof CudaAllocation ? to.offset : 0);
-    const sourceOffset = plan.sourceOffset + (from instanceof CudaAllocation ? from.offset : 0);
-    const placed = { ...plan, targetOffset, sourceOffset };
-    // A kernel may not be able to see another GPU's memory, where the copy engine always can.
-    const parts = from instanceof CudaAllocation && from.gpu !== gpu ? eachPiece(placed) : [placed];
-    this.counters[parts[0]!.count > 1 ? 'launches' : 'copies'] += parts.length;
-    if (parts.length === 1) return queue.copy(to.handle, from.handle, placed);
-    const outcomes = await Promise.allSettled(
-      parts.map((part) => queue.copy(to.handle, from.handle, part)),
-    );
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  get counters(): Readonly<Record<string, number>> {
+    return this.services.counters;
+  }
+
+  copy(target: Side, source: Side, plans: readonly Plan[]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const gpu = source.gpu ?? target.gpu!;
+      const other = target.gpu ?? gpu;
+      if (other !== gpu) gpu.reach(other);
+      const direction = !target.gpu ? 'toHost' : source.gpu ? 'between' : 'fromHost';
+      // A kernel may not be able to see another GPU's memory, where the copy engine always can.
+      const launch = other === gpu && wantsKernel(this.engine, plans, direction !== 'between');
+      this.queueFor(gpu, direction).push({
+        target: target.handle,
+        source: source.handle,
+        cursor: new Cursor(plans, target.offset ?? 0, source.offset ?? 0),
+        kernel: launch ? this.kernelOn(gpu) : undefined,
+        resolve,
+        reject,
+      });
+    });
   }
 
   close(): void {
-    for (const queue of this.queues.values()) queue.close();
+    for (const queues of this.queues.values()) {
+      for (const queue of Object.values(queues)) queue.close();
+    }
     this.queues.clear();
   }
 
-  private queueFor(gpu: Gpu): Queue {
-    let queue = this.queues.get(gpu);
-    if (queue === undefined)
-      this.queues.set(gpu, (queue = new Queue(gpu, this.progress, this.spin)));
-    return queue;
+  private kernelOn(gpu: Gpu): Handle<'kernel'> | undefined {
+    if (this.refused.has(gpu)) return undefined;
+    try {
+      return gpu.kernel;
+    } catch (error) {
+      if (!(error instanceof HawserError) || error.code !== 'HAWSER_UNSUPPORTED') throw error;
+      this.fallbacks.report(`with its copy kernel on cuda:${gpu.ordinal}`, error);
+      this.refused.add(gpu);
+      return undefined;
+    }
   }
-}
 
-function eachPiece({ count, pieceBytes, ...plan }: Plan): Plan[] {
-  return Array.from({ length: count }, (_, i) => ({
-    count: 1,
-    pieceBytes,
-    targetOffset: plan.targetOffset + (plan.targetPages?.[i] ?? i) * pieceBytes,
-    sourceOffset: plan.sourceOffset + (plan.sourcePages?.[i] ?? i) * pieceBytes,
-    targetPages: undefined,
-    sourcePages: undefined,
-  }));
+  private queueFor(gpu: Gpu, direction: Direction): Queue {
+    let queues = this.queues.get(gpu);
+    if (queues === undefined) this.queues.set(gpu, (queues = {}));
+    return (queues[direction] ??= new Queue(gpu, this.services));
+  }
 }

@@ -12,6 +12,10 @@ const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
     "Take the toolkit's stubs folder off the library path.",
   ],
   CUDA_ERROR_OUT_OF_MEMORY: ['HAWSER_NO_RESOURCE', 'Free some GPU memory, or ask for less.'],
+  CUDA_ERROR_ALREADY_MAPPED: [
+    'HAWSER_NO_RESOURCE',
+    "An older mapping of that peer's memory is in the way, and in use. Try again once it is not.",
+  ],
 };
 
 /** `fallback` is the code for errors that have no better one. */

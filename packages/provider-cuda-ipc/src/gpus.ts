@@ -1,18 +1,20 @@
 import { HawserError } from '@hawser/core/provider';
 import type { Handle } from '@hawser/native';
+import { copyKernel, KERNEL_NAME } from './copy-kernel.js';
 import { driver } from './driver.js';
-import { KERNEL_NAME, pageKernel } from './page-kernel.js';
 
 /** One GPU. Making its context takes some tenths of a second, so it is kept while the thread lives. */
 export class Gpu {
   private context: Handle<'device'> | undefined;
   private loaded: Handle<'kernel'> | undefined;
+  private readonly peers = new Map<Gpu, boolean>();
 
   constructor(
     readonly ordinal: number,
     /** The only name of it that means the same in another process. */
     readonly uuid: string,
     readonly name: string,
+    readonly pciAddress: string | undefined,
   ) {}
 
   get open(): boolean {
@@ -27,10 +29,21 @@ export class Gpu {
 
   get kernel(): Handle<'kernel'> {
     return (this.loaded ??= driver(
-      'load the kernel that copies pages',
-      (native) => native.cudaLoadKernel(this.handle, pageKernel(), KERNEL_NAME),
+      'load the copy kernel',
+      (native) => native.cudaLoadKernel(this.handle, copyKernel(), KERNEL_NAME),
       'HAWSER_UNSUPPORTED',
     ));
+  }
+
+  /** Turns peer access on, if the two have it. Without it, the driver copies through the host. */
+  reach(other: Gpu): boolean {
+    if (!this.peers.has(other)) {
+      const enabled = driver('enable peer access', (native) =>
+        native.cudaEnablePeer(this.handle, other.handle),
+      );
+      this.peers.set(other, enabled);
+    }
+    return this.peers.get(other)!;
   }
 }
 
@@ -39,7 +52,8 @@ let listed: readonly Gpu[] | undefined;
 /** Loads the driver, and claims nothing. */
 export function gpus(): readonly Gpu[] {
   return (listed ??= driver('use CUDA', (native) => native.cudaListDevices()).map(
-    ({ uuid, name }, ordinal) => new Gpu(ordinal, uuid.toString('hex'), name),
+    ({ uuid, name, bus }, ordinal) =>
+      new Gpu(ordinal, uuid.toString('hex'), name, bus.toLowerCase() || undefined),
   ));
 }
 

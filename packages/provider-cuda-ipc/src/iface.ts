@@ -5,24 +5,28 @@ import {
   type PeerLink,
   type Thresholds,
 } from '@hawser/core/provider';
-import type { Copies } from './copies.js';
 import { CudaEndpoint } from './endpoint.js';
 import { CudaDomain } from './memory-domain.js';
+import type { Parts } from './parts.js';
 
 /** It carries no packets, and loads nothing until CUDA memory is attached. */
 export class CudaIface implements Iface {
   readonly capabilities = { transfers: { local: ['cuda'], pages: true } };
   readonly cost = { latency: 10, bandwidth: 1_000_000 };
-  readonly domain = new CudaDomain();
+  readonly domain: CudaDomain;
 
-  constructor(private readonly copies: Copies) {}
-
-  thresholds(): Partial<Thresholds> {
-    return { minRead: 32 << 10 };
+  constructor(private readonly parts: Parts) {
+    this.domain = new CudaDomain(parts);
   }
 
-  createEndpoint({ socket }: PeerLink): Endpoint {
-    if (socket.locality === 'local') return new CudaEndpoint(this.copies);
+  thresholds(): Partial<Thresholds> {
+    return { minRead: this.parts.options.minMessage };
+  }
+
+  createEndpoint(link: PeerLink): Endpoint {
+    if (link.socket.locality === 'local') {
+      return new CudaEndpoint(this.parts.copies, this.domain.join(link));
+    }
     throw new HawserError(
       'HAWSER_UNSUPPORTED',
       'The peer is not reached over a Unix socket, so it is taken to be on another host.',
@@ -30,6 +34,6 @@ export class CudaIface implements Iface {
   }
 
   counters(): Record<string, number> {
-    return { ...this.copies.counters, ...this.domain.cache.counters };
+    return { ...this.parts.copies.counters, ...this.domain.counters };
   }
 }

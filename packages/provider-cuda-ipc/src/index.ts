@@ -1,26 +1,31 @@
 import { defineProvider, tokens } from '@hawser/core/provider';
 import { registerPlatform } from '@hawser/native';
-import { Copies } from './copies.js';
 import { CudaMemory } from './memory-kind.js';
+import { Parts } from './parts.js';
 import { CudaIpcProvider } from './provider.js';
 import { settings } from './settings.js';
 
-const copies = Symbol('copies');
+const parts = Symbol('parts');
 
 export default defineProvider({
   name: 'cuda-ipc',
   settings,
-  register(container, { spin }) {
+  register(container, options) {
     registerPlatform(container);
-    let shared: Copies | undefined;
-    container.register(copies, {
-      useFactory: (parts) => (shared ??= new Copies(parts.resolve(tokens.progress), spin)),
+    let shared: Parts | undefined;
+    container.register(parts, {
+      useFactory: (from) =>
+        (shared ??= new Parts(
+          options,
+          from.resolve(tokens.progress),
+          from.resolve(tokens.fallbacks),
+        )),
     });
     container.register(tokens.memoryKind, {
-      useFactory: (parts) => new CudaMemory(parts.resolve(copies)),
+      useFactory: (from) => new CudaMemory(from.resolve(parts)),
     });
     container.register(tokens.provider, {
-      useFactory: (parts) => new CudaIpcProvider(parts.resolve(copies)),
+      useFactory: (from) => new CudaIpcProvider(from.resolve(parts)),
     });
   },
 });

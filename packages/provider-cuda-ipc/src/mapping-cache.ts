@@ -1,22 +1,164 @@
-/** Opens each thing once, and closes it with its last user. */
-export class MappingCache<Mapping> {
-  readonly counters = { mappingHits: 0, mappingMisses: 0, mappings: 0 };
-  private readonly entries = new Map<string, { readonly mapping: Mapping; users: number }>();
+import type { BlockName } from './key.js';
+import { type Ranged, RangeMap } from './range-map.js';
 
-  constructor(private readonly close: (mapping: Mapping) => void) {}
+export interface CachePolicy<M> {
+  /** Both are 0 with the cache off. Mappings in use count, and may exceed them. */
+  readonly maxEntries: number;
+  readonly maxBytes: number;
+  close(mapping: M): void;
+  /** Whether a failure to open says that another mapping is in the way. */
+  isInTheWay(error: unknown): boolean;
+}
 
-  acquire(key: string, open: () => Mapping): { mapping: Mapping; release: () => void } {
-    const known = this.entries.get(key);
-    const entry = known ?? { mapping: open(), users: 0 };
-    this.counters[known ? 'mappingHits' : 'mappingMisses']++;
-    this.counters.mappings = this.entries.set(key, entry).size;
+export interface Entry<M> extends Ranged {
+  readonly mapping: M;
+  readonly name: BlockName;
+  users: number;
+  /** Where it is found, until it is dropped. From then on it lives only for its users. */
+  space: RangeMap<Entry<M>> | undefined;
+}
+
+const endOf = ({ base, size }: BlockName): bigint => base + BigInt(size);
+
+/** A name with no handle trusts to the rest. */
+function isSame(known: BlockName, name: BlockName): boolean {
+  const { id, uuid, base, size, handle = known.handle } = name;
+  const samePlace = uuid === known.uuid && base === known.base && size === known.size;
+  return samePlace && id === known.id && handle === known.handle;
+}
+
+/** Mappings of peers' blocks, by owner, the owner's GPU and the GPU that maps. Each closes once. */
+export class MappingCache<M> {
+  readonly counters = {
+    mappingHits: 0,
+    mappingMisses: 0,
+    staleMappings: 0,
+    evictedMappings: 0,
+    mappings: 0,
+    mappedBytes: 0,
+  };
+  private readonly owners = new Map<string, Map<string, RangeMap<Entry<M>>>>();
+  /** The least recently used first. */
+  private readonly idle = new Set<Entry<M>>();
+
+  constructor(private readonly policy: CachePolicy<M>) {}
+
+  /**
+   * The block's mappings on every GPU. An owner's GPUs share one address space, so whatever else
+   * overlaps the block has been freed, and is dropped.
+   */
+  survivors(owner: string, name: BlockName): Entry<M>[] {
+    return this.overlapping(owner, name.base, endOf(name)).filter((entry) => {
+      if (isSame(entry.name, name)) return true;
+      this.counters.staleMappings++;
+      this.drop(entry);
+      return false;
+    });
+  }
+
+  /** Holds the block's mapping on that GPU until `release`, if there is one. */
+  find(owner: string, name: BlockName, device: number): Entry<M> | undefined {
+    const entry = this.owners.get(owner)?.get(`${name.uuid} ${device}`)?.at(name.base);
+    return entry !== undefined && isSame(entry.name, name) ? this.share(entry) : undefined;
+  }
+
+  /** One more hold on a mapping that is open. */
+  share(entry: Entry<M>): Entry<M> {
+    this.counters.mappingHits++;
+    this.idle.delete(entry);
     entry.users++;
-    const release = (): void => {
-      if (--entry.users > 0) return;
-      this.entries.delete(key);
-      this.counters.mappings = this.entries.size;
-      this.close(entry.mapping);
-    };
-    return { mapping: entry.mapping, release };
+    return entry;
+  }
+
+  /** Like `find`, but opens a mapping where there is none. */
+  acquire(owner: string, name: BlockName, device: number, open: () => M): Entry<M> {
+    const found = this.find(owner, name, device);
+    if (found !== undefined) return found;
+    this.counters.mappingMisses++;
+    const twins = this.survivors(owner, name);
+    const mapping = this.openClearing(open, [() => twins, () => this.allOf(owner)]);
+    const space = this.spaceFor(owner, `${name.uuid} ${device}`);
+    const entry = { mapping, name, base: name.base, end: endOf(name), users: 1, space };
+    space.add(entry);
+    this.counters.mappings++;
+    this.counters.mappedBytes += name.size;
+    this.trim();
+    return entry;
+  }
+
+  release(entry: Entry<M>): void {
+    if (--entry.users > 0) return;
+    if (entry.space === undefined) return this.close(entry);
+    this.idle.add(entry);
+    this.trim();
+  }
+
+  forget(owner: string, id: number, base: bigint): void {
+    for (const entry of this.overlapping(owner, base, base + 1n)) {
+      if (entry.name.id === id) this.drop(entry);
+    }
+  }
+
+  forgetOwner(owner: string): void {
+    for (const entry of this.allOf(owner)) this.drop(entry);
+    this.owners.delete(owner);
+  }
+
+  /** Tries again after closing the idle ones among each set of suspects in turn. */
+  private openClearing(open: () => M, suspects: readonly (() => Entry<M>[])[]): M {
+    for (const list of suspects) {
+      try {
+        return open();
+      } catch (error) {
+        if (!this.policy.isInTheWay(error)) throw error;
+        for (const entry of list()) if (this.idle.has(entry)) this.evict(entry);
+      }
+    }
+    return open();
+  }
+
+  private spacesOf(owner: string): RangeMap<Entry<M>>[] {
+    return [...(this.owners.get(owner)?.values() ?? [])];
+  }
+
+  private allOf(owner: string): Entry<M>[] {
+    return this.spacesOf(owner).flatMap(({ all }) => all);
+  }
+
+  private overlapping(owner: string, base: bigint, end: bigint): Entry<M>[] {
+    return this.spacesOf(owner).flatMap((space) => space.overlapping(base, end));
+  }
+
+  private spaceFor(owner: string, devices: string): RangeMap<Entry<M>> {
+    const spaces = this.owners.get(owner) ?? new Map<string, RangeMap<Entry<M>>>();
+    const space = spaces.get(devices) ?? new RangeMap();
+    this.owners.set(owner, spaces.set(devices, space));
+    return space;
+  }
+
+  private trim(): void {
+    const { counters, policy, idle } = this;
+    while (counters.mappings > policy.maxEntries || counters.mappedBytes > policy.maxBytes) {
+      const [oldest] = idle;
+      if (oldest === undefined) return;
+      this.evict(oldest);
+    }
+  }
+
+  private evict(entry: Entry<M>): void {
+    this.counters.evictedMappings++;
+    this.drop(entry);
+  }
+
+  private drop(entry: Entry<M>): void {
+    entry.space!.delete(entry);
+    entry.space = undefined;
+    if (this.idle.delete(entry)) this.close(entry);
+  }
+
+  private close({ mapping, name }: Entry<M>): void {
+    this.counters.mappings--;
+    this.counters.mappedBytes -= name.size;
+    this.policy.close(mapping);
   }
 }

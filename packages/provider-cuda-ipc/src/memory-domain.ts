@@ -1,69 +1,62 @@
-import {
-  type Allocation,
-  HawserError,
-  type MemoryDomain,
-  type PackedKey,
-  type Parcel,
-  type PeerLink,
-  type RemoteAllocation,
-  type RemoteKey,
+import type {
+  Access,
+  Allocation,
+  MemoryDomain,
+  PackedKey,
+  Parcel,
+  PeerLink,
+  RemoteAllocation,
+  RemoteKey,
 } from '@hawser/core/provider';
-import { cudaAddon, type Handle } from '@hawser/native';
-import { CudaAllocation } from './allocation.js';
-import { driver } from './driver.js';
-import { anyGpu, gpus } from './gpus.js';
+import type { CudaAllocation } from './allocation.js';
+import { Importer } from './importer.js';
+import type { Mapping } from './mapping.js';
 import { MappingCache } from './mapping-cache.js';
+import { Owner } from './owner.js';
+import type { Parts } from './parts.js';
 
-export interface CudaKey extends RemoteKey {
-  readonly allocation: CudaAllocation;
+function isAlreadyMapped(error: unknown): boolean {
+  const { cause } = error as { cause?: NodeJS.ErrnoException };
+  return cause?.code === 'CUDA_ERROR_ALREADY_MAPPED';
 }
 
-/** The driver reuses addresses, and may reuse handles. An id is never used again. */
-const ids = new WeakMap<Allocation, number>();
-let lastId = 0;
-
-/** A key is an IPC handle, which names a whole allocation of the driver's, and an offset into it. */
+/** A key names a block, which a peer maps whole, and an offset into it. */
 export class CudaDomain implements MemoryDomain {
   readonly kinds = ['cuda'];
-  readonly cache = new MappingCache<Handle<'memory'>>((memory) => cudaAddon().release(memory));
+  private readonly cache: MappingCache<Mapping>;
+  private readonly handles = { handlesSent: 0, handlesOmitted: 0, handleRequests: 0 };
+  private readonly peers = new WeakMap<PeerLink, { owner: Owner; importer: Importer }>();
 
-  pack(allocation: Allocation): PackedKey {
-    const { handle, offset, gpu } = allocation as CudaAllocation;
-    const ipc = driver(
-      'make an IPC handle',
-      (native) => native.cudaExport(handle),
-      'HAWSER_UNSUPPORTED',
-    );
-    if (!ids.has(allocation)) ids.set(allocation, ++lastId);
-    return {
-      details: { id: ids.get(allocation), ipc: ipc.toString('hex'), uuid: gpu.uuid, offset },
+  constructor(private readonly parts: Parts) {
+    const { cache, cacheEntries, cacheBytes } = parts.options;
+    this.cache = new MappingCache({
+      maxEntries: cache ? cacheEntries : 0,
+      maxBytes: cache ? cacheBytes : 0,
+      close: (mapping) => mapping.close(),
+      isInTheWay: isAlreadyMapped,
+    });
+  }
+
+  get counters(): Record<string, number> {
+    return { ...this.cache.counters, ...this.handles };
+  }
+
+  /** Gives the function to call when the peer is gone. */
+  join(link: PeerLink): () => void {
+    const owner = new Owner(link, this.parts.options.cache, this.handles);
+    const importer = new Importer(link, this.cache, this.parts);
+    this.peers.set(link, { owner, importer });
+    return () => {
+      owner.close();
+      importer.close();
     };
   }
 
-  unpack({ details }: Parcel, { byteLength, access }: RemoteAllocation, link: PeerLink): CudaKey {
-    const { id, ipc, uuid, offset } = { ...(details as Record<string, unknown>) };
-    if (
-      typeof id !== 'number' ||
-      typeof ipc !== 'string' ||
-      typeof offset !== 'number' ||
-      !Number.isSafeInteger(offset) ||
-      offset < 0
-    ) {
-      throw new HawserError('HAWSER_PROTOCOL', 'The peer sent a malformed CUDA key.');
-    }
-    const on = gpus().find((each) => each.uuid === uuid) ?? anyGpu();
-    const open = (): Handle<'memory'> =>
-      driver(
-        "open the peer's GPU memory",
-        (native) => native.cudaImport(on.handle, Buffer.from(ipc, 'hex')),
-        'HAWSER_UNSUPPORTED',
-      );
-    const map = (): CudaAllocation => {
-      const { mapping, release } = this.cache.acquire(`${link.incarnation} ${id} ${ipc}`, open);
-      return new CudaAllocation(on, mapping, offset, byteLength, release);
-    };
-    const allocation = map();
-    // A GPU has no mapping whose stores stay private.
-    return { allocation, map: access === 'read-write' ? map : undefined, release: allocation.free };
+  pack(allocation: Allocation, _access: Access, link: PeerLink): PackedKey {
+    return this.peers.get(link)!.owner.pack(allocation as CudaAllocation);
+  }
+
+  unpack(parcel: Parcel, remote: RemoteAllocation, link: PeerLink): Promise<RemoteKey> {
+    return this.peers.get(link)!.importer.unpack(parcel, remote);
   }
 }

@@ -4,11 +4,14 @@ import {
   HawserError,
   type MemoryKind,
 } from '@hawser/core/provider';
-import { cudaAddon, HostMemory } from '@hawser/native';
-import { CudaAllocation } from './allocation.js';
-import type { Copies } from './copies.js';
-import { driver, fromDriver } from './driver.js';
-import { anyGpu, type Gpu, gpu, gpus } from './gpus.js';
+import { HostMemory } from '@hawser/native';
+import { CudaAllocation, type Side } from './allocation.js';
+import { type Block, Blocks } from './blocks.js';
+import { driver } from './driver.js';
+import { anyGpu, type Gpu, gpu } from './gpus.js';
+import { Marks } from './marks.js';
+import type { Parts } from './parts.js';
+import { survey } from './survey.js';
 
 /**
  * The driver packs smaller allocations into blocks of this size, and a peer maps whole blocks. It
@@ -21,8 +24,11 @@ const nearest = (near: DeviceAllocation | undefined): Gpu => (near ? gpu(near.de
 export class CudaMemory implements MemoryKind {
   readonly name = 'cuda';
   readonly engine: CopyEngine;
+  private readonly blocks = new Blocks();
+  private readonly marks: Marks;
 
-  constructor(private readonly copies: Copies) {
+  constructor(private readonly parts: Parts) {
+    const marks = (this.marks = new Marks(parts.progress, parts.options.spin));
     this.engine = {
       allocateStaging(byteLength, near) {
         const pinned = driver('pin host memory', (native) =>
@@ -30,51 +36,34 @@ export class CudaMemory implements MemoryKind {
         );
         return new HostMemory(pinned, byteLength);
       },
-      copy: (target, source, plan) => copies.copy(target, source, plan),
-      async waitForStream(stream, near) {
-        try {
-          await cudaAddon().cudaWaitForStream(nearest(near).handle, stream);
-        } catch (error) {
-          throw fromDriver(error, 'wait for that stream', 'HAWSER_INVALID_ARGUMENT');
-        }
-      },
+      copy: async (target, source, plan) =>
+        parts.copies.copy(target as unknown as Side, source as unknown as Side, [plan]),
+      waitForStream: (stream, near) =>
+        marks.wait('stream', (native) => native.cudaMarkStream(nearest(near).handle, stream)),
     };
   }
 
   allocate(byteLength: number, ordinal: number): CudaAllocation {
-    const on = gpu(ordinal);
     const rounded = Math.max(1, Math.ceil(byteLength / BLOCK_BYTES)) * BLOCK_BYTES;
-    const memory = driver(
-      `allocate ${byteLength} bytes on cuda:${ordinal}`,
-      (native) => native.cudaAllocate(on.handle, rounded),
-      'HAWSER_NO_RESOURCE',
-    );
-    return new CudaAllocation(on, memory, 0, byteLength);
+    return this.slice(this.blocks.allocate(gpu(ordinal), rounded), 0, byteLength);
   }
 
   wrap(address: bigint, byteLength: number, ordinal: number | undefined): CudaAllocation {
-    gpus();
-    const doing = 'find GPU memory at that address';
-    const on = gpu(
-      driver(doing, (native) => native.cudaLocate(address), 'HAWSER_INVALID_ARGUMENT'),
-    );
-    if (on.ordinal !== (ordinal ?? on.ordinal)) {
-      throw new HawserError('HAWSER_INVALID_ARGUMENT', `That address is on cuda:${on.ordinal}.`);
+    const extent = survey(address, byteLength);
+    const found = extent.gpu.ordinal;
+    if (found !== (ordinal ?? found)) {
+      throw new HawserError('HAWSER_INVALID_ARGUMENT', `That address is on cuda:${found}.`);
     }
-    const memory = driver(
-      doing,
-      (native) => native.cudaWrap(on.handle, address),
-      'HAWSER_INVALID_ARGUMENT',
-    );
-    return new CudaAllocation(
-      on,
-      memory,
-      Number(address - cudaAddon().addressOf(memory)),
-      byteLength,
-    );
+    return this.slice(this.blocks.borrow(extent), Number(address - extent.base), byteLength);
   }
 
   close(): void {
-    this.copies.close();
+    this.marks.close();
+    this.parts.copies.close();
+  }
+
+  private slice(block: Block, offset: number, byteLength: number): CudaAllocation {
+    const free = (): void => this.blocks.release(block);
+    return new CudaAllocation(block.extent.gpu, block.memory, offset, byteLength, free, block);
   }
 }

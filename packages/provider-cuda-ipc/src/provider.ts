@@ -1,11 +1,11 @@
 import type { Device, Iface, Provider } from '@hawser/core/provider';
 import { cudaAddon } from '@hawser/native';
-import type { Copies } from './copies.js';
 import { gpu, gpus } from './gpus.js';
 import { CudaIface } from './iface.js';
+import type { Parts } from './parts.js';
 
 export class CudaIpcProvider implements Provider {
-  constructor(private readonly copies: Copies) {}
+  constructor(private readonly parts: Parts) {}
 
   devices(): Device[] {
     gpu(0);
@@ -17,6 +17,6 @@ export class CudaIpcProvider implements Provider {
 
   open(): Iface {
     cudaAddon();
-    return new CudaIface(this.copies);
+    return new CudaIface(this.parts);
   }
 }

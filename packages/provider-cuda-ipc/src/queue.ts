@@ -1,58 +1,87 @@
-import { Fifo, type Plan, type Poller, type Progress } from '@hawser/core/provider';
-import { cudaAddon, type Handle, planArguments } from '@hawser/native';
+import { Fifo, type Poller, type Progress } from '@hawser/core/provider';
+import { cudaAddon, type Handle } from '@hawser/native';
+import { launchShape, MAX_PIECE_BYTES } from './copy-kernel.js';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
-import { launchShape } from './page-kernel.js';
+import { type Cursor, Rows } from './rows.js';
+import type { Tracer } from './tracer.js';
 
-/** The driver blocks the thread when about a thousand launches are queued. */
-const MAX_IN_FLIGHT = 128;
+/** Each has an event, so this bounds those. */
+const MAX_SUBMISSIONS = 128;
+/** The driver blocks the thread when about a thousand copies and launches are queued. */
+const MAX_CALLS = 512;
+/** A call takes the driver a few microseconds, and the event loop waits meanwhile. */
+const CALLS_AT_ONCE = 256;
+const MAX_LAUNCH_PIECES = 16_384;
+/** A copy this short ends sooner than the event loop would come round to ask. */
+const SHORT_BYTES = 32 << 10;
+const SHORT_MICROSECONDS = 15;
+const SHORT_WAITS_IN_A_ROW = 64;
 
-interface Work {
+const NOW = Promise.resolve();
+let scratch: Rows | undefined;
+
+export interface Job {
   readonly target: Handle<'memory'>;
   readonly source: Handle<'memory'>;
-  readonly plan: Plan;
+  readonly cursor: Cursor;
+  /** Without one, the copy engine does it. */
+  readonly kernel: Handle<'kernel'> | undefined;
   resolve(): void;
   reject(error: unknown): void;
 }
 
-/** One context's stream on one GPU. It polls for a while, and then leaves the waiting to a thread. */
+export interface QueueServices {
+  readonly progress: Progress;
+  readonly spin: number;
+  readonly tracer: Tracer;
+  readonly counters: { copies: number; launches: number; launchedPieces: number };
+}
+
+interface Submission {
+  /** All but the last end with it. */
+  readonly jobs: readonly Job[];
+  readonly lastEnds: boolean;
+  readonly calls: number;
+  readonly range: bigint | undefined;
+}
+
+/**
+ * One stream. The kernel's jobs of one microtask share a launch, and a long job takes several. It
+ * polls for a while, and then leaves the waiting to a thread.
+ */
 export class Queue implements Poller {
   private readonly native = cudaAddon();
   private readonly handle: Handle<'queue'>;
-  private readonly inFlight = new Fifo<Work>();
-  private readonly waiting = new Fifo<Work>();
+  private readonly waiting = new Fifo<Job>();
+  private readonly inFlight = new Fifo<Submission>();
   private readonly stopPolling: () => void;
+  private calls = 0;
+  private shortWaits = 0;
+  private due = false;
   private threadWaits = false;
   private closed = false;
 
   constructor(
-    private readonly gpu: Gpu,
-    private readonly progress: Progress,
-    private readonly spin: number,
+    gpu: Gpu,
+    private readonly services: QueueServices,
   ) {
     this.handle = driver('make a CUDA stream', (native) => native.cudaCreateQueue(gpu.handle));
-    this.stopPolling = progress.add(this);
+    this.stopPolling = services.progress.add(this);
   }
 
-  /** One piece goes by the copy engine, and any more by one launch of our kernel. */
-  copy(target: Handle<'memory'>, source: Handle<'memory'>, plan: Plan): Promise<void> {
-    return new Promise((resolve, reject) => {
-      this.waiting.push({ target, source, plan, resolve, reject });
-      this.fill();
-    });
+  push(job: Job): void {
+    this.waiting.push(job);
+    if (this.due) return;
+    this.due = true;
+    void NOW.then(this.start);
   }
 
   poll(): boolean {
-    if (this.inFlight.size === 0) return false;
-    try {
-      const finished = this.native.cudaPoll(this.handle);
-      if (finished === 0) return false;
-      for (let i = 0; i < finished; i++) this.inFlight.shift()!.resolve();
-    } catch (error) {
-      for (const work of this.inFlight.drain()) work.reject(fromDriver(error, 'copy on the GPU'));
-    }
-    this.fill();
-    return true;
+    this.shortWaits = 0;
+    if (this.inFlight.size === 0 && this.waiting.size === 0) return false;
+    const finished = this.collect(0);
+    return this.fill() > 0 || finished;
   }
 
   sleep(): void {
@@ -61,45 +90,105 @@ export class Queue implements Poller {
     // The next poll finds any error.
     const wake = (): void => {
       this.threadWaits = false;
-      this.progress.stir();
+      this.services.progress.stir();
     };
-    this.native.cudaWaitForQueue(this.gpu.handle, this.handle).then(wake, wake);
+    try {
+      this.native.cudaWaitForQueue(this.handle).then(wake, wake);
+    } catch {
+      setTimeout(wake, 1);
+    }
   }
 
-  /** What is in flight finishes first. */
+  /** What it was given finishes first. */
   close(): void {
     this.closed = true;
-    this.fill();
+    this.goOn();
   }
 
-  private fill(): void {
-    for (let work; this.inFlight.size < MAX_IN_FLIGHT && (work = this.waiting.shift());) {
-      try {
-        this.start(work);
-        this.inFlight.push(work);
-      } catch (error) {
-        work.reject(fromDriver(error, 'copy on the GPU'));
-      }
+  private readonly start = (): void => {
+    this.due = false;
+    const bytes = this.fill();
+    const short = bytes > 0 && bytes <= SHORT_BYTES && this.inFlight.size === 1;
+    if (short && this.shortWaits++ < SHORT_WAITS_IN_A_ROW) {
+      this.collect(Math.min(this.services.spin, SHORT_MICROSECONDS));
     }
-    if (this.inFlight.size > 0) {
-      this.progress.stir(this.spin);
+  };
+
+  /** Says how many bytes it started. */
+  private fill(): number {
+    const limit = Math.min(this.calls + CALLS_AT_ONCE, MAX_CALLS);
+    let bytes = 0;
+    while (this.waiting.size > 0 && this.calls < limit && this.inFlight.size < MAX_SUBMISSIONS) {
+      bytes += this.submit(limit - this.calls);
+    }
+    return bytes;
+  }
+
+  private submit(maxCalls: number): number {
+    const { native, waiting, services } = this;
+    const rows = (scratch ??= new Rows(MAX_LAUNCH_PIECES));
+    const { kernel } = waiting.peek()!;
+    const jobs: Job[] = [];
+    const runs: (Handle<'memory'> | number)[] = [];
+    let job: Job;
+    rows.clear();
+    do {
+      jobs.push((job = waiting.peek()!));
+      const count = kernel
+        ? rows.take(job.cursor, rows.capacity, MAX_PIECE_BYTES)
+        : rows.take(job.cursor, maxCalls, Infinity);
+      runs.push(job.target, job.source, count);
+      if (job.cursor.done) waiting.shift();
+    } while (kernel && rows.count < rows.capacity && waiting.peek()?.kernel === kernel);
+
+    const calls = kernel ? 1 : rows.count;
+    const range = services.tracer.start(kernel ? 'hawser launch' : 'hawser copy');
+    const submission = { jobs, lastEnds: job.cursor.done, calls, range };
+    try {
+      const { tiles, threads } = launchShape(rows.count, rows.bytes);
+      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads);
+      this.inFlight.push(submission);
+      this.calls += calls;
+      services.counters[kernel ? 'launches' : 'copies'] += calls;
+      if (kernel) services.counters.launchedPieces += rows.count;
+    } catch (error) {
+      this.fail(submission, error);
+    }
+    this.goOn();
+    return rows.bytes;
+  }
+
+  private collect(spin: number): boolean {
+    try {
+      const finished = this.native.cudaPoll(this.handle, spin);
+      if (finished === 0) return false;
+      for (let i = 0; i < finished; i++) {
+        const { jobs, lastEnds, calls, range } = this.inFlight.shift()!;
+        this.calls -= calls;
+        this.services.tracer.end(range);
+        for (let j = 0; j < jobs.length - (lastEnds ? 0 : 1); j++) jobs[j]!.resolve();
+      }
+    } catch (error) {
+      for (const submission of this.inFlight.drain()) this.fail(submission, error);
+      this.calls = 0;
+    }
+    this.goOn();
+    return true;
+  }
+
+  /** The stream has run dry, so no earlier part of these jobs still touches memory. */
+  private fail({ jobs, range }: Submission, cause: unknown): void {
+    this.services.tracer.end(range);
+    if (this.waiting.peek() === jobs.at(-1)) this.waiting.shift();
+    for (const job of jobs) job.reject(fromDriver(cause, 'copy on the GPU'));
+  }
+
+  private goOn(): void {
+    if (this.inFlight.size > 0 || this.waiting.size > 0) {
+      this.services.progress.stir(this.services.spin);
     } else if (this.closed) {
       this.stopPolling();
       this.native.release(this.handle);
     }
-  }
-
-  private start({ target, source, plan }: Work): void {
-    const { native, handle } = this;
-    if (plan.count === 1) native.cudaEnqueue(handle, target, source, ...planArguments(plan));
-    else
-      native.cudaEnqueue(
-        handle,
-        target,
-        source,
-        ...planArguments(plan),
-        this.gpu.kernel,
-        ...launchShape(plan.pieceBytes),
-      );
   }
 }

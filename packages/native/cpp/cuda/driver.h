@@ -44,4 +44,10 @@ struct Device : Resource {
   CUctx_st* context = nullptr;
 };
 
+// A driver's answer that may be "not yet".
+inline bool isDone(Result result, const char* call) {
+  if (result != kNotReady) check(result, call);
+  return result == kSuccess;
+}
+
 }  // namespace hawser::cuda

@@ -1,39 +1,51 @@
+// This process's GPU memory: ours, and other libraries'.
 #include "cuda/memory.h"
 
 #include <map>
 #include <mutex>
-#include <optional>
 
+#include "binding/exports.h"
 #include "cuda/stream.h"
 
 namespace hawser::cuda {
+
+Pinned::Pinned(std::shared_ptr<Device> on, size_t length) : GpuMemory(std::move(on)) {
+  const Current current(device->context);
+  void* pointer = nullptr;
+  HAWSER_CU(cuMemHostAlloc, &pointer, length, kHostPortable | kHostDeviceMap);
+  data = static_cast<uint8_t*>(pointer);
+  address = reinterpret_cast<uintptr_t>(pointer);
+  size = length;
+}
+
+Pinned::~Pinned() {
+  const Current current(device->context);
+  driver().cuMemFreeHost(data);
+}
+
 namespace {
 
 // The driver refuses a handle that its own process made, so peers in one process, workers included,
-// share the allocation itself. This is the addon's only state that spans environments.
-struct Exported {
+// find the allocation itself by its id. This state spans environments.
+struct Registry {
   std::mutex mutex;
-  std::multimap<IpcHandle, std::weak_ptr<GpuMemory>> byHandle;
+  size_t lastId = 0;
+  std::map<size_t, std::weak_ptr<GpuMemory>> byId;
 };
 
 // Never destroyed: workers can outlive static destructors.
-Exported& exported() {
-  static auto* const table = new Exported;
-  return *table;
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
 }
 
-// Device memory of this process.
 struct Local : GpuMemory {
   using GpuMemory::GpuMemory;
   ~Local() override {
-    if (!handle) return;
-    const std::lock_guard lock(exported().mutex);
-    const auto [first, last] = exported().byHandle.equal_range(*handle);
-    for (auto entry = first; entry != last;) {
-      entry = entry->second.expired() ? exported().byHandle.erase(entry) : std::next(entry);
-    }
+    const std::lock_guard lock(registry().mutex);
+    registry().byId.erase(id);
   }
-  std::optional<IpcHandle> handle;
+  size_t id = 0;
 };
 
 struct Owned : Local {
@@ -50,88 +62,95 @@ struct Owned : Local {
   }
 };
 
-struct Pinned : GpuMemory {
-  Pinned(std::shared_ptr<Device> on, size_t length) : GpuMemory(std::move(on)) {
-    const Current current(device->context);
-    void* pointer = nullptr;
-    HAWSER_CU(cuMemHostAlloc, &pointer, length, kHostPortable | kHostDeviceMap);
-    data = static_cast<uint8_t*>(pointer);
-    address = reinterpret_cast<uintptr_t>(pointer);
-    size = length;
-  }
-  ~Pinned() override {
-    const Current current(device->context);
-    driver().cuMemFreeHost(data);
-  }
-};
+Napi::Value allocate(const Call& call) {
+  const auto memory = std::make_shared<Owned>(fromHandle<Device>(call[0]), toSize(call[1]));
+  const Stream stream(memory->device);
+  const Current current(memory->device->context);
+  HAWSER_CU(cuMemsetD8Async, memory->address, 0, memory->size, stream.stream);
+  HAWSER_CU(cuStreamSynchronize, stream.stream);
+  return toHandle(call.Env(), memory);
+}
 
-struct Imported : GpuMemory {
-  Imported(std::shared_ptr<Device> on, const IpcHandle& handle) : GpuMemory(std::move(on)) {
-    const Current current(device->context);
-    Pointer pointer = 0;
-    HAWSER_CU(cuIpcOpenMemHandle_v2, &pointer, handle, kIpcLazyPeerAccess);
-    address = pointer;
+Napi::Value allocatePinned(const Call& call) {
+  return toHandle(call.Env(),
+                  std::make_shared<Pinned>(fromHandle<Device>(call[0]), toSize(call[1])));
+}
+
+// Needs no context. For an address that the driver does not know, all stay zero.
+Napi::Value describe(const Call& call) {
+  unsigned type = 0;
+  unsigned managed = 0;
+  unsigned ipc = 0;
+  int ordinal = 0;
+  uint64_t bufferId = 0;
+  CUmemPoolHandle_st* pool = nullptr;
+  std::array attributes{kPointerMemoryType,    kPointerIsManaged, kPointerIsIpcCapable,
+                        kPointerDeviceOrdinal, kPointerBufferId,  kPointerPool};
+  std::array<void*, attributes.size()> values{&type,    &managed,  &ipc,
+                                              &ordinal, &bufferId, static_cast<void*>(&pool)};
+  HAWSER_CU(cuPointerGetAttributes, attributes.size(), attributes.data(), values.data(),
+            toAddress(call[0]));
+  if (type != kMemoryTypeDevice && managed == 0) return {};
+  auto facts = Napi::Object::New(call.Env());
+  facts["ordinal"] = ordinal;
+  facts["bufferId"] = Napi::BigInt::New(call.Env(), bufferId);
+  facts["managed"] = managed != 0;
+  facts["ipc"] = ipc != 0;
+  facts["pooled"] = pool != nullptr;
+  return facts;
+}
+
+Napi::Value rangeOf(const Call& call) {
+  const Current current(fromHandle<Device>(call[0])->context);
+  Pointer base = 0;
+  size_t size = 0;
+  HAWSER_CU(cuMemGetAddressRange_v2, &base, &size, toAddress(call[1]));
+  auto range = Napi::Object::New(call.Env());
+  range["base"] = Napi::BigInt::New(call.Env(), uint64_t{base});
+  range["size"] = static_cast<double>(size);
+  return range;
+}
+
+Napi::Value borrow(const Call& call) {
+  const auto memory = std::make_shared<Local>(fromHandle<Device>(call[0]));
+  memory->address = toAddress(call[1]);
+  memory->size = toSize(call[2]);
+  return toHandle(call.Env(), memory);
+}
+
+Napi::Value sizeOf(const Call& call) {
+  return Napi::Number::New(call.Env(), static_cast<double>(fromHandle<GpuMemory>(call[0])->size));
+}
+
+Napi::Value enrol(const Call& call) {
+  const auto memory = fromHandle<Local>(call[0]);
+  const std::lock_guard lock(registry().mutex);
+  if (memory->id == 0) memory->id = ++registry().lastId;
+  registry().byId[memory->id] = memory;
+  return Napi::Number::New(call.Env(), static_cast<double>(memory->id));
+}
+
+Napi::Value find(const Call& call) {
+  std::shared_ptr<GpuMemory> memory;
+  {
+    const std::lock_guard lock(registry().mutex);
+    const auto found = registry().byId.find(toSize(call[0]));
+    if (found != registry().byId.end()) memory = found->second.lock();
   }
-  ~Imported() override {
-    const Current current(device->context);
-    driver().cuIpcCloseMemHandle(address);
-  }
-};
+  require(memory != nullptr, "the id of live memory");
+  return toHandle(call.Env(), memory);
+}
+
+const Exports kMemory([](Napi::Object exports) {
+  define<allocate>(exports, "cudaAllocate");
+  define<allocatePinned>(exports, "cudaAllocatePinned");
+  define<describe>(exports, "cudaDescribe");
+  define<rangeOf>(exports, "cudaRangeOf");
+  define<borrow>(exports, "cudaBorrow");
+  define<sizeOf>(exports, "cudaSizeOf");
+  define<enrol>(exports, "cudaEnrol");
+  define<find>(exports, "cudaFind");
+});
 
 }  // namespace
-
-std::shared_ptr<GpuMemory> allocateZeroed(const std::shared_ptr<Device>& device, size_t size) {
-  auto memory = std::make_shared<Owned>(device, size);
-  const Stream stream(device);
-  const Current current(device->context);
-  HAWSER_CU(cuMemsetD8Async, memory->address, 0, size, stream.stream);
-  HAWSER_CU(cuStreamSynchronize, stream.stream);
-  return memory;
-}
-
-std::shared_ptr<GpuMemory> allocatePinned(const std::shared_ptr<Device>& device, size_t size) {
-  return std::make_shared<Pinned>(device, size);
-}
-
-std::shared_ptr<GpuMemory> borrowMemory(const std::shared_ptr<Device>& device, Pointer inside) {
-  auto memory = std::make_shared<Local>(device);
-  const Current current(device->context);
-  Pointer base = 0;
-  HAWSER_CU(cuMemGetAddressRange_v2, &base, &memory->size, inside);
-  memory->address = base;
-  return memory;
-}
-
-IpcHandle exportMemory(const std::shared_ptr<GpuMemory>& memory) {
-  const auto owned = std::dynamic_pointer_cast<Local>(memory);
-  require(owned != nullptr, "device memory of this process");
-  const std::lock_guard lock(exported().mutex);
-  if (owned->handle) return *owned->handle;
-  const Current current(owned->device->context);
-  IpcHandle handle{};
-  HAWSER_CU(cuIpcGetMemHandle, &handle, owned->address);
-  exported().byHandle.emplace(handle, owned);
-  owned->handle = handle;
-  return handle;
-}
-
-std::shared_ptr<GpuMemory> importMemory(const std::shared_ptr<Device>& device,
-                                        const IpcHandle& handle) {
-  {
-    const std::lock_guard lock(exported().mutex);
-    const auto [first, last] = exported().byHandle.equal_range(handle);
-    for (auto own = first; own != last; ++own) {
-      if (auto memory = own->second.lock()) return memory;
-    }
-  }
-  // Bounds come from the driver, not from the peer.
-  auto memory = std::make_shared<Imported>(device, handle);
-  const Current current(device->context);
-  Pointer base = 0;
-  size_t length = 0;
-  HAWSER_CU(cuMemGetAddressRange_v2, &base, &length, memory->address);
-  memory->size = base + length - memory->address;
-  return memory;
-}
-
 }  // namespace hawser::cuda

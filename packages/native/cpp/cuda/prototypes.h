@@ -8,17 +8,40 @@
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUmemPoolHandle_st;
 struct CUmod_st;
 struct CUstream_st;
 
 namespace hawser::cuda {
 
-enum Result : int { kSuccess = 0, kNotReady = 600 };
-enum PointerAttribute : int { kPointerDeviceOrdinal = 9 };
+enum Result : int { kSuccess = 0, kNotReady = 600, kPeerAccessAlreadyEnabled = 704 };
+enum PointerAttribute : int {
+  kPointerMemoryType = 2,
+  kPointerBufferId = 7,
+  kPointerIsManaged = 8,
+  kPointerDeviceOrdinal = 9,
+  kPointerIsIpcCapable = 10,
+  kPointerPool = 17,
+};
+enum HandleType : int { kHandleDescriptor = 1 };
+enum RangeHandleType : int { kRangeDmaBuf = 1 };
 using Pointer = unsigned long long;
+using Chunk = unsigned long long;
 using Uuid = std::array<unsigned char, 16>;
 using IpcHandle = std::array<unsigned char, 64>;
 
+struct PoolPointer {
+  IpcHandle bytes;
+};
+
+// Lets one GPU read and write.
+struct Access {
+  int locationType = 1;
+  int device = 0;
+  int flags = 3;
+};
+
+constexpr unsigned kMemoryTypeDevice = 2;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventBlockingSync = 1;
 constexpr unsigned kEventDisableTiming = 2;
@@ -37,6 +60,9 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuDeviceGet, (int*, int))                                                           \
   X(cuDeviceGetName, (char*, int, int))                                                 \
   X(cuDeviceGetUuid_v2, (Uuid*, int))                                                   \
+  X(cuDeviceGetPCIBusId, (char*, int, int))                                             \
+  X(cuDeviceCanAccessPeer, (int*, int, int))                                            \
+  X(cuCtxEnablePeerAccess, (CUctx_st*, unsigned))                                       \
   X(cuDevicePrimaryCtxRetain, (CUctx_st**, int))                                        \
   X(cuDevicePrimaryCtxRelease_v2, (int))                                                \
   X(cuCtxPushCurrent_v2, (CUctx_st*))                                                   \
@@ -46,15 +72,36 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuMemHostAlloc, (void**, size_t, unsigned))                                         \
   X(cuMemFreeHost, (void*))                                                             \
   X(cuMemGetAddressRange_v2, (Pointer*, size_t*, Pointer))                              \
-  X(cuPointerGetAttribute, (void*, PointerAttribute, Pointer))                          \
+  X(cuMemGetHandleForAddressRange, (void*, Pointer, size_t, RangeHandleType,            \
+                                    unsigned long long))                                \
+  X(cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, Pointer))             \
   X(cuMemsetD8Async, (Pointer, unsigned char, size_t, CUstream_st*))                    \
   X(cuMemcpyAsync, (Pointer, Pointer, size_t, CUstream_st*))                            \
   X(cuIpcGetMemHandle, (IpcHandle*, Pointer))                                           \
   X(cuIpcOpenMemHandle_v2, (Pointer*, IpcHandle, unsigned))                             \
   X(cuIpcCloseMemHandle, (Pointer))                                                     \
+  X(cuMemRetainAllocationHandle, (Chunk*, void*))                                       \
+  X(cuMemExportToShareableHandle, (void*, Chunk, HandleType, unsigned long long))       \
+  X(cuMemImportFromShareableHandle, (Chunk*, void*, HandleType))                        \
+  X(cuMemRelease, (Chunk))                                                              \
+  X(cuMemAddressReserve, (Pointer*, size_t, size_t, Pointer, unsigned long long))       \
+  X(cuMemAddressFree, (Pointer, size_t))                                                \
+  X(cuMemMap, (Pointer, size_t, size_t, Chunk, unsigned long long))                     \
+  X(cuMemUnmap, (Pointer, size_t))                                                      \
+  X(cuMemSetAccess, (Pointer, size_t, const Access*, size_t))                           \
+  X(cuMemPoolExportToShareableHandle, (void*, CUmemPoolHandle_st*, HandleType,          \
+                                       unsigned long long))                             \
+  X(cuMemPoolImportFromShareableHandle, (CUmemPoolHandle_st**, void*, HandleType,       \
+                                         unsigned long long))                           \
+  X(cuMemPoolExportPointer, (PoolPointer*, Pointer))                                    \
+  X(cuMemPoolImportPointer, (Pointer*, CUmemPoolHandle_st*, PoolPointer*))              \
+  X(cuMemPoolSetAccess, (CUmemPoolHandle_st*, const Access*, size_t))                   \
+  X(cuMemPoolDestroy, (CUmemPoolHandle_st*))                                            \
   X(cuStreamCreate, (CUstream_st**, unsigned))                                          \
   X(cuStreamDestroy_v2, (CUstream_st*))                                                 \
   X(cuStreamSynchronize, (CUstream_st*))                                                \
+  X(cuStreamQuery, (CUstream_st*))                                                      \
+  X(cuStreamWaitEvent, (CUstream_st*, CUevent_st*, unsigned))                           \
   X(cuStreamGetCtx, (CUstream_st*, CUctx_st**))                                         \
   X(cuEventCreate, (CUevent_st**, unsigned))                                            \
   X(cuEventDestroy_v2, (CUevent_st*))                                                   \

@@ -1,100 +1,137 @@
 #include "cuda/queue.h"
 
 #include <algorithm>
-#include <climits>
+#include <cstring>
 
 namespace hawser::cuda {
 namespace {
 
 // Pinning and unpinning take about a millisecond each, so tables are kept, up to this much.
 constexpr size_t kMaxIdleTableBytes = size_t{32} << 20;
-constexpr size_t kMinTableBytes = size_t{64} << 10;
+constexpr size_t kMinTableBytes = size_t{128} << 10;
+constexpr std::chrono::microseconds kFlagTime{30};
+
+// Work that cannot be tracked is waited for, so that a failure never leaves a copy running.
+template <typename Steps>
+void orDrain(const Queue& queue, const Steps& steps) {
+  try {
+    steps();
+  } catch (...) {
+    queue.drain();
+    throw;
+  }
+}
 
 }  // namespace
 
-Queue::~Queue() {
+void Queue::copy(Batch batch) {
   const Current current(stream_.device->context);
-  driver().cuStreamSynchronize(stream_.stream);
-}
-
-void Queue::copy(Operands operands, const Plan& plan) {
-  require(plan.count == 1, "one piece");
-  const Current current(stream_.device->context);
-  auto event = takeEvent();
-  HAWSER_CU(cuMemcpyAsync, operands.target->address + plan.start(plan.target, 0),
-            operands.source->address + plan.start(plan.source, 0), plan.pieceBytes, stream_.stream);
-  track({std::move(operands), std::move(event), nullptr, nullptr});
-}
-
-void Queue::launch(Operands operands, const Plan& plan, const Launch& launch) {
-  require(plan.count <= INT_MAX, "fewer than 2^31 pages");
-  const Current current(stream_.device->context);
-  auto event = takeEvent();
-  auto table = takeTable(plan.count * 2 * sizeof(uint32_t));
-  auto* entries = reinterpret_cast<uint32_t*>(table->data);
-  for (size_t i = 0; i < plan.count; i++) {
-    entries[2 * i] = static_cast<uint32_t>(plan.target.page(i));
-    entries[2 * i + 1] = static_cast<uint32_t>(plan.source.page(i));
-  }
-  Pointer target = operands.target->address + plan.target.offset;
-  Pointer source = operands.source->address + plan.source.offset;
-  Pointer indices = table->address;
-  Pointer pieceBytes = plan.pieceBytes;
-  std::array<void*, 4> parameters{&target, &source, &indices, &pieceBytes};
-  HAWSER_CU(cuLaunchKernel, launch.kernel->function, static_cast<unsigned>(plan.count),
-            launch.tiles, 1, launch.threads, 1, 1, 0, stream_.stream, parameters.data(), nullptr);
-  track({std::move(operands), std::move(event), std::move(table), launch.kernel});
-}
-
-size_t Queue::poll() {
-  const Current current(stream_.device->context);
-  size_t finished = 0;
-  for (; !inFlight_.empty(); finished++) {
-    const Result result = driver().cuEventQuery(inFlight_.front().event->event);
-    if (result == kNotReady) break;
-    if (result != kSuccess) {
-      if (finished > 0) break;
-      driver().cuStreamSynchronize(stream_.stream);
-      inFlight_.clear();
-      check(result, "cuEventQuery");
+  orDrain(*this, [&] {
+    for (const Piece& piece : batch.pieces) {
+      HAWSER_CU(cuMemcpyAsync, piece.to, piece.from, piece.size, stream_.stream);
     }
-    recycle(inFlight_.front());
-    inFlight_.pop_front();
+    auto event = record();
+    inFlight_.push_back({std::move(batch.held), std::move(event)});
+  });
+}
+
+void Queue::launch(Batch batch, const Launch& launch) {
+  const Current current(stream_.device->context);
+  const size_t count = batch.pieces.size();
+  Work work{std::move(batch.held)};
+  work.held.push_back(launch.kernel);
+  orDrain(*this, [&] {
+    Pointer table = 0;
+    Pointer flag = 0;
+    if (count > 1) {
+      work.table = takeTable(count * sizeof(Piece));
+      std::memcpy(work.table->data, batch.pieces.data(), count * sizeof(Piece));
+      table = work.table->address;
+    } else if (launch.tiles == 1) {
+      if (!flag_) {
+        flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
+        std::memset(flag_->data, 0, flag_->size);
+      }
+      flag = flag_->address;
+      work.serial = ++serial_;
+    }
+    Piece& only = batch.pieces.front();
+    std::array<void*, 6> parameters{&table, &only.to, &only.from, &only.size, &flag, &work.serial};
+    HAWSER_CU(cuLaunchKernel, launch.kernel->function, static_cast<unsigned>(count), launch.tiles,
+              1, launch.threads, 1, 1, 0, stream_.stream, parameters.data(), nullptr);
+    if (flag == 0) work.event = record();
+    work.overdue = Clock::now() + kFlagTime;
+    inFlight_.push_back(std::move(work));
+  });
+}
+
+size_t Queue::poll(Clock::duration patience) {
+  const auto deadline = Clock::now() + patience;
+  size_t finished = 0;
+  try {
+    while (!inFlight_.empty()) {
+      if (isOver(inFlight_.front())) {
+        recycle(inFlight_.front());
+        inFlight_.pop_front();
+        finished++;
+      } else if (finished > 0 || Clock::now() >= deadline) {
+        break;
+      }
+    }
+  } catch (const Failure&) {
+    // The next poll meets the fault again.
+    if (finished > 0) return finished;
+    drain();
+    inFlight_.clear();
+    throw;
   }
   return finished;
 }
 
-std::shared_ptr<Event> Queue::oldest() const {
-  return inFlight_.empty() ? nullptr : inFlight_.front().event;
+std::shared_ptr<Event> Queue::oldest() {
+  if (inFlight_.empty()) return nullptr;
+  Work& work = inFlight_.front();
+  const Current current(stream_.device->context);
+  if (!work.event) work.event = record();
+  return work.event;
 }
 
-std::shared_ptr<Event> Queue::takeEvent() {
-  if (events_.empty()) return std::make_shared<Event>(stream_.device->context);
+void Queue::drain() const {
+  const Current current(stream_.device->context);
+  driver().cuStreamSynchronize(stream_.stream);
+}
+
+bool Queue::isOver(const Work& work) const {
+  if (work.serial != 0) {
+    const auto* flag = reinterpret_cast<const uint64_t*>(flag_->data);
+    if (__atomic_load_n(flag, __ATOMIC_ACQUIRE) >= work.serial) return true;
+  }
+  if (work.event) return work.event->happened();
+  if (Clock::now() < work.overdue) return false;
+  const Current current(stream_.device->context);
+  return isDone(driver().cuStreamQuery(stream_.stream), "cuStreamQuery");
+}
+
+std::shared_ptr<Event> Queue::record() {
+  if (events_.empty()) events_.push_back(std::make_shared<Event>(stream_.device));
+  HAWSER_CU(cuEventRecord, events_.back()->event, stream_.stream);
   auto event = std::move(events_.back());
   events_.pop_back();
   return event;
 }
 
-std::shared_ptr<GpuMemory> Queue::takeTable(size_t size) {
+std::shared_ptr<Pinned> Queue::takeTable(size_t size) {
   const auto fit = std::find_if(tables_.begin(), tables_.end(),
                                 [size](const auto& table) { return table->size >= size; });
   if (fit == tables_.end()) {
     size_t rounded = kMinTableBytes;
     while (rounded < size) rounded *= 2;
-    return allocatePinned(stream_.device, rounded);
+    return std::make_shared<Pinned>(stream_.device, rounded);
   }
   auto table = std::move(*fit);
   tables_.erase(fit);
   idleTableBytes_ -= table->size;
   return table;
-}
-
-// Work that cannot be tracked is waited for, so that a failure never leaves a copy running.
-void Queue::track(Work work) {
-  const Result result = driver().cuEventRecord(work.event->event, stream_.stream);
-  if (result != kSuccess) driver().cuStreamSynchronize(stream_.stream);
-  check(result, "cuEventRecord");
-  inFlight_.push_back(std::move(work));
 }
 
 void Queue::recycle(Work& work) {

@@ -1,17 +1,25 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <vector>
 
-#include "copy/plan.h"
 #include "cuda/memory.h"
 #include "cuda/stream.h"
 
 namespace hawser::cuda {
 
-struct Operands {
-  std::shared_ptr<GpuMemory> target;
-  std::shared_ptr<GpuMemory> source;
+// A row of the kernel's table. At 32 bytes, it crosses the bus in one read.
+struct alignas(32) Piece {
+  Pointer to;
+  Pointer from;
+  Pointer size;
+};
+
+// Pieces that are known to lie inside the memory beside them.
+struct Batch {
+  std::vector<Piece> pieces;
+  std::vector<std::shared_ptr<Resource>> held;
 };
 
 struct Launch {
@@ -24,39 +32,50 @@ struct Launch {
 // nothing that JavaScript releases, and no worker that ends, can pull memory from under the GPU.
 class Queue : public Resource {
  public:
-  explicit Queue(std::shared_ptr<Device> device) : stream_(std::move(device)) {}
-  ~Queue() override;
+  using Clock = std::chrono::steady_clock;
 
-  // One piece, by the copy engine.
-  void copy(Operands operands, const Plan& plan);
+  explicit Queue(const std::shared_ptr<Device>& device) : stream_(device) {}
+  ~Queue() override { drain(); }
 
-  // All pieces, by one launch of a kernel that takes (target, source, table, pieceBytes), where the
-  // table has a target and a source index for each piece.
-  void launch(Operands operands, const Plan& plan, const Launch& launch);
+  // By the copy engine.
+  void copy(Batch batch);
 
-  // How many more have finished. If it throws, all that were in flight are over and have failed.
-  size_t poll();
+  // By one launch of a kernel that takes (table, to, from, size, flag, serial). A single piece
+  // comes in place of the table. A single block stores its serial in the flag as it ends, which is
+  // seen sooner than an event.
+  void launch(Batch batch, const Launch& launch);
 
-  // The event behind the oldest work in flight, or null.
-  [[nodiscard]] std::shared_ptr<Event> oldest() const;
+  // How many more have finished. It waits up to `patience` for the first. If it throws, all that
+  // were in flight are over and have failed.
+  size_t poll(Clock::duration patience);
+
+  // An event that happens no sooner than the oldest work in flight ends, or null.
+  [[nodiscard]] std::shared_ptr<Event> oldest();
+
+  // Returns when the GPU is done with all that it was given.
+  void drain() const;
 
  private:
   struct Work {
-    Operands operands;
-    std::shared_ptr<Event> event;
-    std::shared_ptr<GpuMemory> table;
-    std::shared_ptr<Kernel> kernel;
+    std::vector<std::shared_ptr<Resource>> held;
+    std::shared_ptr<Event> event{};
+    std::shared_ptr<Pinned> table{};
+    // For work with no event: what the flag reaches, and from when to look for a fault instead.
+    uint64_t serial = 0;
+    Clock::time_point overdue{};
   };
 
-  std::shared_ptr<Event> takeEvent();
-  std::shared_ptr<GpuMemory> takeTable(size_t size);
-  void track(Work work);
+  [[nodiscard]] bool isOver(const Work& work) const;
+  std::shared_ptr<Event> record();
+  std::shared_ptr<Pinned> takeTable(size_t size);
   void recycle(Work& work);
 
   Stream stream_;
+  std::unique_ptr<Pinned> flag_;
+  uint64_t serial_ = 0;
   std::deque<Work> inFlight_;
   std::vector<std::shared_ptr<Event>> events_;
-  std::vector<std::shared_ptr<GpuMemory>> tables_;
+  std::vector<std::shared_ptr<Pinned>> tables_;
   size_t idleTableBytes_ = 0;
 };
 

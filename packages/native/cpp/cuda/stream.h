@@ -21,15 +21,15 @@ struct Stream {
   CUstream_st* stream = nullptr;
 };
 
-// Its context must outlive it. A thread that waits on it sleeps instead of spinning.
-struct Event {
-  explicit Event(CUctx_st* context) : context(context) {
+// A thread that waits on it sleeps instead of spinning.
+struct Event : Resource {
+  // The context is the device's own, unless a caller's stream has another.
+  explicit Event(std::shared_ptr<Device> on, CUctx_st* other = nullptr)
+      : device(std::move(on)), context(other != nullptr ? other : device->context) {
     const Current current(context);
     HAWSER_CU(cuEventCreate, &event, kEventBlockingSync | kEventDisableTiming);
   }
-  Event(const Event&) = delete;
-  Event& operator=(const Event&) = delete;
-  ~Event() {
+  ~Event() override {
     const Current current(context);
     driver().cuEventDestroy_v2(event);
   }
@@ -39,6 +39,12 @@ struct Event {
     HAWSER_CU(cuEventSynchronize, event);
   }
 
+  [[nodiscard]] bool happened() const {
+    const Current current(context);
+    return isDone(driver().cuEventQuery(event), "cuEventQuery");
+  }
+
+  std::shared_ptr<Device> device;
   CUctx_st* context;
   CUevent_st* event = nullptr;
 };

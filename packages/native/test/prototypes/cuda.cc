@@ -16,6 +16,10 @@ template <typename Ours>
 struct Real<Ours*> {
   using Type = typename Real<Ours>::Type*;
 };
+template <typename Ours>
+struct Real<const Ours> {
+  using Type = const typename Real<Ours>::Type;
+};
 template <typename Returned, typename... Parameters>
 struct Real<Returned(Parameters...)> {
   using Type = typename Real<Returned>::Type(typename Real<Parameters>::Type...);
@@ -29,6 +33,10 @@ struct Real<Returned(Parameters...)> {
   }
 STANDS_FOR(Result, CUresult);
 STANDS_FOR(PointerAttribute, CUpointer_attribute);
+STANDS_FOR(HandleType, CUmemAllocationHandleType);
+STANDS_FOR(RangeHandleType, CUmemRangeHandleType);
+STANDS_FOR(PoolPointer, CUmemPoolPtrExportData);
+STANDS_FOR(Access, CUmemAccessDesc);
 STANDS_FOR(Uuid, CUuuid);
 STANDS_FOR(IpcHandle, CUipcMemHandle);
 
@@ -45,6 +53,19 @@ HAWSER_CUDA_FUNCTIONS(IS_NEWEST)
 
 static_assert(int{kSuccess} == CUDA_SUCCESS && int{kNotReady} == CUDA_ERROR_NOT_READY);
 static_assert(int{kPointerDeviceOrdinal} == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
+static_assert(int{kPeerAccessAlreadyEnabled} == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+static_assert(int{kPointerMemoryType} == CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+static_assert(int{kPointerBufferId} == CU_POINTER_ATTRIBUTE_BUFFER_ID);
+static_assert(int{kPointerIsManaged} == CU_POINTER_ATTRIBUTE_IS_MANAGED);
+static_assert(int{kPointerIsIpcCapable} == CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE);
+static_assert(int{kPointerPool} == CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE);
+static_assert(int{kHandleDescriptor} == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+static_assert(int{kRangeDmaBuf} == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD);
+static_assert(Access{}.locationType == CU_MEM_LOCATION_TYPE_DEVICE);
+static_assert(Access{}.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+static_assert(offsetof(Access, device) == offsetof(CUmemAccessDesc, location.id));
+static_assert(offsetof(Access, flags) == offsetof(CUmemAccessDesc, flags));
+static_assert(kMemoryTypeDevice == CU_MEMORYTYPE_DEVICE);
 static_assert(kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
 static_assert(kEventBlockingSync == CU_EVENT_BLOCKING_SYNC);
 static_assert(kEventDisableTiming == CU_EVENT_DISABLE_TIMING);

@@ -1,10 +1,10 @@
+// Contexts, and what every call goes through.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <vector>
+#include <map>
 
 #include "fake.h"
 
@@ -16,6 +16,19 @@ std::array<CUctx_st, fake::kDevices> contexts;
 // Plain data, since the driver is still called while a thread's other variables are destroyed.
 thread_local std::array<CUctx_st*, 8> stack;
 thread_local size_t depth = 0;
+
+Result injected(const std::string& call) {
+  const char* text = std::getenv("FAKE_CUDA_FAIL");
+  if (text == nullptr) return kSuccess;
+  const std::string rule = text;
+  const size_t colon = rule.find(':');
+  if (rule.substr(0, colon) != call && rule.substr(0, colon) != "*") return kSuccess;
+  char* rest = nullptr;
+  const long code = std::strtol(text + colon + 1, &rest, 10);
+  static auto& failures = *new std::map<std::string, long>;
+  const bool spent = *rest == ':' && failures[rule]++ >= std::strtol(rest + 1, nullptr, 10);
+  return spent ? kSuccess : static_cast<Result>(code);
+}
 
 }  // namespace
 
@@ -42,9 +55,7 @@ Result fake::enter(const char* call) {
   static const int log =
       path != nullptr ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
   if (log >= 0) dprintf(log, "%s\n", call);
-  const char* failing = std::getenv("FAKE_CUDA_FAIL");
-  if (failing == nullptr || std::string(failing).rfind(name + ":", 0) != 0) return kSuccess;
-  return static_cast<Result>(std::strtol(failing + name.size() + 1, nullptr, 10));
+  return injected(name);
 }
 
 CUctx_st* fake::current() {
@@ -56,71 +67,41 @@ CUctx_st* fake::current() {
 Result cuInit(unsigned flags) {
   ENTER();
   initialized = true;
+  if (fake::deviceAt(0) < 0) return static_cast<Result>(100);
   return flags == 0 ? kSuccess : fake::kInvalidValue;
 }
 
 Result cuGetErrorName(Result result, const char** name) {
-  switch (static_cast<int>(result)) {
-    case 1:
-      *name = "CUDA_ERROR_INVALID_VALUE";
-      break;
-    case 2:
-      *name = "CUDA_ERROR_OUT_OF_MEMORY";
-      break;
-    case 100:
-      *name = "CUDA_ERROR_NO_DEVICE";
-      break;
-    case 201:
-      *name = "CUDA_ERROR_INVALID_CONTEXT";
-      break;
-    case 400:
-      *name = "CUDA_ERROR_INVALID_HANDLE";
-      break;
-    case 700:
-      *name = "CUDA_ERROR_ILLEGAL_ADDRESS";
-      break;
-    default:
-      *name = nullptr;
-      return fake::kInvalidValue;
-  }
-  return kSuccess;
+  static const auto& names = *new std::map<int, const char*>{
+      {1, "CUDA_ERROR_INVALID_VALUE"},
+      {2, "CUDA_ERROR_OUT_OF_MEMORY"},
+      {4, "CUDA_ERROR_DEINITIALIZED"},
+      {100, "CUDA_ERROR_NO_DEVICE"},
+      {201, "CUDA_ERROR_INVALID_CONTEXT"},
+      {208, "CUDA_ERROR_ALREADY_MAPPED"},
+      {217, "CUDA_ERROR_PEER_ACCESS_UNSUPPORTED"},
+      {222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"},
+      {400, "CUDA_ERROR_INVALID_HANDLE"},
+      {700, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+  };
+  const auto found = names.find(result);
+  *name = found != names.end() ? found->second : nullptr;
+  return *name != nullptr ? kSuccess : fake::kInvalidValue;
 }
 
-Result cuDeviceGetCount(int* count) {
+Result cuDevicePrimaryCtxRetain(CUctx_st** context, int ordinal) {
   ENTER();
-  *count = fake::kDevices;
-  return kSuccess;
-}
-
-Result cuDeviceGet(int* device, int ordinal) {
-  ENTER();
-  *device = ordinal;
-  return ordinal >= 0 && ordinal < fake::kDevices ? kSuccess : fake::kInvalidDevice;
-}
-
-Result cuDeviceGetName(char* name, int length, int device) {
-  ENTER();
-  std::snprintf(name, length, "Fake GPU %d", device);
-  return kSuccess;
-}
-
-Result cuDeviceGetUuid_v2(Uuid* uuid, int device) {
-  ENTER();
-  uuid->fill(0xf0 + device);
-  return kSuccess;
-}
-
-Result cuDevicePrimaryCtxRetain(CUctx_st** context, int device) {
-  ENTER();
-  *context = &contexts.at(device);
-  (*context)->device = device;
+  *context = &contexts.at(fake::deviceAt(ordinal));
+  (*context)->device = fake::deviceAt(ordinal);
   (*context)->holds++;
   return kSuccess;
 }
 
-Result cuDevicePrimaryCtxRelease_v2(int device) {
+Result cuDevicePrimaryCtxRelease_v2(int ordinal) {
   ENTER();
-  fake::expect(contexts.at(device).holds-- > 0, "a context released too often");
+  CUctx_st& context = contexts.at(fake::deviceAt(ordinal));
+  fake::expect(context.holds-- > 0, "a context released too often");
+  fake::expect(context.holds > 0 || context.objects == 0, "a leak in a context that was released");
   return kSuccess;
 }
 

@@ -1,10 +1,12 @@
 // A strict stand-in for libcuda, with two GPUs. The CPU cannot touch its device memory, work is
-// done only when somebody asks whether it has been, and any misuse aborts the process.
+// done only when somebody asks whether it has been, a freed address is the next to be given out,
+// and any misuse aborts the process. So does leaving anything in a context as it is released.
 //
-//   FAKE_CUDA_LOG=file          appends the name of every call
-//   FAKE_CUDA_FAIL=call:code    makes that call fail
-//   FAKE_CUDA_DELAY_US=n        how long queued work takes; 20 by default
-//   FAKE_CUDA_BUSY_MS=n         how long the default stream stays busy after each event's recording
+//   CUDA_VISIBLE_DEVICES=1,0          as with the real one, by number only
+//   FAKE_CUDA_LOG=file                appends the name of every call
+//   FAKE_CUDA_FAIL=call:code[:times]  makes that call fail, or with * every call
+//   FAKE_CUDA_DELAY_US=n              how long queued work takes; 20 by default
+//   FAKE_CUDA_PEER_ACCESS=0           the GPUs cannot reach each other
 #pragma once
 
 #include <cstdint>
@@ -18,23 +20,27 @@ using namespace hawser::cuda;
 #define DECLARE(symbol, parameters) extern "C" Result symbol parameters;
 HAWSER_CUDA_FUNCTIONS(DECLARE)
 
-// For the fake of a NIC: the bytes behind a device pointer, or null if it is not one.
+// For the fake of a NIC: the bytes behind a device pointer, or null if it is not one. A dma-buf is
+// a file that holds its range's pointer and size, in 8 bytes each.
 extern "C" void* fakeCudaBytes(unsigned long long pointer, size_t size);
 
 struct CUctx_st {
   int device = 0;
   int holds = 0;
+  // Allocations, mappings, streams, events and modules.
+  int objects = 0;
 };
 
 namespace fake {
 
 constexpr int kDevices = 2;
-constexpr int kHost = -1;
 constexpr auto kInvalidValue = static_cast<Result>(1);
 constexpr auto kOutOfMemory = static_cast<Result>(2);
 constexpr auto kInvalidDevice = static_cast<Result>(101);
 constexpr auto kInvalidContext = static_cast<Result>(201);
+constexpr auto kNoPeerAccess = static_cast<Result>(217);
 constexpr auto kInvalidHandle = static_cast<Result>(400);
+constexpr auto kNotFound = static_cast<Result>(500);
 
 void expect(bool condition, const char* rule);
 long setting(const char* name, long fallback);
@@ -46,13 +52,24 @@ Result enter(const char* call);
 // Aborts if there is none.
 CUctx_st* current();
 
-struct Located {
-  uint8_t* data;
-  int device;
+// Devices have the same numbers in every process, and ordinals do not. -1 if there is none.
+int deviceAt(int ordinal);
+int ordinalOf(int device);
+bool canReach(int device, int other);
+bool hasEnabled(int device, int other);
+
+// Counts as one of the current context's objects while it lives.
+struct Counted {
+  Counted() { context->objects++; }
+  Counted(const Counted&) = delete;
+  Counted& operator=(const Counted&) = delete;
+  ~Counted() { context->objects--; }
+  CUctx_st* const context = current();
 };
 
-// Aborts unless the range lies in one live allocation or mapping.
-Located locate(Pointer pointer, size_t size);
+// Aborts unless the range lies in one live allocation or mapping. A kernel gives its device, which
+// must have access.
+uint8_t* locate(Pointer pointer, size_t size, int device = -1);
 
 }  // namespace fake
 

@@ -1,182 +1,174 @@
-// Device memory is a memfd. Its address is a range that faults, and its bytes are mapped elsewhere.
-#include <fcntl.h>
+// Plain, pinned and managed memory, and IPC handles.
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstring>
-#include <map>
 
-#include "fake.h"
+#include "ranges.h"
+
+using fake::containing;
+using fake::Origin;
+using fake::Physical;
+using fake::ranges;
 
 namespace {
 
-constexpr size_t kCapacity = size_t{16} << 30;
-constexpr size_t kGarbageBytes = size_t{1} << 20;
-
-enum class Origin { kAllocated, kImported, kPinned };
-
-struct Range {
-  Origin origin;
-  int device;
-  size_t size;
-  uint8_t* data;
-  int descriptor = -1;
-  ino_t inode = 0;
-  int opens = 1;
-};
-
-struct Ticket {
-  pid_t pid;
-  int descriptor;
-  ino_t inode;
-  size_t size;
-};
-
-auto& ranges = *new std::map<Pointer, Range>;
-
-auto containing(Pointer pointer) {
-  auto found = ranges.upper_bound(pointer);
-  if (found == ranges.begin()) return ranges.end();
-  --found;
-  return pointer - found->first < found->second.size ? found : ranges.end();
-}
-
-Pointer add(Origin origin, int descriptor, size_t size) {
-  struct stat status {};
-  fstat(descriptor, &status);
-  void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  void* address = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  fake::expect(data != MAP_FAILED && address != MAP_FAILED, "no room for the fake's own mapping");
-  const auto pointer = reinterpret_cast<Pointer>(address);
-  const int device = fake::current()->device;
-  ranges[pointer] = {origin, device, size, static_cast<uint8_t*>(data), descriptor, status.st_ino};
-  return pointer;
-}
-
-Result remove(Origin origin, Pointer pointer) {
+fake::Range& startingAt(Pointer pointer) {
   fake::current();
-  const auto found = ranges.find(pointer);
-  fake::expect(found != ranges.end() && found->second.origin == origin,
-               "memory freed or closed twice, or by the wrong call");
-  Range& range = found->second;
-  if (--range.opens > 0) return kSuccess;
-  munmap(range.data, range.size);
-  if (origin != Origin::kPinned) {
-    munmap(reinterpret_cast<void*>(pointer), range.size);  // NOLINT(performance-no-int-to-ptr)
-    close(range.descriptor);
-  }
-  ranges.erase(found);
-  return kSuccess;
+  const auto found = ranges().find(pointer);
+  fake::expect(found != ranges().end(), "memory freed or closed twice");
+  return found->second;
+}
+
+Result allocate(Pointer* pointer, Origin origin, size_t size) {
+  if (size == 0) return fake::kInvalidValue;
+  return fake::add(pointer, origin, Physical::create(size, fake::current()->device));
 }
 
 }  // namespace
 
-fake::Located fake::locate(Pointer pointer, size_t size) {
-  const auto found = containing(pointer);
-  expect(found != ranges.end() && size <= found->second.size - (pointer - found->first),
-         "a copy outside any live allocation, mapping or pinned buffer");
-  return {found->second.data + (pointer - found->first), found->second.device};
-}
-
 void* fakeCudaBytes(Pointer pointer, size_t size) {
   const std::lock_guard lock(fake::mutex());
   const auto found = containing(pointer);
-  if (found == ranges.end() || found->second.origin == Origin::kPinned) return nullptr;
-  return fake::locate(pointer, size).data;
+  if (found == ranges().end() || found->second.origin == Origin::kPinned) return nullptr;
+  return fake::locate(pointer, size);
 }
 
 Result cuMemAlloc_v2(Pointer* pointer, size_t size) {
   ENTER();
-  if (size == 0) return fake::kInvalidValue;
-  if (size > kCapacity) return fake::kOutOfMemory;
-  const int descriptor = memfd_create("fake-gpu", MFD_CLOEXEC);
-  if (descriptor < 0 || ftruncate(descriptor, static_cast<off_t>(size)) != 0) {
-    return fake::kOutOfMemory;
-  }
-  *pointer = add(Origin::kAllocated, descriptor, size);
-  // The driver promises nothing of new memory.
-  std::memset(ranges[*pointer].data, 0xcd, std::min(size, kGarbageBytes));
-  return kSuccess;
+  return allocate(pointer, Origin::kAllocated, size);
+}
+
+extern "C" Result cuMemAllocManaged(Pointer* pointer, size_t size, unsigned /*flags*/) {
+  ENTER();
+  return allocate(pointer, Origin::kManaged, size);
 }
 
 Result cuMemFree_v2(Pointer pointer) {
   ENTER();
-  return remove(Origin::kAllocated, pointer);
+  fake::expect(startingAt(pointer).origin <= Origin::kPooled, "memory freed by the wrong call");
+  fake::unmap(pointer);
+  fake::unreserve(pointer);
+  return kSuccess;
+}
+
+// Counts only what this process holds, mappings included.
+extern "C" Result cuMemGetInfo_v2(size_t* free, size_t* total) {
+  ENTER();
+  *free = *total = size_t{1} << 40;
+  for (const auto& [pointer, range] : ranges()) {
+    if (range.physical) *free -= range.size;
+  }
+  return kSuccess;
 }
 
 Result cuMemHostAlloc(void** pointer, size_t size, unsigned flags) {
   ENTER();
-  fake::current();
   fake::expect(flags == (kHostPortable | kHostDeviceMap), "pinned memory that not every GPU sees");
   *pointer = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (*pointer == MAP_FAILED) return fake::kOutOfMemory;
-  auto* data = static_cast<uint8_t*>(*pointer);
-  ranges[reinterpret_cast<Pointer>(data)] = {Origin::kPinned, fake::kHost, size, data};
+  std::memset(*pointer, 0xcd, size);
+  fake::Range& range = ranges()[reinterpret_cast<Pointer>(*pointer)];
+  range.origin = Origin::kPinned;
+  range.size = size;
+  range.data = static_cast<uint8_t*>(*pointer);
+  range.access = ~0U;
   return kSuccess;
 }
 
 Result cuMemFreeHost(void* pointer) {
   ENTER();
-  return remove(Origin::kPinned, reinterpret_cast<Pointer>(pointer));
+  const fake::Range& range = startingAt(reinterpret_cast<Pointer>(pointer));
+  fake::expect(range.origin == Origin::kPinned, "memory freed by the wrong call");
+  munmap(pointer, range.size);
+  ranges().erase(reinterpret_cast<Pointer>(pointer));
+  return kSuccess;
 }
 
 Result cuMemGetAddressRange_v2(Pointer* base, size_t* size, Pointer pointer) {
   ENTER();
   fake::current();
   const auto found = containing(pointer);
-  if (found == ranges.end()) return fake::kInvalidValue;
+  if (found == ranges().end()) return fake::kNotFound;
   *base = found->first;
   *size = found->second.size;
   return kSuccess;
 }
 
-Result cuPointerGetAttribute(void* value, PointerAttribute attribute, Pointer pointer) {
+Result cuPointerGetAttributes(unsigned count, PointerAttribute* attributes, void** values,
+                              Pointer pointer) {
   ENTER();
   const auto found = containing(pointer);
-  if (attribute != kPointerDeviceOrdinal || found == ranges.end()) return fake::kInvalidValue;
-  *static_cast<int*>(value) = std::max(found->second.device, 0);
+  if (found == ranges().end()) return kSuccess;
+  const fake::Range& range = found->second;
+  for (unsigned i = 0; i < count; i++) {
+    const auto give = [&](auto value) { *static_cast<decltype(value)*>(values[i]) = value; };
+    const int device = range.physical ? range.physical->device : range.context->device;
+    if (attributes[i] == kPointerMemoryType) give(range.physical ? kMemoryTypeDevice : 1U);
+    if (attributes[i] == kPointerBufferId) give(range.bufferId);
+    if (attributes[i] == kPointerIsManaged) give(range.origin == Origin::kManaged);
+    if (attributes[i] == kPointerDeviceOrdinal) give(fake::ordinalOf(device));
+    if (attributes[i] == kPointerIsIpcCapable) give(range.origin == Origin::kAllocated);
+    if (attributes[i] == kPointerPool) give(range.pool);
+  }
   return kSuccess;
+}
+
+Result cuMemGetHandleForAddressRange(void* handle, Pointer pointer, size_t size,
+                                     RangeHandleType type, unsigned long long flags) {
+  ENTER();
+  fake::current();
+  const auto found = containing(pointer);
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  if (found == ranges().end() || type != kRangeDmaBuf || flags != 0 || size == 0 ||
+      (pointer | size) % page != 0 ||
+      (found->second.origin != Origin::kAllocated && found->second.origin != Origin::kChunk)) {
+    return fake::kInvalidValue;
+  }
+  fake::locate(pointer + size - page, 1);
+  const std::array<Pointer, 2> contents{pointer, size};
+  const int file = memfd_create("fake-dma-buf", 0);
+  *static_cast<int*>(handle) = file;
+  return write(file, contents.data(), sizeof contents) > 0 ? kSuccess : fake::kOutOfMemory;
 }
 
 Result cuIpcGetMemHandle(IpcHandle* handle, Pointer pointer) {
   ENTER();
   fake::current();
-  const auto found = ranges.find(pointer);
-  if (found == ranges.end() || found->second.origin != Origin::kAllocated) {
+  const auto found = containing(pointer);
+  if (found == ranges().end() || found->second.origin != Origin::kAllocated) {
     return fake::kInvalidValue;
   }
-  const Ticket ticket{getpid(), found->second.descriptor, found->second.inode, found->second.size};
-  handle->fill(0);
-  std::memcpy(handle->data(), &ticket, sizeof ticket);
+  *handle = found->second.physical->ticket();
   return kSuccess;
 }
 
 Result cuIpcOpenMemHandle_v2(Pointer* pointer, IpcHandle handle, unsigned flags) {
   ENTER();
-  Ticket ticket{};
+  Physical::Ticket ticket{};
   std::memcpy(&ticket, handle.data(), sizeof ticket);
   if (flags != kIpcLazyPeerAccess) return fake::kInvalidValue;
   if (ticket.pid == getpid()) return fake::kInvalidContext;
-  for (auto& [address, range] : ranges) {
-    if (range.inode != ticket.inode || range.device != fake::current()->device) continue;
+  for (auto& [address, range] : ranges()) {
+    if (range.origin != Origin::kOpened || range.context != fake::current()) continue;
+    if (range.physical->inode != ticket.inode) continue;
     range.opens++;
     *pointer = address;
     return kSuccess;
   }
-  const std::string path =
-      "/proc/" + std::to_string(ticket.pid) + "/fd/" + std::to_string(ticket.descriptor);
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || status.st_ino != ticket.inode)
-    return fake::kInvalidHandle;
-  const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
-  if (descriptor < 0) return fake::kInvalidHandle;
-  *pointer = add(Origin::kImported, descriptor, ticket.size);
-  return kSuccess;
+  const auto physical = Physical::open(handle);
+  if (!physical) return fake::kInvalidHandle;
+  if (!fake::canReach(fake::current()->device, physical->device)) return fake::kNoPeerAccess;
+  return fake::add(pointer, Origin::kOpened, physical);
 }
 
 Result cuIpcCloseMemHandle(Pointer pointer) {
   ENTER();
-  return remove(Origin::kImported, pointer);
+  fake::Range& range = startingAt(pointer);
+  fake::expect(range.origin == Origin::kOpened && range.context == fake::current(),
+               "memory closed by the wrong call, or in another context");
+  if (--range.opens > 0) return kSuccess;
+  fake::unmap(pointer);
+  fake::unreserve(pointer);
+  return kSuccess;
 }

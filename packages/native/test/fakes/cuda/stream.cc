@@ -1,85 +1,89 @@
-// Streams, events, and the work that they order.
-#include <algorithm>
+// Streams, events, and the order of their work.
+#include "stream.h"
+
 #include <chrono>
-#include <cstring>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <thread>
-
-#include "fake.h"
 
 using Clock = std::chrono::steady_clock;
 
 namespace {
 
 struct Timeline {
-  std::deque<std::function<void()>> work;
+  // Each says whether it is done, and does its work as it first says so.
+  std::deque<std::function<bool()>> steps;
   size_t done = 0;
-  Clock::time_point due;
+  size_t copies = 0;
 
-  void runTo(size_t position) {
-    for (; done < position; done++, work.pop_front()) work.front()();
+  [[nodiscard]] size_t end() const { return done + steps.size(); }
+
+  bool reach(size_t position) {
+    for (; done < position && steps.front()(); done++) steps.pop_front();
+    return done >= position;
   }
 };
 
-}  // namespace
-
-struct CUstream_st {
-  CUctx_st* context;
-  std::shared_ptr<Timeline> timeline = std::make_shared<Timeline>();
-};
-
-struct CUevent_st {
-  CUctx_st* context;
-  unsigned flags;
-  std::shared_ptr<Timeline> timeline{};
-  size_t position = 0;
-  Clock::time_point due{};
-};
-
-struct CUfunc_st {
-  CUctx_st* context;
-};
-
-struct CUmod_st {
-  CUfunc_st function;
-  std::string text;
-};
-
-namespace {
-
 bool isDefault(const CUstream_st* stream) { return reinterpret_cast<uintptr_t>(stream) <= 2; }
 
-Result enqueue(CUstream_st* stream, std::function<void()> work) {
-  fake::expect(!isDefault(stream), "work on the default stream, which others synchronize with");
-  fake::expect(stream->context == fake::current(), "a stream of another context");
-  const std::chrono::microseconds delay(fake::setting("FAKE_CUDA_DELAY_US", 20));
-  stream->timeline->work.push_back(std::move(work));
-  stream->timeline->due = Clock::now() + delay;
+Result await(std::unique_lock<std::mutex>& lock, Timeline& timeline, size_t position) {
+  while (!timeline.reach(position)) {
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+    lock.lock();
+  }
   return kSuccess;
 }
 
 }  // namespace
 
+struct CUstream_st : fake::Counted {
+  std::shared_ptr<Timeline> timeline = std::make_shared<Timeline>();
+};
+
+struct CUevent_st : fake::Counted {
+  unsigned flags = 0;
+  std::shared_ptr<Timeline> timeline;
+  size_t position = 0;
+};
+
+Result fake::enqueue(CUstream_st* stream, std::function<void()> touch) {
+  expect(!isDefault(stream), "work on the default stream, which others synchronize with");
+  expect(stream->context == current(), "a stream of another context");
+  Timeline* timeline = stream->timeline.get();
+  expect(timeline->copies++ < 1024, "so much queued work that the driver would block");
+  const auto due = Clock::now() + std::chrono::microseconds(setting("FAKE_CUDA_DELAY_US", 20));
+  timeline->steps.emplace_back([timeline, due, touch = std::move(touch)] {
+    if (Clock::now() < due) return false;
+    touch();
+    timeline->copies--;
+    return true;
+  });
+  return kSuccess;
+}
+
 Result cuStreamCreate(CUstream_st** stream, unsigned flags) {
   ENTER();
   fake::expect(flags == kStreamNonBlocking, "a stream that waits for the default one");
-  *stream = new CUstream_st{fake::current()};
+  *stream = new CUstream_st;
   return kSuccess;
 }
 
 Result cuStreamDestroy_v2(CUstream_st* stream) {
   ENTER();
-  fake::expect(stream->timeline->work.empty(), "a stream destroyed with work that nobody awaited");
+  fake::expect(stream->timeline->copies == 0, "a stream destroyed with work that nobody awaited");
   delete stream;
   return kSuccess;
 }
 
 Result cuStreamSynchronize(CUstream_st* stream) {
   ENTER();
-  stream->timeline->runTo(stream->timeline->done + stream->timeline->work.size());
-  return kSuccess;
+  return await(lock, *stream->timeline, stream->timeline->end());
+}
+
+Result cuStreamQuery(CUstream_st* stream) {
+  ENTER();
+  return stream->timeline->reach(stream->timeline->end()) ? kSuccess : kNotReady;
 }
 
 Result cuStreamGetCtx(CUstream_st* stream, CUctx_st** context) {
@@ -88,9 +92,27 @@ Result cuStreamGetCtx(CUstream_st* stream, CUctx_st** context) {
   return kSuccess;
 }
 
+Result cuStreamWaitEvent(CUstream_st* stream, CUevent_st* event, unsigned /*flags*/) {
+  ENTER();
+  stream->timeline->steps.emplace_back([timeline = event->timeline, position = event->position] {
+    return timeline->reach(position);
+  });
+  return kSuccess;
+}
+
+// Until the word is at least the value.
+extern "C" Result cuStreamWaitValue32_v2(CUstream_st* stream, Pointer word, uint32_t value,
+                                         unsigned /*flags*/) {
+  ENTER();
+  stream->timeline->steps.emplace_back(
+      [=] { return *reinterpret_cast<uint32_t*>(fake::locate(word, sizeof value)) >= value; });
+  return kSuccess;
+}
+
 Result cuEventCreate(CUevent_st** event, unsigned flags) {
   ENTER();
-  *event = new CUevent_st{fake::current(), flags};
+  *event = new CUevent_st;
+  (*event)->flags = flags;
   return kSuccess;
 }
 
@@ -106,88 +128,21 @@ Result cuEventRecord(CUevent_st* event, CUstream_st* stream) {
   if (event->context != (isDefault(stream) ? fake::current() : stream->context)) {
     return fake::kInvalidHandle;
   }
-  const std::chrono::milliseconds busy(fake::setting("FAKE_CUDA_BUSY_MS", 0));
   event->timeline = isDefault(stream) ? std::make_shared<Timeline>() : stream->timeline;
-  event->position = event->timeline->done + event->timeline->work.size();
-  event->due = isDefault(stream) ? Clock::now() + busy : event->timeline->due;
+  event->position = event->timeline->end();
   return kSuccess;
 }
 
 Result cuEventQuery(CUevent_st* event) {
   ENTER();
+  if (event == nullptr) return fake::kInvalidHandle;
   fake::expect(event->timeline != nullptr, "an event that was never recorded");
-  if (Clock::now() < event->due) return kNotReady;
-  event->timeline->runTo(event->position);
-  return kSuccess;
+  return event->timeline->reach(event->position) ? kSuccess : kNotReady;
 }
 
 Result cuEventSynchronize(CUevent_st* event) {
   ENTER();
   fake::expect((event->flags & kEventBlockingSync) != 0, "a wait that would spin");
-  const CUevent_st recorded = *event;
-  lock.unlock();
-  std::this_thread::sleep_until(recorded.due);
-  lock.lock();
-  recorded.timeline->runTo(recorded.position);
-  return kSuccess;
-}
-
-Result cuMemsetD8Async(Pointer pointer, unsigned char value, size_t size, CUstream_st* stream) {
-  ENTER();
-  return enqueue(stream, [=] { std::memset(fake::locate(pointer, size).data, value, size); });
-}
-
-Result cuMemcpyAsync(Pointer target, Pointer source, size_t size, CUstream_st* stream) {
-  ENTER();
-  return enqueue(stream, [=] {
-    std::memmove(fake::locate(target, size).data, fake::locate(source, size).data, size);
-  });
-}
-
-Result cuModuleLoadData(CUmod_st** module, const void* image) {
-  ENTER();
-  *module = new CUmod_st{{fake::current()}, static_cast<const char*>(image)};
-  return kSuccess;
-}
-
-Result cuModuleUnload(CUmod_st* module) {
-  ENTER();
-  delete module;
-  return kSuccess;
-}
-
-Result cuModuleGetFunction(CUfunc_st** function, CUmod_st* module, const char* name) {
-  ENTER();
-  *function = &module->function;
-  const bool found = module->text.find(std::string(".entry ") + name + "(") != std::string::npos;
-  return found ? kSuccess : fake::kInvalidValue;
-}
-
-// Does what the page kernel is meant to do. The PTX itself runs only on a real GPU.
-Result cuLaunchKernel(CUfunc_st* function, unsigned pages, unsigned tiles, unsigned gridZ,
-                      unsigned threads, unsigned blockY, unsigned blockZ, unsigned shared,
-                      CUstream_st* stream, void** parameters, void** extra) {
-  ENTER();
-  fake::expect(function->context == fake::current(), "a kernel of another context");
-  fake::expect(gridZ == 1 && blockY == 1 && blockZ == 1 && shared == 0 && extra == nullptr,
-               "a launch of another shape than the page kernel's");
-  if (pages == 0 || tiles == 0 || tiles > 65535 || threads < 32 || threads > 1024) {
-    return fake::kInvalidValue;
-  }
-  const auto argument = [&](int index) { return *static_cast<Pointer*>(parameters[index]); };
-  const int device = function->context->device;
-  const auto reach = [device](Pointer pointer, size_t size) {
-    const fake::Located found = fake::locate(pointer, size);
-    fake::expect(found.device == device || found.device == fake::kHost,
-                 "a kernel that touches another GPU without peer access");
-    return found.data;
-  };
-  return enqueue(stream, [=, target = argument(0), source = argument(1), table = argument(2),
-                          size = argument(3)] {
-    const auto* entries = reinterpret_cast<uint32_t*>(reach(table, size_t{pages} * 8));
-    for (size_t i = 0; i < pages; i++) {
-      std::memmove(reach(target + entries[2 * i] * size, size),
-                   reach(source + entries[2 * i + 1] * size, size), size);
-    }
-  });
+  const auto timeline = event->timeline;
+  return await(lock, *timeline, event->position);
 }

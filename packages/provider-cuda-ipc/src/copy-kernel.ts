@@ -1,17 +1,23 @@
-// The kernel that copies pages, written in PTX so that building needs no toolkit. ISA 7.0 is CUDA
+// The kernel that copies pieces, written in PTX so that building needs no toolkit. ISA 7.0 is CUDA
 // 11.0's, which every later driver compiles for its own GPU.
 //
-// Block (x, y) works on page x, whose threads stride over it together. They move the widest words
+// Block (x, y) works on piece x, whose threads stride over it together. They move the widest words
 // that source and target are both aligned for, and the odd bytes at each end one to a thread.
 
-export const KERNEL_NAME = 'copy_pages';
+export const KERNEL_NAME = 'copy_pieces';
+
+/** Longer pieces are cut, so that one of them cannot keep a launch waiting on a single block. */
+export const MAX_PIECE_BYTES = 256 << 10;
 
 const UNROLL = 4;
+/** Enough to fill a GPU. More would only read the table, across the bus, more often. */
+const BLOCKS = 2048;
 
-/** Up to eight words of 16 bytes for each thread. */
-export function launchShape(pageBytes: number): [tiles: number, threads: number] {
-  const threads = Math.min(256, 32 * Math.ceil(pageBytes / (32 * 64)));
-  return [Math.min(1024, Math.ceil(pageBytes / (threads * 128))), threads];
+export function launchShape(pieces: number, bytes: number): { tiles: number; threads: number } {
+  const each = bytes / pieces;
+  const threads = Math.min(256, 32 * Math.ceil(each / (32 * 64)));
+  const tiles = Math.ceil(Math.min(BLOCKS / pieces, each / (threads * 128)));
+  return { tiles, threads };
 }
 
 function words(width: 1 | 4 | 16): string {
@@ -50,37 +56,48 @@ function words(width: 1 | 4 | 16): string {
     bra MANY_${width};
   ONE_${width}:
     setp.ge.u64 %p, %at0, %end;
-    @%p ret;
+    @%p bra DONE;
     ${load(0)}
     ${store(0)}
     add.u64 %at0, %at0, %step;
     bra ONE_${width};`;
 }
 
-export function pageKernel(): string {
+export function copyKernel(): string {
   return `
   .version 7.0
   .target sm_52
   .address_size 64
 
-  .visible .entry ${KERNEL_NAME}(.param .u64 target, .param .u64 source, .param .u64 table, .param .u64 pageBytes)
+  .visible .entry ${KERNEL_NAME}(.param .u64 table, .param .u64 to, .param .u64 from, .param .u64 size,
+    .param .u64 flag, .param .u64 serial)
   {
+    .shared .align 8 .b8 row[24];
     .reg .pred %p;
     .reg .b32 %x, %y, %z, %v<${4 * UNROLL}>;
     .reg .b64 %a, %to, %from, %size, %lane, %lanes, %head, %end, %step, %at<${UNROLL}>;
 
-    ld.param.u64 %to, [target];
-    ld.param.u64 %from, [source];
     ld.param.u64 %a, [table];
-    ld.param.u64 %size, [pageBytes];
+    ld.param.u64 %to, [to];
+    ld.param.u64 %from, [from];
+    ld.param.u64 %size, [size];
+    setp.eq.u64 %p, %a, 0;
+    @%p bra.uni START;
     mov.u32 %x, %ctaid.x;
-    mad.wide.u32 %a, %x, 8, %a;
-    ld.global.v2.u32 {%x, %y}, [%a];
-    cvt.u64.u32 %a, %x;
-    mad.lo.u64 %to, %a, %size, %to;
-    cvt.u64.u32 %a, %y;
-    mad.lo.u64 %from, %a, %size, %from;
+    mov.u32 %z, %tid.x;
+    mad.wide.u32 %a, %x, 32, %a;
+    mad.wide.u32 %a, %z, 8, %a;
+    mov.u64 %step, row;
+    mad.wide.u32 %step, %z, 8, %step;
+    setp.lt.u32 %p, %z, 3;
+    @%p ld.global.u64 %a, [%a];
+    @%p st.shared.u64 [%step], %a;
+    bar.sync 0;
+    ld.shared.u64 %to, [row];
+    ld.shared.u64 %from, [row+8];
+    ld.shared.u64 %size, [row+16];
 
+  START:
     mov.u32 %x, %ntid.x;
     mov.u32 %y, %nctaid.y;
     mul.wide.u32 %lanes, %x, %y;
@@ -99,6 +116,18 @@ export function pageKernel(): string {
     ${words(16)}
     ${words(4)}
     ${words(1)}
+
+  DONE:
+    ld.param.u64 %a, [flag];
+    setp.eq.u64 %p, %a, 0;
+    @%p ret;
+    barrier.sync 0;
+    setp.ne.u64 %p, %lane, 0;
+    @%p ret;
+    membar.sys;
+    ld.param.u64 %step, [serial];
+    st.volatile.global.u64 [%a], %step;
+    ret;
   }
 `;
 }

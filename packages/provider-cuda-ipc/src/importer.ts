@@ -1,0 +1,121 @@
+import {
+  HawserError,
+  type Parcel,
+  type PeerLink,
+  type RemoteAllocation,
+} from '@hawser/core/provider';
+import { cudaAddon } from '@hawser/native';
+import { anyGpu, type Gpu, gpus } from './gpus.js';
+import { type Key, readBase, readHandle, readKey, readSize } from './key.js';
+import { type Ask, type Mapping, openChunks, openIpc, openOwn, openPooled } from './mapping.js';
+import type { Entry, MappingCache } from './mapping-cache.js';
+import type { Parts } from './parts.js';
+import { CudaKey } from './remote-key.js';
+
+/** Our side of one peer's memory. */
+export class Importer {
+  /** The owner's GPUs whose memory has opened here. Later keys to those wait for a transfer. */
+  private readonly proven = new Set<string>();
+  /** Pairs of an owner's GPU and ours where mapping has failed, and that has been reported. */
+  private readonly barred = new Set<string>();
+  private readonly owner: string;
+  private closed = false;
+
+  constructor(
+    private readonly link: PeerLink,
+    readonly cache: MappingCache<Mapping>,
+    private readonly parts: Parts,
+  ) {
+    this.owner = link.incarnation;
+    link.handle('freed', (details) => {
+      cache.forget(this.owner, readSize(details, 'id'), readBase(details));
+      return undefined;
+    });
+  }
+
+  async unpack({ details }: Parcel, remote: RemoteAllocation): Promise<CudaKey> {
+    const sent = readKey(details, remote.byteLength);
+    const home = gpus().find(({ uuid }) => uuid === sent.uuid);
+    const on = home ?? anyGpu();
+    const own = sent.process === cudaAddon().cudaProcessName();
+    const [twin] = this.cache.survivors(this.owner, sent);
+    if (own || sent.sort !== 'ipc') {
+      return new CudaKey(this, sent, remote, home, await this.openForKey(sent, on, own));
+    }
+    const handle =
+      sent.handle ??
+      twin?.name.handle ??
+      (await this.asker(sent)(0, (answer) => readHandle(answer.details)));
+    const key = { ...sent, handle };
+    if (!this.proven.has(key.uuid)) this.cache.release(this.acquire(key, on));
+    this.proven.add(key.uuid);
+    return new CudaKey(this, key, remote, home, undefined);
+  }
+
+  /** Holds a mapping of an `ipc` block. */
+  acquire(key: Key, on: Gpu): Entry<Mapping> {
+    return this.cache.acquire(this.owner, key, on.ordinal, () => {
+      this.checkOpen();
+      const range = this.parts.tracer.start('hawser map');
+      try {
+        return openIpc(key, on);
+      } finally {
+        this.parts.tracer.end(range);
+      }
+    });
+  }
+
+  isBarred(key: Key, on: Gpu): boolean {
+    return this.barred.size > 0 && this.barred.has(`${key.uuid} ${key.sort} ${on.ordinal}`);
+  }
+
+  bar(key: Key, on: Gpu, reason: HawserError): void {
+    this.parts.fallbacks.report(
+      `with its copy kernel between cuda:${on.ordinal} and another GPU`,
+      reason,
+    );
+    this.barred.add(`${key.uuid} ${key.sort} ${on.ordinal}`);
+  }
+
+  forget({ id, base }: Key): void {
+    this.cache.forget(this.owner, id, base);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.cache.forgetOwner(this.owner);
+  }
+
+  /** These cannot be opened at a moment's notice, so a key holds its mapping from the start. */
+  private async openForKey(key: Key, on: Gpu, own: boolean): Promise<Entry<Mapping>> {
+    const found = this.cache.find(this.owner, key, on.ordinal);
+    if (found !== undefined) return found;
+    // For managed memory, the owner's answer is its reason.
+    const open = key.sort === 'vmm' ? openChunks : openPooled;
+    const mapping = own ? openOwn(key, on) : await open(key, on, this.asker(key));
+    let entry: Entry<Mapping> | undefined;
+    try {
+      this.checkOpen();
+      return (entry = this.cache.acquire(this.owner, key, on.ordinal, () => mapping));
+    } finally {
+      // Another key to the block may have been quicker.
+      if (entry?.mapping !== mapping) mapping.close();
+    }
+  }
+
+  private asker({ id }: Key): Ask {
+    return async (first, use) => {
+      const answer = await this.link.request('handle', { id, first });
+      try {
+        return use(answer);
+      } finally {
+        for (const descriptor of answer.descriptors) descriptor.close();
+      }
+    };
+  }
+
+  /** Nobody would be left to say when the memory is freed. */
+  private checkOpen(): void {
+    if (this.closed) throw new HawserError('HAWSER_PEER_LOST', 'The peer has closed or died.');
+  }
+}
