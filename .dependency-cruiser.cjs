@@ -20,6 +20,11 @@ module.exports = {
     ]),
     only('tcp-needs-no-addon', 'provider-tcp', [contract]),
     only('conformance-knows-only-core', 'conformance', ['^packages/core/dist/']),
+    only('shmem-knows-the-public-core-and-native', 'shmem', [
+      '^packages/core/dist/(index|settings)\\.',
+      contract,
+      '^packages/native/dist/shmem\\.',
+    ]),
     { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {

@@ -98,6 +98,9 @@ importers:
       '@hawser/provider-tcp':
         specifier: workspace:*
         version: link:../provider-tcp
+      '@hawser/shmem':
+        specifier: workspace:*
+        version: link:../shmem
 
   packages/native:
     dependencies:
@@ -134,6 +137,15 @@ importers:
       '@hawser/core':
         specifier: workspace:*
         version: link:../core
+
+  packages/shmem:
+    dependencies:
+      '@hawser/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
 
 packages:
 

@@ -3,9 +3,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
-import { coreSettings } from '../packages/core/dist/config/core-settings.js';
 import { generalSettings } from '../packages/core/dist/config/general-settings.js';
 import { variableFor } from '../packages/core/dist/config/names.js';
+import { ownSections } from '../packages/core/dist/config/own-sections.js';
 import { configurationSchema } from '../packages/core/dist/config/report.js';
 import { formatSize } from '../packages/core/dist/config/sizes.js';
 import { isSecret } from '../packages/core/dist/config/values.js';
@@ -49,7 +49,7 @@ function table(section, settings) {
 
 /** @param {string} manual */
 function withTables(manual) {
-  const sections = [{ name: 'core', settings: coreSettings }, ...builtIns]
+  const sections = [...ownSections, ...builtIns]
     .filter(({ settings }) => Object.keys(settings).length > 0)
     .map(({ name, settings }) => `### \`settings.${name}\`\n\n${table([name], settings)}`);
   const tables = ['### Top level', table([], generalSettings), ...sections].join('\n\n');

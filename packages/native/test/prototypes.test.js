@@ -23,6 +23,14 @@ const cases = [
     ],
   },
   {
+    library: 'pmix',
+    headers: folderWith('pmix.h', [
+      ...['x86_64', 'aarch64'].map((cpu) => `/usr/lib/${cpu}-linux-gnu/pmix2/include`),
+      '/usr/include',
+    ]),
+    mistakes: [['widest[24]', 'widest[16]']],
+  },
+  {
     library: 'uv',
     headers: folderWith('uv.h', [join(dirname(process.execPath), '../include/node')]),
     mistakes: [['uv_poll_s*, int))', 'uv_poll_s*, long))']],

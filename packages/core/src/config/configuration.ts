@@ -2,6 +2,7 @@ import type { ProviderDefinition } from '../provider/define.js';
 import type { Settings, Values } from '../provider/settings.js';
 import type { Rule } from '../selection/rule.js';
 import type { CoreSettings } from './core-settings.js';
+import type { ShmemSettings } from './shmem-settings.js';
 
 /** What `open` takes. An option overrides its variable, which overrides the file; `providers` adds up. */
 export interface OpenOptions {
@@ -13,7 +14,7 @@ export interface OpenOptions {
   readonly providers?: readonly (ProviderDefinition | string)[];
   readonly rules?: readonly Rule[];
   readonly configFile?: string;
-  /** By provider name, and `core`. */
+  /** By provider name, `core` and `shmem`. */
   readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
 }
 
@@ -31,4 +32,5 @@ export interface Configuration {
   readonly strict: boolean;
   readonly rules: readonly Rule[];
   readonly core: CoreSettings;
+  readonly shmem: ShmemSettings;
 }

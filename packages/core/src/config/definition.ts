@@ -1,6 +1,7 @@
 import { CONTRACT_VERSION, type ProviderDefinition } from '../provider/define.js';
 import type { Setting } from '../provider/settings.js';
 import { type Given, isMapping } from './given.js';
+import { ownSections } from './own-sections.js';
 import { expectation, parseValue } from './values.js';
 
 const types: readonly unknown[] = [
@@ -12,7 +13,7 @@ const types: readonly unknown[] = [
   'list',
 ] satisfies Setting['type'][];
 
-const reservedNames = ['core', 'all'];
+const reservedNames = [...ownSections.map(({ name }) => name), 'all'];
 
 /** Checks what a stranger's package exports. `specifier` is how the package was named, if it was. */
 export function checkDefinition(

@@ -3,9 +3,9 @@ import type { ProviderDefinition } from '../provider/define.js';
 import type { Setting, Settings } from '../provider/settings.js';
 import type { Rule } from '../selection/rule.js';
 import type { OpenOptions } from './configuration.js';
-import { coreSettings } from './core-settings.js';
 import type { Given, Origin } from './given.js';
 import { variableFor } from './names.js';
+import { ownSections } from './own-sections.js';
 import { resolveConfiguration } from './resolve.js';
 import type { Decided } from './sections.js';
 import { type JsonSchema, settingSchema } from './setting-schema.js';
@@ -77,9 +77,9 @@ function provenance(given: Given | undefined): Provenance {
 
 /** The JSON Schema of a configuration file, for editors. Other providers' sections may hold anything. */
 export function configurationSchema(providers: readonly ProviderDefinition[]): JsonSchema {
-  const sections = [{ name: 'core', settings: coreSettings }, ...providers];
+  const sections = [...ownSections, ...providers];
   const settings = z.unknown().meta({
-    description: "Settings by provider name, and under 'core'.",
+    description: "Settings by provider name, and under 'core' and 'shmem'.",
     type: 'object',
     properties: Object.fromEntries(sections.map((one) => [one.name, sectionSchema(one.settings)])),
     additionalProperties: { type: 'object' },

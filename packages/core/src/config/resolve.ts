@@ -1,14 +1,16 @@
 import type { ProviderDefinition } from '../provider/define.js';
 import type { Settings, Values } from '../provider/settings.js';
 import type { Configuration, OpenOptions } from './configuration.js';
-import { type CoreSettings, coreSettings } from './core-settings.js';
+import type { CoreSettings } from './core-settings.js';
 import { generalSettings } from './general-settings.js';
 import type { Given } from './given.js';
 import { fileVariable, Layers, readVariable } from './layers.js';
 import { guess, variableFor } from './names.js';
+import { ownSections } from './own-sections.js';
 import { gatherProviders } from './providers.js';
 import { Remarks } from './remarks.js';
 import { decide, type Decided, decideSections } from './sections.js';
+import type { ShmemSettings } from './shmem-settings.js';
 import { readTransports } from './transports.js';
 
 /** A configuration, and how it came about. */
@@ -38,7 +40,7 @@ export async function resolveConfiguration(
   const added = installed.filter((definition) => !builtIns.includes(definition));
   const filter = readTransports(general('transports').at(-1), installed, remarks);
   const strict = decide(['strict'], generalSettings.strict, general('strict'));
-  const sections = [{ name: 'core', settings: coreSettings }, ...installed];
+  const sections = [...ownSections, ...installed];
   const settings = decideSections(sections, layers.all('settings'), remarks);
   const givenRules = layers.all('rules').at(-1);
   // Imported on demand, since it brings the schema library.
@@ -64,6 +66,7 @@ export async function resolveConfiguration(
     strict: strict.value === true,
     rules: rules ?? [],
     core: valuesOf('core', settings) as CoreSettings,
+    shmem: valuesOf('shmem', settings) as ShmemSettings,
   };
   return { configuration, fileName: layers.fileName, decided, givenRules, remarks };
 }

@@ -1,0 +1,1 @@
+debian openmpi-bin mpich libpmix-dev

@@ -1,0 +1,31 @@
+import type { Settings, Values } from '../provider/settings.js';
+
+/** The section `shmem` of `settings`. It is declared here so that every context knows its names. */
+export const shmemSettings = {
+  heapSize: {
+    type: 'size',
+    default: undefined,
+    min: 0,
+    help: "The size of the symmetric heap's first segment. Unset, it is SHMEM_SYMMETRIC_SIZE, or else 64 MiB. The heap grows past it as needed.",
+  },
+  connect: {
+    type: 'choice',
+    choices: ['lazy', 'eager'],
+    default: 'lazy',
+    help: "Whether a PE connects to another, and fetches a segment's key, on first use or for all PEs at the start.",
+  },
+  connectsAtOnce: {
+    type: 'integer',
+    default: 8,
+    min: 1,
+    help: 'How many connections a PE makes at a time, when it connects to all.',
+  },
+  disconnectsAtOnce: {
+    type: 'integer',
+    default: 8,
+    min: 1,
+    help: 'How many connections a PE closes at a time in finalize.',
+  },
+} as const satisfies Settings;
+
+export type ShmemSettings = Values<typeof shmemSettings>;

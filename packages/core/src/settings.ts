@@ -1,0 +1,20 @@
+import type { OpenOptions } from './config/configuration.js';
+import { loadConfiguration } from './config/load.js';
+import type { ShmemSettings } from './config/shmem-settings.js';
+import type { ProviderDefinition } from './provider/define.js';
+import type { Settings, Values } from './provider/settings.js';
+
+export interface LoadedSettings {
+  readonly shmem: ShmemSettings;
+  readonly providers: Readonly<Partial<Record<string, Values<Settings>>>>;
+}
+
+/** The settings that `openContext` would find, for the layer above it. */
+export async function loadSettings(
+  options: OpenOptions | undefined,
+  builtIns: readonly ProviderDefinition[],
+): Promise<LoadedSettings> {
+  const { shmem, providers } = await loadConfiguration(options, builtIns);
+  const entries = providers.map(({ definition, settings }) => [definition.name, settings] as const);
+  return { shmem, providers: Object.fromEntries(entries) };
+}

@@ -1,0 +1,29 @@
+import { addon, hasAddon } from './addon.js';
+
+/** What PEs need of the addon. The PMIx calls load libpmix, and give counts as text too. */
+export interface ShmemAddon {
+  /** Gives this process's rank. */
+  pmixStart(): Promise<string>;
+  pmixPublish(key: string, value: string): Promise<void>;
+  pmixFence(): Promise<void>;
+  /** Without a rank, a fact about the whole job. */
+  pmixLookUp(key: string, rank?: number): Promise<string>;
+  pmixFinish(): Promise<void>;
+  pmixAbort(status: number, message: string): void;
+  /** Says whether it has a kernel for the target's type. The target may be one of the operands. */
+  reduce(
+    operation: string,
+    target: ArrayBufferView,
+    left: ArrayBufferView,
+    right: ArrayBufferView,
+  ): boolean;
+}
+
+/** Throws the reason if the addon does not load. */
+export function shmemAddon(): ShmemAddon {
+  return addon() as unknown as ShmemAddon;
+}
+
+export function shmemAddonIfLoaded(): ShmemAddon | undefined {
+  return hasAddon() ? shmemAddon() : undefined;
+}

@@ -1,0 +1,56 @@
+import { eachBounded } from '../limits.js';
+import type { Group } from './group.js';
+
+/** Above this, forwarding a block through other members costs more than a message of its own. */
+const MAX_FORWARDED_BYTES = 2 << 10;
+const EXCHANGES_AT_ONCE = 32;
+
+/** Bruck's algorithm: a block goes the distance to its member in hops of powers of two. */
+async function forward(group: Group, dest: Uint8Array, source: Uint8Array): Promise<void> {
+  const { rank, size } = group;
+  const width = source.length / size;
+  const block = (bytes: Uint8Array, index: number): Uint8Array =>
+    bytes.subarray(index * width, (index + 1) * width);
+  const byDistance = Buffer.concat([
+    source.subarray(rank * width),
+    source.subarray(0, rank * width),
+  ]);
+  const distances = Array.from({ length: size }, (_, distance) => distance);
+  for (let hop = 1; hop < size; hop *= 2) {
+    const moving = distances
+      .filter((distance) => distance & hop)
+      .map((distance) => block(byDistance, distance));
+    const leaving = Buffer.concat(moving);
+    const coming = Buffer.allocUnsafe(leaving.length);
+    await group.exchange(group.ahead(hop), leaving, group.ahead(-hop), coming);
+    moving.forEach((slot, index) => slot.set(block(coming, index)));
+  }
+  for (const distance of distances)
+    block(dest, group.ahead(-distance)).set(block(byDistance, distance));
+}
+
+/** No exchange waits for another's data, so this is one step, with a bound on what is in flight. */
+async function direct(group: Group, dest: Uint8Array, given: Uint8Array): Promise<void> {
+  const { rank, size } = group;
+  const width = given.length / size;
+  const overlap =
+    dest.buffer === given.buffer && Math.abs(dest.byteOffset - given.byteOffset) < given.length;
+  const source = overlap ? given.slice() : given;
+  const block = (bytes: Uint8Array, index: number): Uint8Array =>
+    bytes.subarray(index * width, (index + 1) * width);
+  block(dest, rank).set(block(source, rank));
+  const distances = Array.from({ length: size - 1 }, (_, index) => index + 1);
+  await eachBounded(distances, EXCHANGES_AT_ONCE, (distance) => {
+    const [to, from] = [group.ahead(distance), group.ahead(-distance)];
+    return group.exchange(to, block(source, to), from, block(dest, from));
+  });
+}
+
+/** Block `j` of member `i`'s source becomes block `i` of member `j`'s destination. */
+export function allToAll(group: Group, dest: Uint8Array, source: Uint8Array): Promise<void> {
+  return (source.length / group.size <= MAX_FORWARDED_BYTES ? forward : direct)(
+    group,
+    dest,
+    source,
+  );
+}

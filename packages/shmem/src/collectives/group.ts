@@ -1,0 +1,100 @@
+import { HawserError, type Message } from '@hawser/core';
+import { DONE, ignore } from '../errors.js';
+import type { Link } from '../links/link.js';
+import type { Parts } from '../parts.js';
+
+/** The bytes of one message. A list is its pieces laid end to end. */
+export type Bytes = Uint8Array | readonly Uint8Array[];
+
+export interface Members {
+  /** In the job's ranks. */
+  readonly start: number;
+  readonly stride: number;
+  readonly size: number;
+  /** The tag that a member receives this group's messages on. */
+  tagOf(rank: number): number;
+}
+
+/** The members of a team, and the messages that its collectives are made of. */
+export class Group {
+  readonly rank: number;
+  readonly size: number;
+  private readonly own: { readonly tag: number };
+  private last: Promise<unknown> = DONE;
+  private running = 0;
+  private broken: Error | undefined;
+
+  constructor(
+    readonly parts: Parts,
+    readonly members: Members,
+  ) {
+    this.rank = (parts.links.rank - members.start) / members.stride || 0;
+    this.size = members.size;
+    this.own = { tag: members.tagOf(this.rank) };
+  }
+
+  /** Runs collectives one at a time, in the order of their calls. */
+  run<T>(collective: () => Promise<T>): Promise<T> {
+    const result = this.running++ === 0 ? collective() : this.last.then(collective);
+    this.last = result.then(this.leave, this.leave);
+    return result;
+  }
+
+  /** The member so many places on, in a ring. */
+  ahead(steps: number): number {
+    return (this.rank + steps + this.size) % this.size;
+  }
+
+  jobRank(rank: number): number {
+    return this.members.start + rank * this.members.stride;
+  }
+
+  link(rank: number): Link {
+    if (this.broken !== undefined) throw this.broken;
+    return this.parts.links.to(this.jobRank(rank));
+  }
+
+  send(rank: number, bytes: Bytes): Promise<void> {
+    const link = this.link(rank);
+    const options = { tag: this.members.tagOf(rank) };
+    return (
+      link.peer?.send(bytes, options) ?? link.connect().then((peer) => peer.send(bytes, options))
+    );
+  }
+
+  /** Whatever its size. */
+  next(rank: number): Promise<Message> {
+    const link = this.link(rank);
+    return link.peer?.receive(this.own) ?? link.connect().then((peer) => peer.receive(this.own));
+  }
+
+  /** The message must fill `into` exactly. */
+  async receive(rank: number, into: Bytes): Promise<void> {
+    const peer = await this.link(rank).connect();
+    const expected = [into].flat().reduce((sum, { length }) => sum + length, 0);
+    const { byteLength } = await peer.receive({ ...this.own, into }).catch((error: unknown) => {
+      throw (error as HawserError).code === 'HAWSER_TRUNCATED' ? this.mismatch(rank) : error;
+    });
+    if (byteLength !== expected) throw this.mismatch(rank);
+  }
+
+  async exchange(to: number, bytes: Bytes, from: number, into: Bytes): Promise<void> {
+    const sent = this.send(to, bytes);
+    sent.catch(ignore);
+    await this.receive(from, into);
+    await sent;
+  }
+
+  /** From here on the members' messages are out of step, so every later collective fails too. */
+  mismatch(rank: number): Error {
+    return (this.broken ??= new HawserError(
+      'HAWSER_INVALID_ARGUMENT',
+      `PE ${this.jobRank(this.rank)} and PE ${this.jobRank(rank)} disagree about a collective. ` +
+        'Every member must make the same calls, in the same order, with the same sizes and types.',
+    ));
+  }
+
+  private readonly leave = (): void => {
+    this.running--;
+  };
+}

@@ -1,0 +1,52 @@
+import { fstatSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { HawserError } from '@hawser/core';
+import { DONE, ignore } from '../errors.js';
+import { type Fields, formatLine, onLines } from './pmi-wire.js';
+
+/** The socket that a PMI-1 launcher leaves open. It takes one request at a time. */
+export class PmiSocket {
+  onClose: () => void = ignore;
+  private readonly socket: Socket;
+  private last: Promise<unknown> = DONE;
+  private answer: (reply: Fields | undefined) => void = ignore;
+
+  constructor(fd: number) {
+    if (!fstatSync(fd).isSocket()) throw new Error(`descriptor ${fd} is not a socket`);
+    this.socket = new Socket({ fd }).on('error', ignore).unref();
+    onLines(this.socket, (reply) => this.answer(reply));
+    this.socket.on('close', () => {
+      this.answer(undefined);
+      this.onClose();
+    });
+  }
+
+  request(cmd: string, fields: Record<string, string | number> = {}): Promise<Fields> {
+    const reply = this.last.then(() => this.exchange(cmd, fields));
+    this.last = reply.catch(ignore);
+    return reply;
+  }
+
+  /** Node writes at once to a socket that has room. */
+  tell(cmd: string, fields: Record<string, string | number>): void {
+    this.socket.write(formatLine({ cmd, ...fields }));
+  }
+
+  close(): void {
+    this.onClose = ignore;
+    this.socket.destroy();
+  }
+
+  private async exchange(cmd: string, fields: Record<string, string | number>): Promise<Fields> {
+    const reply = await new Promise<Fields | undefined>((resolve) => {
+      if (this.socket.destroyed) resolve(undefined);
+      this.answer = resolve;
+      this.socket.ref();
+      this.tell(cmd, fields);
+    });
+    this.socket.unref();
+    if (reply?.cmd !== undefined && Number(reply.rc ?? 0) === 0) return reply;
+    const fault = reply ? `answered ${JSON.stringify(reply)}` : 'hung up';
+    throw new HawserError('HAWSER_UNREACHABLE', `Asked for '${cmd}', the launcher ${fault}`);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Readable } from 'node:stream';
+
+/** A line of PMI-1, such as `cmd=get kvsname=job key=k`. Launchers differ in the fields' order. */
+export type Fields = Readonly<Partial<Record<string, string>>>;
+
+export function formatLine(fields: Readonly<Record<string, string | number>>): string {
+  const words = Object.entries(fields).map(([name, value]) => `${name}=${value}`);
+  return `${words.join(' ')}\n`;
+}
+
+export function onLines(stream: Readable, handle: (fields: Fields) => void): void {
+  let rest = '';
+  stream.setEncoding('latin1').on('data', (text: string) => {
+    const lines = (rest + text).split('\n');
+    rest = lines.pop()!;
+    for (const line of lines) {
+      const pairs = [...line.matchAll(/([^\s=]+)=(\S*)/g)];
+      handle(Object.fromEntries(pairs.map(([, name, value]) => [name!, value])));
+    }
+  });
+}
+
+/** Launchers cut a value at a space or at a limit, in silence. The first part tells the count. */
+export function toParts(value: string, partLength: number): string[] {
+  const text = Buffer.from(value).toString('base64url');
+  const room = partLength - 8;
+  const count = Math.max(1, Math.ceil(text.length / room));
+  return Array.from(
+    { length: count },
+    (_, i) => (i === 0 ? `${count}.` : '') + text.slice(i * room, (i + 1) * room),
+  );
+}
+
+export async function fromParts(part: (index: number) => Promise<string>): Promise<string> {
+  const [count, ...texts] = (await part(0)).split('.');
+  for (let index = 1; index < Number(count); index++) texts.push(await part(index));
+  return Buffer.from(texts.join(''), 'base64url').toString();
+}

@@ -1,0 +1,75 @@
+import { type Launcher, unreachable } from './launcher.js';
+import { PmiSocket } from './pmi-socket.js';
+import { fromParts, toParts } from './pmi-wire.js';
+
+/** Slurm refuses values well short of the 1,024 characters that it announces. */
+const MAX_PART_LENGTH = 768;
+/** A descriptor that was inherited by mistake may never answer. */
+const GREETING_MS = 30_000;
+
+function count(env: NodeJS.ProcessEnv, name: string, below = Infinity): number {
+  const text = env[name] ?? '';
+  if (/^\d+$/.test(text) && Number(text) < below) return Number(text);
+  throw new Error(`${name} is ${text === '' ? 'not set' : `'${text}'`}`);
+}
+
+async function greet(socket: PmiSocket): Promise<{ kvsname: string; partLength: number }> {
+  const timer = setTimeout(() => socket.close(), GREETING_MS);
+  try {
+    await socket.request('init', { pmi_version: 1, pmi_subversion: 1 });
+    const limit = Number((await socket.request('get_maxes')).vallen_max ?? Infinity);
+    const { kvsname = '' } = await socket.request('get_my_kvsname');
+    return { kvsname, partLength: Math.min(limit - 1, MAX_PART_LENGTH) };
+  } catch (error) {
+    socket.close();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function join(env: NodeJS.ProcessEnv): Promise<Launcher> {
+  const size = count(env, 'PMI_SIZE');
+  const rank = count(env, 'PMI_RANK', size);
+  const socket = new PmiSocket(count(env, 'PMI_FD'));
+  // In a child process, or once it is closed, that number would mean something else.
+  delete env.PMI_FD;
+  const { kvsname, partLength } = await greet(socket);
+  const keyOf = (owner: number, part: number): string => `hawser-${owner}-${part}`;
+  const here = env.MPI_LOCALNRANKS;
+  const launcher: Launcher = {
+    rank,
+    size,
+    oneHost: size === 1 || (here ? Number(here) === size : env.SLURM_STEP_NUM_NODES === '1'),
+    async publish(whole) {
+      for (const [part, value] of toParts(whole, partLength).entries()) {
+        await socket.request('put', { kvsname, key: keyOf(rank, part), value });
+      }
+    },
+    async fence() {
+      await socket.request('barrier_in');
+    },
+    lookUp: (owner) =>
+      fromParts(
+        async (part) =>
+          (await socket.request('get', { kvsname, key: keyOf(owner, part) })).value ?? '',
+      ),
+    async finish() {
+      launcher.onLost = undefined;
+      await socket.request('finalize');
+      socket.close();
+    },
+    abandon: () => socket.close(),
+    abort: (exitcode) => socket.tell('abort', { exitcode }),
+  };
+  socket.onClose = () => launcher.onLost?.();
+  return launcher;
+}
+
+export function joinPmi(env: NodeJS.ProcessEnv): Promise<Launcher> {
+  return join(env).catch((cause: unknown) => {
+    const remedy =
+      'Start node directly: npm and npx close the descriptor. To run as one PE, unset the PMI_ variables.';
+    throw unreachable('PMI_FD', cause, remedy);
+  });
+}

@@ -1,0 +1,95 @@
+import { DONE, messageOf } from '../errors.js';
+import type { Link } from './link.js';
+
+/** After this long, a failure that no quiet has reported may be why the program hangs. */
+const WARN_AFTER_MS = 2000;
+
+/** The operations between one quiet and the next. */
+class Batch {
+  private count = 0;
+  private onIdle: (() => void) | undefined;
+
+  constructor(private readonly fail: (error: unknown) => void) {}
+
+  add(operation: Promise<unknown>): void {
+    this.count++;
+    operation.then(this.done, this.failed);
+  }
+
+  idle(): Promise<void> {
+    return this.count === 0 ? DONE : new Promise((resolve) => (this.onIdle = resolve));
+  }
+
+  private readonly done = (): void => {
+    if (--this.count === 0) this.onIdle?.();
+  };
+
+  private readonly failed = (error: unknown): void => {
+    this.fail(error);
+    this.done();
+  };
+}
+
+/** What `fence` and `quiet` cover. Their cost follows the PEs in use, not the size of the job. */
+export class Completion {
+  private dirty: Link[] = [];
+  private batch: Batch | undefined;
+  private newest: Promise<unknown> | undefined;
+  private draining: Promise<unknown> | undefined;
+  private failure: { error: unknown; warning: NodeJS.Timeout } | undefined;
+
+  use(link: Link): Link {
+    if (!link.dirty) {
+      link.dirty = true;
+      this.dirty.push(link);
+    }
+    return link;
+  }
+
+  /** Takes charge of an operation whose promise the caller does not get. */
+  follow(operation: Promise<unknown>): void {
+    // Operations that finish on the spot share one promise.
+    if (operation === this.newest) return;
+    this.newest = operation;
+    (this.batch ??= new Batch(this.fail)).add(operation);
+  }
+
+  fence(): void {
+    for (const link of this.dirty) link.fence();
+  }
+
+  /** Waits for all that has been issued, unless there is nothing. Failures are kept for `report`. */
+  drain(): Promise<unknown> | undefined {
+    if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
+    const batch = this.batch ?? new Batch(this.fail);
+    for (const link of this.dirty) {
+      link.dirty = false;
+      batch.add(link.flush());
+    }
+    if (this.draining !== undefined) batch.add(this.draining);
+    this.dirty = [];
+    this.batch = this.newest = undefined;
+    const draining = batch.idle().then(() => {
+      if (this.draining === draining) this.draining = undefined;
+    });
+    return (this.draining = draining);
+  }
+
+  /** Throws the first failure since the last report. */
+  report(): void {
+    const { failure } = this;
+    if (failure === undefined) return;
+    this.failure = undefined;
+    clearTimeout(failure.warning);
+    throw failure.error;
+  }
+
+  readonly fail = (error: unknown): void => {
+    const warn = (): void =>
+      process.emitWarning(
+        `An operation has failed, and no quiet has come to report it: ${messageOf(error)}`,
+        'HawserWarning',
+      );
+    this.failure ??= { error, warning: setTimeout(warn, WARN_AFTER_MS).unref() };
+  };
+}

@@ -1,0 +1,111 @@
+import type { Peer, RemoteRegion } from '@hawser/core';
+import { DONE, ignore } from '../errors.js';
+import { orAbort } from '../limits.js';
+import type { Segment } from '../memory/segment.js';
+
+export interface Dialler {
+  dial(rank: number): Promise<Peer>;
+  fetchKey(link: Link, segment: Segment): Promise<string>;
+}
+
+/** The way to one PE. Operations that find no connection or no key wait here, in their order. */
+export class Link {
+  peer: Peer | undefined;
+  /** Where that PE's messages arrive. It differs from `peer` only for the own rank. */
+  inlet: Peer | undefined;
+  /** Something has been issued since the last quiet. */
+  dirty = false;
+  /** How many steps wait. Only at 0 may an operation go straight to the peer. */
+  backlog = 0;
+  private last: Promise<unknown> = DONE;
+  private connecting: Promise<Peer> | undefined;
+  private onAdopted: () => void = ignore;
+
+  constructor(
+    readonly rank: number,
+    private readonly dialler: Dialler,
+  ) {}
+
+  adopt(peer: Peer | undefined, inlet: Peer | undefined): void {
+    this.peer ??= peer;
+    this.inlet ??= inlet;
+    if (this.peer && this.inlet) this.onAdopted();
+  }
+
+  /** The other PE's call may get there first. */
+  connect(): Promise<Peer> {
+    if (this.peer && this.inlet) return Promise.resolve(this.peer);
+    return (this.connecting ??= new Promise((resolve, reject) => {
+      this.onAdopted = () => resolve(this.peer!);
+      this.dialler.dial(this.rank).catch((error: unknown) => {
+        this.connecting = undefined;
+        reject(error as Error);
+      });
+    }));
+  }
+
+  /** That PE's copy of the segment, if an operation can start on it now. */
+  ready(segment: Segment): RemoteRegion | undefined {
+    return this.backlog === 0 ? segment.remotes[this.rank] : undefined;
+  }
+
+  attach(segment: Segment): Promise<RemoteRegion> {
+    return segment.attach(this.rank, async () => {
+      const peer = await this.connect();
+      return peer.attach(await this.dialler.fetchKey(this, segment));
+    });
+  }
+
+  /** Starts an operation in its turn, once `needs` has given what it needs. */
+  later<Needed, T>(
+    needs: () => Promise<Needed>,
+    start: (needed: Needed) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    this.backlog++;
+    const turn = this.last.then(needs).then(
+      (needed) => {
+        this.backlog--;
+        signal?.throwIfAborted();
+        return { started: start(needed) };
+      },
+      (error: unknown) => {
+        this.backlog--;
+        throw error;
+      },
+    );
+    this.last = turn.catch(ignore);
+    return orAbort(turn, signal).then(({ started }) => started);
+  }
+
+  withPeer<T>(start: (peer: Peer) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.backlog === 0 && this.peer !== undefined) return start(this.peer);
+    return this.later(() => this.connect(), start, signal);
+  }
+
+  withInlet<T>(start: (inlet: Peer) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.backlog === 0 && this.inlet !== undefined) return start(this.inlet);
+    return this.later(
+      () => this.connect(),
+      () => start(this.inlet!),
+      signal,
+    );
+  }
+
+  fence(): void {
+    if (this.backlog === 0) this.peer?.fence();
+    else void this.whenStarted((peer) => Promise.resolve(peer.fence()));
+  }
+
+  flush(): Promise<void> {
+    if (this.backlog === 0) return this.peer?.flush() ?? DONE;
+    return this.whenStarted((peer) => peer.flush());
+  }
+
+  private whenStarted(step: (peer: Peer) => Promise<void>): Promise<void> {
+    return this.later(
+      () => DONE,
+      () => (this.peer ? step(this.peer) : DONE),
+    );
+  }
+}

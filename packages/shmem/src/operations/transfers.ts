@@ -1,0 +1,104 @@
+import type { Region, TransferOptions } from '@hawser/core';
+import {
+  bytesOf,
+  checkAttached,
+  checkRoom,
+  checkSameType,
+  isRegion,
+  type TypedArray,
+} from '../arguments.js';
+import { invalid, show } from '../errors.js';
+import type { Place } from '../memory/objects.js';
+import { checkOpen, type Parts } from '../parts.js';
+import { access } from './access.js';
+
+/** Either side of a transfer. */
+export type Memory = ArrayBufferView | Region;
+
+/** Core copies a longer array in the addon, unless it is an array of bytes. */
+const MAX_SCRIPT_COPY_BYTES = 256;
+
+function isTyped(memory: Memory): memory is TypedArray {
+  return (
+    ((memory as Partial<TypedArray>).BYTES_PER_ELEMENT ?? 0) > 0 && !(memory instanceof Uint8Array)
+  );
+}
+
+/** Gives the local side's size. Bytes go with anything; two arrays of other types must match. */
+function checkLocal(local: Memory, name: string, dest: Memory, source: Memory): number {
+  if (!ArrayBuffer.isView(local) && !isRegion(local)) {
+    throw invalid(`${name} must be a typed array, DataView or Region, not ${show(local)}.`);
+  }
+  if (dest.constructor !== source.constructor && isTyped(dest) && isTyped(source)) {
+    checkSameType(dest, source);
+  }
+  const { byteLength } = local;
+  if (byteLength === 0 && ArrayBuffer.isView(local)) checkAttached(local);
+  return byteLength;
+}
+
+/** Gives where the put goes, and what to hand to core. */
+export function checkPut(parts: Parts, dest: Memory, source: Memory): [Place, Memory] {
+  checkOpen(parts);
+  const place = parts.objects.locate(dest, 'The destination');
+  const byteLength = checkLocal(source, 'The source', dest, source);
+  checkRoom(byteLength, place.byteLength, 'bytes');
+  const recast = byteLength > MAX_SCRIPT_COPY_BYTES && ArrayBuffer.isView(source);
+  return [place, recast && byteLength <= 2 ** 31 ? bytesOf(source) : source];
+}
+
+export function put(
+  parts: Parts,
+  dest: Memory,
+  source: Memory,
+  rank: number,
+  options?: TransferOptions,
+): Promise<void> {
+  const checked = checkPut(parts, dest, source);
+  return putAt(parts, checked[0], checked[1], rank, options);
+}
+
+export function putAt(
+  parts: Parts,
+  { segment, offset }: Place,
+  source: Memory,
+  rank: number,
+  options: TransferOptions | undefined,
+): Promise<void> {
+  return (
+    parts.completion.use(parts.links.to(rank)).ready(segment)?.put(source, offset, options) ??
+    putLater(parts, segment, offset, source, rank, options)
+  );
+}
+
+// Apart, since a function that holds a closure allocates its context on every call.
+function putLater(
+  parts: Parts,
+  segment: Place['segment'],
+  offset: number,
+  source: Memory,
+  rank: number,
+  options: TransferOptions | undefined,
+): Promise<void> {
+  return access(parts, rank, segment, options, (remote, given) =>
+    remote.put(source, offset, given),
+  );
+}
+
+export function get(
+  parts: Parts,
+  dest: Memory,
+  source: Memory,
+  rank: number,
+  options?: TransferOptions,
+): Promise<void> {
+  checkOpen(parts);
+  const { segment, offset, byteLength } = parts.objects.locate(source, 'The source');
+  const room = checkLocal(dest, 'The destination', dest, source);
+  checkRoom(byteLength, room, 'bytes');
+  return access(parts, rank, segment, options, (remote, given) =>
+    room === byteLength
+      ? remote.get(dest, offset, given)
+      : remote.getRanges(dest, { from: [offset], to: [0], lengths: [byteLength] }, given),
+  );
+}

@@ -1,0 +1,23 @@
+import type { HawserError } from '@hawser/core';
+import type { Completion } from './links/completion.js';
+import type { Links } from './links/links.js';
+import type { Heap } from './memory/heap.js';
+import type { Objects } from './memory/objects.js';
+
+/** What the operations of one PE share. */
+export interface Parts {
+  readonly links: Links;
+  readonly completion: Completion;
+  readonly heap: Heap;
+  readonly objects: Objects;
+  /** Whether connections are made, and keys fetched, ahead of their first use. */
+  readonly eager: boolean;
+  /** The tag of the next team that this PE joins. */
+  nextTag: number;
+  /** Why calls are refused, once `finalize` has been called. */
+  refusal: HawserError | undefined;
+}
+
+export function checkOpen({ refusal }: Parts): void {
+  if (refusal !== undefined) throw refusal;
+}

@@ -1,0 +1,34 @@
+import type { Readable, Writable } from 'node:stream';
+
+/** An unfinished line is passed on after this long, or at this length. */
+const PATIENCE_MS = 100;
+const MAX_HELD_BYTES = 1 << 20;
+
+/** Passes output on in whole lines, so that those of different PEs do not mix. */
+export function forwardLines(from: Readable, to: Writable): void {
+  let held: Buffer = Buffer.alloc(0);
+  let timer: NodeJS.Timeout | undefined;
+  const pass = (length: number): void => {
+    clearTimeout(timer);
+    if (length > 0) {
+      from.pause();
+      // A write that fails also calls back, so a reader that has left holds nobody up.
+      to.write(held.subarray(0, length), () => {
+        from.resume();
+        wait();
+      });
+      held = held.subarray(length);
+    } else {
+      wait();
+    }
+  };
+  const wait = (): void => {
+    clearTimeout(timer);
+    if (held.length > 0) timer = setTimeout(() => pass(held.length), PATIENCE_MS);
+  };
+  from.on('data', (chunk: Buffer) => {
+    held = Buffer.concat([held, chunk]);
+    pass(held.length > MAX_HELD_BYTES ? held.length : held.lastIndexOf('\n') + 1);
+  });
+  from.on('close', () => pass(held.length));
+}

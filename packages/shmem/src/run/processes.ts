@@ -1,0 +1,44 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { forwardLines } from './output.js';
+
+/** What an outer launcher left in the environment would make a PE look for that launcher. */
+const OUTER = /^(PMIX?_|OMPI_COMM_WORLD_)/;
+
+/** Starts one PE, as the leader of a process group that holds whatever it starts in turn. */
+export function startPe(
+  [program, ...args]: readonly string[],
+  rank: number,
+  size: number,
+): ChildProcess {
+  const { stdout, stderr } = process;
+  const inherited = Object.entries(process.env).filter(([name]) => !OUTER.test(name));
+  const child = spawn(program!, args, {
+    detached: true,
+    // A terminal keeps each write whole, and a PE that has it can use colours.
+    stdio: [
+      rank === 0 ? 'inherit' : 'ignore',
+      stdout.isTTY ? 'inherit' : 'pipe',
+      stderr.isTTY ? 'inherit' : 'pipe',
+      'pipe',
+    ],
+    env: {
+      ...Object.fromEntries(inherited),
+      PMI_FD: '3',
+      PMI_RANK: String(rank),
+      PMI_SIZE: String(size),
+      MPI_LOCALRANKID: String(rank),
+      MPI_LOCALNRANKS: String(size),
+    },
+  });
+  if (child.stdout) forwardLines(child.stdout, stdout);
+  if (child.stderr) forwardLines(child.stderr, stderr);
+  return child;
+}
+
+export function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, signal);
+  } catch {
+    // The group is empty.
+  }
+}
