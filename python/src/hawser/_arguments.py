@@ -1,0 +1,37 @@
+"""Checks of what callers pass."""
+
+from __future__ import annotations
+
+import operator
+from typing import Any, Literal
+
+from ._errors import error, invalid
+
+Access = Literal["read", "read-write"]
+
+
+def check_integer(value: Any, name: str, lowest: int = 0, highest: int = 2**53 - 1) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool) or not lowest <= number <= highest:
+        raise invalid(f"{name} must be an integer from {lowest} to {highest}, not {value!r:.40}.")
+    return number
+
+
+def check_tag(tag: object) -> int:
+    return check_integer(tag, "tag", 0, 2**32 - 1)
+
+
+def check_range(offset: object, byte_length: int, size: int) -> int:
+    start = check_integer(offset, "offset")
+    if start + byte_length > size:
+        message = f"{byte_length} bytes at offset {start} reach past the region, which has {size}."
+        raise error("OUT_OF_RANGE", message)
+    return start
+
+
+def check_access(access: object) -> None:
+    if access not in ("read", "read-write"):
+        raise invalid(f"access must be 'read' or 'read-write', not {access!r:.40}.")

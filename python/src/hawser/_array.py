@@ -1,0 +1,120 @@
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from ._arguments import check_integer, check_range
+from ._buffers import MemoryOwner
+from ._dlpack import device_of, lend
+from ._errors import error, invalid
+from ._memory import HostMemory, Memory
+
+#: By name: DLPack's code, the bits, and the array interfaces' letter where they have one.
+_TYPES: dict[str, tuple[int, int, str | None]] = {
+    **{f"int{bits}": (0, bits, "i") for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": (1, bits, "u") for bits in (8, 16, 32, 64)},
+    **{f"float{bits}": (2, bits, "f") for bits in (16, 32, 64)},
+    **{f"complex{bits}": (5, bits, "c") for bits in (64, 128)},
+    "bfloat16": (4, 16, None),
+    "bool": (6, 8, "b"),
+}
+
+
+class Array(MemoryOwner):
+    """A typed window for array libraries to use in place. What they make of it keeps it mapped."""
+
+    def __init__(
+        self, memory: Memory, dtype: object, offset: int, shape: int | Iterable[int] | None
+    ) -> None:
+        self.dtype: str = getattr(dtype, "__name__", str(dtype)).removeprefix("torch.").rstrip("_")
+        if self.dtype not in _TYPES:
+            raise invalid(f"{dtype!r:.40} is not an element type. Use one of: {' '.join(_TYPES)}")
+        width = _TYPES[self.dtype][1] // 8
+        offset = check_range(offset, 0, memory.byte_length)
+        if shape is None:
+            shape = (memory.byte_length - offset) // width
+        extents = shape if isinstance(shape, Iterable) else (shape,)
+        self.shape = tuple(check_integer(each, "Each extent of shape") for each in extents)
+        self.byte_length = width * math.prod(self.shape)
+        check_range(offset, self.byte_length, memory.byte_length)
+        self._window = memory.part(offset, self.byte_length)
+        if self.byte_length > 0 and self._window.address % width:
+            raise invalid(f"{self.dtype} needs an address that is a multiple of {width}.")
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return self._interface("host")
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        return self._interface("cuda")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return device_of(self._window)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: object = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        """No work of ours is ever queued, so the borrower's stream has nothing to wait for."""
+        if copy or dl_device not in (None, self.__dlpack_device__()):
+            raise BufferError("Shared memory is only lent in place. Copy the array afterwards.")
+        return lend(self._window, *_TYPES[self.dtype][:2], self.shape)
+
+    def _memory(self) -> Memory:
+        return self._window
+
+    def _interface(self, kind: str) -> dict[str, Any]:
+        _, bits, letter = _TYPES[self.dtype]
+        if self._window.kind != kind:
+            raise AttributeError(f"This is {self._window.name} memory.")
+        if letter is None:
+            raise AttributeError(f"This interface has no {self.dtype}. Use from_dlpack.")
+        return {
+            "version": 3,
+            "shape": self.shape,
+            "strides": None,
+            "typestr": f"{'<' if bits > 8 else '|'}{letter}{bits // 8}",
+            "data": (self._window.address, not self._window.writable),
+        }
+
+
+class Viewable(MemoryOwner):
+    """The ways to use a region in place."""
+
+    #: `host`, or a kind with its device, such as `cuda:0`.
+    memory: str
+    byte_length: int
+
+    @property
+    def buffer(self) -> memoryview:
+        """All of a host region. The view stays safe to touch, whatever becomes of the region."""
+        if self.memory == "host" and isinstance(memory := self._memory(), HostMemory):
+            return memory.on_host()
+        message = f"A memoryview cannot show {self.memory} memory. Use torch.as_tensor or view()."
+        raise error("UNSUPPORTED", message)
+
+    def view(
+        self, dtype: object = "uint8", offset: int = 0, shape: int | Iterable[int] | None = None
+    ) -> Array:
+        """`dtype` is a name, or numpy's or PyTorch's type. `offset` is in bytes."""
+        return Array(self._memory(), dtype, offset, shape)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        if not self.memory.startswith("cuda"):
+            raise AttributeError(f"This is {self.memory} memory.")
+        # The borrower holds only this object, so this object must hold the memory from now on.
+        self._lent = self.view()
+        return self._lent.__cuda_array_interface__
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return device_of(self._memory())
+
+    def __dlpack__(self, **options: Any) -> object:
+        return self.view().__dlpack__(**options)

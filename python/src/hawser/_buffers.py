@@ -1,0 +1,92 @@
+"""Finds the memory behind a caller's buffer, array or tensor."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+from typing import Any
+
+from ._cuda.memory import CudaMemory
+from ._errors import invalid
+from ._memory import HostMemory, Memory
+
+
+class MemoryOwner:
+    """One of our own objects, as a source or target."""
+
+    def _memory(self) -> Memory:
+        raise NotImplementedError
+
+
+def _scattered() -> Exception:
+    return invalid(
+        "The elements are not contiguous. Use tensor.contiguous() or ascontiguousarray(array)."
+    )
+
+
+def _of_buffer(view: memoryview, may_copy: bool) -> Memory:
+    if view.format == "O":
+        raise invalid("An array of Python objects holds only pointers. Convert it to numbers.")
+    if view.nbytes == 0:
+        return HostMemory(memoryview(bytearray()))
+    if view.c_contiguous:
+        return HostMemory(view.cast("B"))
+    if may_copy:
+        return HostMemory(memoryview(view.tobytes()))
+    raise _scattered()
+
+
+def _of_tensor(tensor: Any, may_copy: bool) -> Memory:
+    """PyTorch's own interfaces refuse some element types, and tensors that need gradients."""
+    if tensor.device.type not in ("cpu", "cuda") or str(tensor.layout) != "torch.strided":
+        raise invalid("Only dense tensors on the CPU or a CUDA device can be shared.")
+    if not tensor.is_contiguous() or tensor.is_conj() or tensor.is_neg():
+        if not may_copy:
+            raise _scattered()
+        tensor = tensor.resolve_conj().resolve_neg().contiguous()
+    address, byte_length = tensor.data_ptr(), tensor.numel() * tensor.element_size()
+    storage = tensor.untyped_storage()
+    if byte_length == 0:
+        return HostMemory(memoryview(bytearray()))
+    if tensor.device.type == "cuda":
+        return CudaMemory.at(address, byte_length, storage)
+    window = (ctypes.c_ubyte * byte_length).from_address(address)
+    vars(window)["storage"] = storage
+    return HostMemory(memoryview(window).cast("B"))
+
+
+def _of_cuda_array(array: Any, interface: dict[str, Any]) -> Memory:
+    shape, strides = interface["shape"], interface.get("strides")
+    step = int(interface["typestr"][2:])
+    byte_length = step * math.prod(shape)
+    if byte_length == 0:
+        return HostMemory(memoryview(bytearray()))
+    for extent, stride in zip(shape[::-1], (strides or ())[::-1], strict=False):
+        if extent > 1 and stride != step:
+            raise _scattered()
+        step *= extent
+    address, read_only = interface["data"]
+    memory = CudaMemory.at(address, byte_length, array)
+    memory.writable = not read_only
+    return memory
+
+
+def memory_of(data: Any, *, may_copy: bool = False, written: bool = False) -> Memory:
+    """With `may_copy`, scattered elements are gathered in row-major order."""
+    if isinstance(data, MemoryOwner):
+        memory = data._memory()
+    elif hasattr(data, "untyped_storage"):
+        memory = _of_tensor(data, may_copy)
+    elif (interface := getattr(data, "__cuda_array_interface__", None)) is not None:
+        memory = _of_cuda_array(data, interface)
+    else:
+        try:
+            view = memoryview(data)
+        except (TypeError, ValueError, BufferError) as cause:
+            advice = " Encode text first." if isinstance(data, str) else ""
+            message = f"Expected bytes, an array, a tensor or a region, not {type(data).__name__}."
+            raise invalid(message + advice) from cause
+        memory = _of_buffer(view, may_copy)
+    if written and not memory.writable:
+        raise invalid("That memory is read-only, so nothing can be written to it.")
+    return memory

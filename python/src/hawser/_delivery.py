@@ -1,0 +1,78 @@
+"""Takes a matched message the rest of the way."""
+
+from __future__ import annotations
+
+from ._attachments import Attachment
+from ._connection import Connection
+from ._errors import HawserError, error, violation
+from ._inbox import Arrival
+from ._memory import HostMemory, Memory
+from ._packets import LONG_CTS, message_exposure
+from ._waiting import Deadline
+
+#: After these the message is still queued, for a receive with more time or more room.
+_HARMLESS = ("HAWSER_TIMEOUT", "HAWSER_TRUNCATED", "HAWSER_NO_RESOURCE")
+
+
+def receive(
+    connection: Connection, tag: int | None, into: Memory | None, deadline: Deadline
+) -> tuple[Arrival, bytes]:
+    """Gives the message's bytes, unless they went `into` a target."""
+    monitor, inbox = connection.monitor, connection.inbox
+    with monitor:
+        if monitor.inherited:
+            monitor.check()
+        arrival = inbox.take(tag, deadline)
+    try:
+        data = _contents(connection, arrival, into, deadline)
+    except BaseException as cause:
+        with monitor:
+            if isinstance(cause, HawserError) and cause.code not in _HARMLESS:
+                inbox.finish(arrival, cause)
+            else:
+                inbox.restore(arrival)
+        raise
+    with monitor:
+        inbox.finish(arrival)
+    return arrival, data
+
+
+def _contents(
+    connection: Connection, arrival: Arrival, into: Memory | None, deadline: Deadline
+) -> bytes:
+    size = arrival.envelope.byte_length
+    if into is not None:
+        if into.byte_length < size:
+            message = f"A message of {size} bytes does not fit in {into.byte_length}."
+            raise error("TRUNCATED", f"{message} It is still queued: receive it into more room.")
+        _fetch(connection, arrival, into, deadline)
+        return b""
+    if len(arrival.inline) == size:
+        return bytes(arrival.inline)
+    try:
+        whole = memoryview(bytearray(size))
+        _fetch(connection, arrival, HostMemory(whole), deadline)
+        return bytes(whole)
+    except MemoryError as cause:
+        message = f"No buffer could be made for a message of {size} bytes. It is still queued."
+        raise error("NO_RESOURCE", message) from cause
+
+
+def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: Deadline) -> None:
+    id, inline, size, protocol, source = arrival.envelope
+    target.part(0, inline).fill(HostMemory(memoryview(arrival.inline)))
+    if inline == size:
+        return
+    rest = target.part(inline, size - inline)
+    deadline.patient = True
+    deadline.grace()
+    if protocol == LONG_CTS:
+        connection.requests.get(message_exposure(id), inline, rest, deadline)
+        return
+    attachment = Attachment(connection.attachments, source, deadline)
+    if attachment.byte_length < size:
+        raise violation("a message that is longer than its region")
+    # Bytes that are bound for the host are not worth a CUDA context.
+    if attachment.kind in ("host", target.kind):
+        attachment.map(deadline)
+    attachment.move(False, rest, inline, deadline)

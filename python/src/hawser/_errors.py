@@ -1,0 +1,82 @@
+from __future__ import annotations
+
+import errno
+from typing import Any
+
+
+class HawserError(Exception):
+    """The one class of failure. `code` is as in TypeScript, such as `HAWSER_STALE_KEY`."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, str(self))
+
+    def again(self) -> HawserError:
+        """A copy to raise. A stored error would gather tracebacks, and keep their frames alive."""
+        return type(self)(self.code, str(self))
+
+
+class HawserTimeoutError(HawserError, TimeoutError):
+    pass
+
+
+class HawserConnectionError(HawserError, ConnectionError):
+    pass
+
+
+class HawserValueError(HawserError, ValueError):
+    pass
+
+
+_CLASSES = {
+    "TIMEOUT": HawserTimeoutError,
+    "PEER_LOST": HawserConnectionError,
+    "UNREACHABLE": HawserConnectionError,
+    "INVALID_ARGUMENT": HawserValueError,
+    "OUT_OF_RANGE": HawserValueError,
+}
+
+_OUT_OF_FILES = "Close something, or raise the limit on open files (ulimit -n)."
+_REMEDIES = {
+    errno.EMFILE: _OUT_OF_FILES,
+    errno.ENFILE: _OUT_OF_FILES,
+    errno.ETOOMANYREFS: _OUT_OF_FILES,
+    errno.ENOMEM: "Free some memory, or raise the process's limit on memory.",
+}
+
+
+def error(code: str, message: str) -> HawserError:
+    name = code.removeprefix("HAWSER_")
+    return _CLASSES.get(name, HawserError)(f"HAWSER_{name}", message)
+
+
+def invalid(message: str) -> HawserError:
+    return error("INVALID_ARGUMENT", message)
+
+
+def violation(what: str) -> HawserError:
+    return error("PROTOCOL", f"The peer sent {what}, so it was disconnected.")
+
+
+def stale_key() -> HawserError:
+    return error(
+        "STALE_KEY",
+        "This key no longer works: its owner revoked it, freed the region or closed. "
+        "Ask for a new one.",
+    )
+
+
+def read_only() -> HawserError:
+    return error("ACCESS_DENIED", "This key is read-only. Its owner can export a read-write one.")
+
+
+def from_system(cause: OSError, code: str, doing: str) -> HawserError:
+    """Exhaustion is always HAWSER_NO_RESOURCE."""
+    remedy = _REMEDIES.get(cause.errno or 0)
+    message = f"Could not {doing}: {cause.strerror or cause}."
+    result = error("NO_RESOURCE", f"{message} {remedy}") if remedy else error(code, message)
+    result.__cause__ = cause
+    return result

@@ -1,0 +1,110 @@
+"""The owner's half of attachments."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ._calls import Answer, Calls, Parcel
+from ._cuda.blocks import Block, SharedBlocks
+from ._cuda.memory import CudaMemory
+from ._errors import stale_key, violation
+from ._fields import Fields
+from ._handshake import TRANSPORTS
+from ._memory import HostMemory, Memory
+from ._packets import attachment_exposure
+from ._responder import Exposure
+from ._segment import Segment
+
+
+@dataclass(eq=False)
+class Export:
+    """What one key opens."""
+
+    memory: Memory
+    access: str
+    revoked: bool = False
+
+
+@dataclass
+class Grant:
+    """It holds the memory until the importer has let go."""
+
+    source: Export
+    segment: Segment | None
+    block: Block | None = None
+    revocation: Answer | None = None
+
+
+class Grants:
+    def __init__(
+        self, calls: Calls, exports: dict[str, Export], exposures: dict[int, Exposure]
+    ) -> None:
+        self._calls = calls
+        self._exports = exports
+        self._exposures = exposures
+        self._by_id: dict[int, Grant] = {}
+        self._blocks = SharedBlocks(calls)
+        calls.handlers.update(attach=self._attach, pack=self._pack, detach=self._detach)
+
+    def revoke(self, source: Export) -> None:
+        for id, grant in self._by_id.items():
+            if grant.source is source and grant.revocation is None:
+                self._exposures.pop(attachment_exposure(id), None)
+                grant.revocation = self._calls.ask("revoke", {"id": id})
+
+    def quiet(self, source: Export) -> bool:
+        """Whether nothing more can land through the key."""
+        return all(
+            grant.revocation is not None and isinstance(grant.revocation.outcome, Parcel)
+            for grant in self._by_id.values()
+            if grant.source is source
+        )
+
+    def release(self) -> None:
+        """Only once the peer has closed its end, which it does when its transfers have drained."""
+        self._by_id.clear()
+        self._exposures.clear()
+
+    def _attach(self, request: Fields) -> Parcel:
+        id, source = request.size("id"), self._exports.get(request.text("secret"))
+        if id in self._by_id:
+            raise violation("an attachment id that is in use")
+        if source is None or source.revoked:
+            raise stale_key()
+        memory = source.memory
+        segment = Segment.around(memory) if isinstance(memory, HostMemory) else None
+        self._by_id[id] = Grant(source, segment)
+        self._exposures[attachment_exposure(id)] = Exposure(memory, source.access == "read-write")
+        return Parcel(
+            {
+                "memory": memory.name,
+                "kind": memory.kind,
+                "offset": memory.address - segment.address if segment else 0,
+                "byteLength": memory.byte_length,
+                "allocationBytes": (segment or memory).byte_length,
+                "misalignment": memory.address % 8,
+                "access": source.access,
+            }
+        )
+
+    def _pack(self, request: Fields) -> Parcel:
+        grant = self._by_id.get(request.size("id"))
+        if grant is None or request.text("transport") != TRANSPORTS[grant.source.memory.kind]:
+            raise violation("a request about no attachment, or for a transport that is not there")
+        memory = grant.source.memory
+        if grant.source.revoked:
+            raise stale_key()
+        if grant.segment is not None:
+            return Parcel(None, [grant.segment.descriptor])
+        if isinstance(memory, HostMemory):
+            return memory.describe_for_attach()
+        assert isinstance(memory, CudaMemory)
+        grant.block = grant.block or self._blocks.share(memory)
+        return Parcel(grant.block.key(memory))
+
+    def _detach(self, request: Fields) -> None:
+        id = request.size("id")
+        self._exposures.pop(attachment_exposure(id), None)
+        grant = self._by_id.pop(id, None)
+        if grant is not None and grant.block is not None:
+            self._blocks.withdraw(grant.block)

@@ -1,0 +1,136 @@
+from __future__ import annotations
+
+import os
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from ._errors import HawserError, error, violation
+from ._frames import Descriptor
+from ._handshake import WINDOW_BYTES
+from ._link import Link
+from ._packets import EAGER, Envelope, Packet, encode_error, encode_packet
+from ._waiting import Deadline, Monitor
+from ._window import ReceiveWindow
+
+_STALL_SECONDS = 1.0
+
+
+@dataclass(eq=False)
+class Arrival:
+    """A message that has come, as far as it comes unasked."""
+
+    tag: int
+    envelope: Envelope
+    inline: bytes | bytearray
+    #: A receive is fetching it.
+    taken: bool = False
+    withdrawn: bool = False
+
+
+class Inbox:
+    """Holds one peer's messages in the order sent. The caller holds the monitor."""
+
+    def __init__(self, link: Link, monitor: Monitor) -> None:
+        self.count = 0
+        self.window = ReceiveWindow(link)
+        self._link = link
+        self._monitor = monitor
+        #: Ordered sets: of all arrivals under None, and of each tag's.
+        self._queues: dict[int | None, OrderedDict[Arrival, None]] = {}
+        self._partial: Arrival | None = None
+        self._bell: Descriptor | None = None
+        self._ringing = False
+
+    def take(self, tag: int | None, deadline: Deadline) -> Arrival:
+        """It keeps its place until `finish`, or goes back with `restore`."""
+        start = time.monotonic()
+        while (arrival := self._oldest(tag)) is None:
+            blocked_since = self.window.blocked_since
+            if blocked_since is None:
+                self._monitor.pause(deadline)
+            elif time.monotonic() < max(start, blocked_since) + _STALL_SECONDS:
+                self._monitor.pause(deadline, _STALL_SECONDS / 4)
+            else:
+                message = f"The peer cannot send: {WINDOW_BYTES} bytes of its messages wait here"
+                raise error("NO_RESOURCE", f"{message}, and none matches. Receive or discard them.")
+        arrival.taken = True
+        return arrival
+
+    def restore(self, arrival: Arrival) -> None:
+        arrival.taken = False
+        if arrival.withdrawn:
+            self.finish(arrival, error("ABORTED", "The send was withdrawn."))
+        self._monitor.notify()
+
+    def finish(self, arrival: Arrival, failure: HawserError | None = None) -> None:
+        """Gives the message's credit back, and lets a sender that waits go on."""
+        for key in (None, arrival.tag):
+            del self._queues[key][arrival]
+            if not self._queues[key]:
+                del self._queues[key]
+        self.window.release(arrival.envelope.inline)
+        if arrival.envelope.id != 0:
+            reason = encode_error(failure) if failure else b""
+            self._link.write(encode_packet(Packet.FINISH, arrival.envelope.id, reason))
+        self.update_bell()
+
+    def discard(self, tag: int | None, failure: HawserError | None = None) -> int:
+        dropped = [each for each in self._queues.get(tag, ()) if not each.taken]
+        for arrival in dropped:
+            self.finish(arrival, failure)
+        return len(dropped)
+
+    def fileno(self) -> int:
+        if self._bell is None:
+            self._bell = Descriptor(os.eventfd(0, os.EFD_CLOEXEC | os.EFD_NONBLOCK))
+            self.update_bell()
+        return self._bell.number
+
+    def update_bell(self) -> None:
+        wanted = bool(self._queues) or self._monitor.error is not None
+        if self._bell is None or wanted == self._ringing:
+            return
+        self._ringing = wanted
+        if wanted:
+            os.eventfd_write(self._bell.number, 1)
+        else:
+            os.eventfd_read(self._bell.number)
+
+    def on_message(self, tag: int, body: memoryview) -> None:
+        self._begin(Arrival(tag, Envelope(0, len(body), len(body), EAGER), bytes(body)))
+
+    def on_envelope(self, tag: int, body: memoryview) -> None:
+        self._begin(Arrival(tag, Envelope.decode(body), bytearray()))
+
+    def on_fragment(self, _: int, body: memoryview) -> None:
+        arrival = self._partial
+        if arrival is None or len(arrival.inline) + len(body) > arrival.envelope.inline:
+            raise violation("a fragment of no message")
+        arrival.inline += body
+        self._queue_if_whole(arrival)
+
+    def on_cancel(self, id: int, _: memoryview) -> None:
+        for arrival in self._queues.get(None, ()):
+            if arrival.envelope.id == id != 0:
+                arrival.withdrawn = True
+                if not arrival.taken:
+                    self.restore(arrival)
+                return
+
+    def _oldest(self, tag: int | None) -> Arrival | None:
+        return next((each for each in self._queues.get(tag, ()) if not each.taken), None)
+
+    def _begin(self, arrival: Arrival) -> None:
+        if self._partial is not None:
+            raise violation("a message inside another")
+        self.window.hold(arrival.envelope.inline)
+        self._queue_if_whole(arrival)
+
+    def _queue_if_whole(self, arrival: Arrival) -> None:
+        self._partial = arrival if len(arrival.inline) < arrival.envelope.inline else None
+        if self._partial is None:
+            self.count += 1
+            for key in (None, arrival.tag):
+                self._queues.setdefault(key, OrderedDict())[arrival] = None
+            self.update_bell()

@@ -1,0 +1,127 @@
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import socket
+from array import array
+from collections import deque
+from collections.abc import Sequence
+
+from ._errors import HawserError, error
+from ._fields import Fields
+from ._frames import STEP, Descriptor, Frame, FrameParser, encode_json
+from ._waiting import Deadline
+
+_ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
+
+
+def peer_lost(how: object = "It exited or was killed") -> HawserError:
+    return error("PEER_LOST", f"The peer is gone. {how}.")
+
+
+class Link:
+    """A socket of frames. A write never blocks: what finds no room goes when there is some."""
+
+    def __init__(self, connected: socket.socket) -> None:
+        connected.setblocking(False)
+        self.local = connected.family == socket.AF_UNIX
+        self.parser = FrameParser()
+        #: Frames that overtook the last step.
+        self.early: deque[Frame] = deque()
+        self._socket = connected
+        self._bell = Descriptor(os.eventfd(0, os.EFD_CLOEXEC | os.EFD_NONBLOCK))
+        self._scratch = memoryview(bytearray(512 << 10))
+        self._writes: deque[tuple[memoryview, Sequence[Descriptor]]] = deque()
+        self._ending = False
+
+    def write(self, frames: bytes, descriptors: Sequence[Descriptor] = ()) -> None:
+        if self._ending:
+            return
+        self._writes.append((memoryview(frames), descriptors))
+        if len(self._writes) == 1:
+            self.flush()
+        if self._writes:
+            self.ring()
+
+    def flush(self) -> None:
+        try:
+            while self._writes:
+                rest, descriptors = self._writes[0]
+                numbers = array("i", [each.number for each in descriptors])
+                rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, numbers)] if numbers else []
+                sent = self._socket.sendmsg([rest], rights, socket.MSG_NOSIGNAL)
+                if sent < len(rest):
+                    self._writes[0] = rest[sent:], ()
+                else:
+                    self._writes.popleft()
+        except BlockingIOError:
+            return
+        except BaseException as cause:
+            # After a KeyboardInterrupt too, since nobody knows then how much has gone. The peer
+            # sees our direction end and ends its own, which the reader hears of.
+            self._writes.clear()
+            self.end()
+            if not isinstance(cause, OSError):
+                raise
+        if self._ending:
+            with contextlib.suppress(OSError):
+                self._socket.shutdown(socket.SHUT_WR)
+
+    def end(self) -> None:
+        """Ends our direction, after what was written."""
+        self._ending = True
+        self.flush()
+
+    def close(self) -> None:
+        self._ending = True
+        self._writes.clear()
+        self._socket.close()
+
+    def ring(self) -> None:
+        """Ends a `poll`."""
+        os.eventfd_write(self._bell.number, 1)
+
+    def poll(self, seconds: float | None) -> None:
+        """Sleeps until there may be something to read, or room for what waits."""
+        poller = select.poll()
+        poller.register(self._bell.number, select.POLLIN)
+        poller.register(self._socket, select.POLLIN | (select.POLLOUT if self._writes else 0))
+        for number, _ in poller.poll(None if seconds is None else seconds * 1000):
+            if number == self._bell.number:
+                os.eventfd_read(number)
+
+    def read(self) -> None:
+        """Gives the parser what has come. Raises at the end of the stream."""
+        try:
+            length, extras, flags, _ = self._socket.recvmsg_into(
+                [self._scratch], _ROOM_FOR_DESCRIPTORS, socket.MSG_CMSG_CLOEXEC
+            )
+        except BlockingIOError:
+            return
+        except ConnectionResetError:
+            raise peer_lost() from None
+        except OSError as cause:
+            raise peer_lost(cause.strerror) from cause
+        if length == 0:
+            raise peer_lost()
+        numbers = [number for *_, data in extras for number in array("i", data)]
+        passed = extras or flags & socket.MSG_CTRUNC
+        self.parser.feed(self._scratch[:length], numbers if passed else None)
+
+    def step(self, value: object) -> None:
+        self.write(encode_json(STEP, value))
+
+    def next_step(self, deadline: Deadline) -> Fields:
+        while True:
+            frame = self.parser.next()
+            if frame is None:
+                if deadline.left == 0:
+                    raise deadline.expired()
+                self.poll(deadline.left)
+                self.flush()
+                self.read()
+            elif frame.type == STEP:
+                return Fields.parse(frame.payload)
+            else:
+                self.early.append(frame)

@@ -1,0 +1,49 @@
+"""Where `connect` is told to go."""
+
+from __future__ import annotations
+
+import os
+
+from ._arguments import check_integer
+from ._capabilities import Address, decode_address
+from ._errors import invalid
+
+_MAX_PATH_BYTES = 107
+
+
+def _check_secret(secret: object) -> bytes | None:
+    if secret is None:
+        return None
+    if isinstance(secret, str | bytes | bytearray) and 1 <= len(secret) <= 1024:
+        return secret.encode() if isinstance(secret, str) else bytes(secret)
+    raise invalid("A secret must be a str or bytes, of 1 to 1024 characters or bytes.")
+
+
+def _check_path(path: object) -> str:
+    text = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""
+    if not text or "\0" in text:
+        raise invalid("path must name a socket file.")
+    absolute = os.path.abspath(text)
+    if len(os.fsencode(absolute)) > _MAX_PATH_BYTES:
+        message = f"A socket's path is limited to {_MAX_PATH_BYTES} bytes"
+        raise invalid(f"{message}, and {absolute} is longer.")
+    return absolute
+
+
+def to_address(address: object, path: object, host: object, port: object, given: object) -> Address:
+    secret = _check_secret(given)
+    if sum(each is not None for each in (address, path, port)) != 1 or (host and port is None):
+        raise invalid("connect takes one of: an address, path=, or port= with an optional host=.")
+    if isinstance(address, os.PathLike):
+        path = address
+    if path is not None:
+        return Address(secret or b"", path=_check_path(path))
+    if port is not None:
+        if host is not None and not (isinstance(host, str) and host and "\0" not in host):
+            raise invalid("host must be a name or an IP address.")
+        place = (host or "localhost", check_integer(port, "port", 1, 65535))
+        return Address(secret or b"", hosts=(place,))
+    if isinstance(address, str) and "/" in address:
+        raise invalid("That is no Hawser address. Pass a socket file as path=.")
+    decoded = decode_address(address)
+    return decoded._replace(secret=secret or decoded.secret)
