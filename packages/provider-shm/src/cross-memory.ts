@@ -1,6 +1,7 @@
 import { randomFillSync } from 'node:crypto';
 import {
   type Allocation,
+  type ErrorCode,
   HawserError,
   type PeerLink,
   type RemoteKey,
@@ -19,10 +20,14 @@ export function describeForAttach({ address }: Allocation): unknown {
   };
 }
 
-function refused(reason: string, cause?: unknown): HawserError {
+function refused(
+  reason: string,
+  cause?: unknown,
+  code: ErrorCode = 'HAWSER_UNSUPPORTED',
+): HawserError {
   const remedy =
     'Allocate the region instead of registering it, or let the two processes trace each other.';
-  return new HawserError('HAWSER_UNSUPPORTED', `Cross-memory attach failed: ${reason}. ${remedy}`, {
+  return new HawserError(code, `Cross-memory attach failed: ${reason}. ${remedy}`, {
     cause,
   });
 }
@@ -51,6 +56,9 @@ export class CrossMemoryKey implements RemoteKey {
     try {
       system((native) => native.copyAcross(this.pid, this.address + BigInt(offset), local, write));
     } catch (error) {
+      // Permission is checked on every call, and goes when either process changes its user.
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code === 'EPERM') throw refused(message, error, 'HAWSER_UNREACHABLE');
       throw toHawserError(error, 'HAWSER_PEER_LOST', "reach the peer's memory");
     }
   }
