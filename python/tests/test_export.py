@@ -101,7 +101,8 @@ class ExportByRequests(WithNode):
             await remote.putPages(pattern(40), pages);
             await remote.swap(16, -2n);
             return [
-              await remote.fetchAdd(16, 14n), await remote.fetchAnd(16, 6), await remote.fetchOr(16, 5),
+              await remote.fetchAdd(16, 14n), await remote.fetchAnd(16, 6),
+              await remote.fetchOr(16, 5),
               await remote.fetchXor(16, 3), await remote.compareSwap(16, 0, 9),
               await remote.compareSwap(16, 6, 9),
             ].map(Number);
