@@ -49,7 +49,10 @@ export class Services {
     this.mover = new Mover(new Copier(this.platform));
     this.downgrades = new Downgrades(config.strict);
     wiring.supply(this.engine, this.downgrades);
-    this.memories = new Memories(wiring.parts.flatMap((part) => wiring.memoryKinds(part)));
+    this.memories = new Memories(
+      wiring.parts.flatMap((part) => wiring.memoryKinds(part)),
+      (kind, first) => this.transports.forEach(({ iface }) => iface?.meetKind?.(kind, first)),
+    );
   }
 
   async openTransports(): Promise<void> {

@@ -116,7 +116,9 @@ export class Connection {
   /** The transports are settled. */
   open(): void {
     const { services } = this;
-    this.planner = new MessagePlanner(this.paths, this.locality, services.config.rules);
+    this.planner = new MessagePlanner(this.paths, this.locality, services.config.rules, (kind) =>
+      services.memories.hasMet(kind),
+    );
     this.lane = this.planner.main.lane!;
     this.outbox.onCredit(this.peerWindow);
     this.inbox.open();

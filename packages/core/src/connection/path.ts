@@ -95,7 +95,8 @@ export class Path implements Offer {
         services.config.core,
         this.packetBytes,
       );
-      this.known.set(kind, (thresholds = withinWindow(own, peerWindow)));
+      thresholds = withinWindow(own, peerWindow);
+      if (services.memories.hasMet(kind)) this.known.set(kind, thresholds);
     }
     return thresholds;
   }
@@ -105,7 +106,10 @@ export class Path implements Offer {
     const { memories } = this.connection.services;
     const allocate = (size: number): HostAllocation =>
       memories.allocate('host', size).allocation as HostAllocation;
-    return memories.access(kind)?.staging ?? (this.hostStaging ??= stagingPool(allocate));
+    const device = this.capabilities.transfers?.local.includes('host')
+      ? undefined
+      : memories.access(kind);
+    return device?.staging ?? (this.hostStaging ??= stagingPool(allocate));
   }
 
   expectPackets(): void {

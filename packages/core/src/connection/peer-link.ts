@@ -19,6 +19,7 @@ export function linkFor(connection: Connection, path: Path): PeerLink {
       path.direct?.resume();
     },
     wake: () => board.wakePoller(),
+    written: () => connection.services.watches.touch(),
     fail: (error) => connection.failPath(path, error),
     request: (name, details) => calls.requestParcel(`${path.name}/${name}`, details),
     handle: (name, handler) => calls.handle(`${path.name}/${name}`, handler),

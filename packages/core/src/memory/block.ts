@@ -42,6 +42,7 @@ abstract class Counted<A extends Allocation> {
   }
 
   protected free(): void {
+    for (const undo of this.allocation.beforeFree ?? []) undo();
     this.allocation.free();
   }
 }

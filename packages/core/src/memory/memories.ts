@@ -22,13 +22,22 @@ export function memoryName(allocation: Allocation): string {
 export class Memories {
   private readonly kinds = new Map([[heapMemory.name, heapMemory]]);
   private readonly devices = new Map<string, DeviceAccess>();
+  private readonly met = new Set(['host']);
 
-  constructor(kinds: readonly MemoryKind[]) {
+  constructor(
+    kinds: readonly MemoryKind[],
+    private readonly onFirstUse: (kind: MemoryKind, first: DeviceAllocation) => void,
+  ) {
     for (const kind of kinds) this.kinds.set(kind.name, kind);
   }
 
   get names(): string[] {
     return [...this.kinds.keys()];
+  }
+
+  /** Until then, what a transport says of this kind may change. */
+  hasMet(kind: string): boolean {
+    return this.met.has(kind);
   }
 
   allocate(memory: unknown, byteLength: number): Block {
@@ -56,6 +65,7 @@ export class Memories {
   adopt(allocation: Allocation): Block {
     if (allocation.kind === 'host') return new HostBlock(allocation as HostAllocation);
     const onDevice = allocation as DeviceAllocation;
+    if (!this.hasMet(allocation.kind)) this.meet(onDevice);
     return new DeviceBlock(onDevice, this.access(allocation.kind, onDevice)!);
   }
 
@@ -90,6 +100,16 @@ export class Memories {
   close(): void {
     for (const { staging } of this.devices.values()) staging.close();
     for (const kind of this.kinds.values()) kind.close?.();
+  }
+
+  private meet(first: DeviceAllocation): void {
+    try {
+      this.onFirstUse(this.kinds.get(first.kind)!, first);
+    } catch (error) {
+      first.free();
+      throw error;
+    }
+    this.met.add(first.kind);
   }
 
   private parse(memory: unknown): { kind: MemoryKind; device: number | undefined } {

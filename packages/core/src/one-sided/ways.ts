@@ -43,8 +43,11 @@ export class Ways {
   /** Tries each transport that claims this kind of memory. */
   async unpack(attachment: Guard): Promise<void> {
     const { connection, shape } = this;
-    for (const path of connection.paths) {
+    for (const path of connection.paths.toSorted((a, b) => a.cost.latency - b.cost.latency)) {
       if (!path.kinds.includes(shape.kind)) continue;
+      // A key can cost its owner dearly, as when a NIC pins the memory, and a mapping never fails.
+      if ([...this.keys.values()].some(({ key }) => key.mapping) && !this.wouldServe(path))
+        continue;
       try {
         await this.unpackOn(path);
       } catch (cause) {

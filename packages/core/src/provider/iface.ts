@@ -1,5 +1,6 @@
 import type { Endpoint } from './endpoint.js';
 import type { MemoryDomain } from './memory-domain.js';
+import type { DeviceAllocation, MemoryKind } from './memory-kind.js';
 import type { PeerLink } from './peer-link.js';
 
 export interface Capabilities {
@@ -14,7 +15,7 @@ export interface Capabilities {
   readonly transfers?: {
     /**
      * The local memory kinds that it moves directly. Core passes anything else through staging
-     * memory of the remote memory's kind.
+     * memory: the host's if that is listed, or else that of the remote memory's kind.
      */
     readonly local: readonly string[];
     /** Whether put and get take plans of more than one piece. */
@@ -51,6 +52,11 @@ export interface Iface {
   readonly domain?: MemoryDomain;
   /** For messages from memory of this kind. Core has defaults for what is left out. */
   thresholds?(kind: string): Partial<Thresholds>;
+  /**
+   * The context has got its first memory of a device kind. This is the time to try that kind, and to
+   * amend `transfers.local` and its thresholds. If this throws, the memory is refused.
+   */
+  meetKind?(kind: MemoryKind, first: DeviceAllocation): void;
   /**
    * Throws a `HawserError` with the reason if the peer is out of reach. HAWSER_UNSUPPORTED says that
    * this is only natural, as with shared memory between hosts; any other code is a downgrade.

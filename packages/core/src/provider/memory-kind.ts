@@ -7,6 +7,8 @@ interface AllocationBase {
   readonly byteLength: number;
   /** In this process, or 0 where it cannot be known. */
   readonly address: bigint;
+  /** A transport that keeps something for it, such as a registration, adds the undoing of that. */
+  beforeFree?: Set<() => void>;
   /** Called once, when no transfer and no peer uses it any more. */
   free(): void;
 }

@@ -44,6 +44,8 @@ export interface PeerLink {
    * stopped, and otherwise costs one load.
    */
   wake(): void;
+  /** A put of the peer's has landed here, so whoever waits on memory should look again. */
+  written(): void;
   /** The endpoint is broken, so the peer is closed with this error. */
   fail(error: HawserError): void;
 

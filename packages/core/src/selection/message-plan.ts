@@ -17,6 +17,8 @@ export class MessagePlanner<O extends Offer> {
     private readonly offers: readonly O[],
     private readonly locality: Locality,
     private readonly rules: readonly Rule[],
+    /** Whether what the offers say of a memory kind is final. */
+    private readonly isSettled: (kind: string) => boolean = () => true,
   ) {
     const routes = this.routes('host', false);
     const query = this.query('host');
@@ -31,8 +33,10 @@ export class MessagePlanner<O extends Offer> {
   routes(kind: string, exportable: boolean): Route<O>[] {
     const key = exportable ? `${kind} region` : kind;
     let routes = this.known.get(key);
-    if (routes === undefined)
-      this.known.set(key, (routes = messageRoutes(this.offers, kind, exportable)));
+    if (routes === undefined) {
+      routes = messageRoutes(this.offers, kind, exportable);
+      if (this.isSettled(kind)) this.known.set(key, routes);
+    }
     return routes;
   }
 

@@ -69,7 +69,8 @@ export function messageRoutes<O extends Offer>(
 ): Route<O>[] {
   const routes: Route<O>[] = [];
   for (const offer of offers) {
-    if (exportable && offer.kinds.includes(kind)) {
+    const movable = offer.capabilities.transfers?.local.includes(kind) ?? false;
+    if (exportable && movable && offer.kinds.includes(kind)) {
       routes.push(
         route(offer, true, false, offer.cost, Math.max(1, offer.thresholds(kind).minRead)),
       );
