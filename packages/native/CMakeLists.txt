@@ -8,10 +8,17 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cc)
+# libfabric's calls are inline functions in its headers. The library itself is loaded at run time.
+find_path(FABRIC_INCLUDE_DIR rdma/fabric.h HINTS /opt/amazon/efa/include)
+if(NOT EXISTS "${FABRIC_INCLUDE_DIR}/rdma/fabric.h")
+  message(STATUS "libfabric's headers were not found, so EFA is left out")
+  list(FILTER sources EXCLUDE REGEX "/cpp/fabric/[^/]+$")
+  set(FABRIC_INCLUDE_DIR "")
+endif()
 add_library(hawser SHARED ${sources})
 set_target_properties(hawser PROPERTIES PREFIX "" SUFFIX ".node")
 target_include_directories(hawser PRIVATE cpp)
-target_include_directories(hawser SYSTEM PRIVATE ${CMAKE_JS_INC})
+target_include_directories(hawser SYSTEM PRIVATE ${CMAKE_JS_INC} ${FABRIC_INCLUDE_DIR})
 target_compile_options(hawser PRIVATE -Wall -Wextra)
 # A worker that is being terminated cannot take an exception; without the swallow it is fatal.
 target_compile_definitions(hawser PRIVATE

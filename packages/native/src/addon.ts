@@ -33,6 +33,10 @@ export interface Addon {
   openWindow(memory: Memory, offset: number, byteLength: number): ArrayBuffer;
   closeWindow(window: ArrayBufferLike): void;
 
+  /** The environment that libraries read, which in a worker is not `process.env`. */
+  getVariable(name: string): string | undefined;
+  setVariable(name: string, value: string | undefined): void;
+
   createSegment(byteLength: number): Fd;
   sealSegment(segment: Fd, againstWriters: boolean): void;
   mapSegment(segment: Fd, byteLength: number, shared: boolean): Memory;

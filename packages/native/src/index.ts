@@ -1,6 +1,15 @@
 export { type Addon, addon, type Handle, planArguments, system } from './addon.js';
 export { type CudaAddon, cudaAddon } from './cuda.js';
 export { handleOf, NativeDescriptor } from './descriptor.js';
+export {
+  type FabricAddon,
+  fabricAddon,
+  FabricEvent,
+  type FabricOffer,
+  type RailFacts,
+} from './fabric.js';
 export { HostMemory, Mapping, Segment } from './host-memory.js';
+export { type NeuronAddon, neuronAddon } from './neuron.js';
 export { registerPlatform } from './platform.js';
+export { synapseAddon } from './synapse.js';
 export { UnixSocket } from './unix-socket.js';

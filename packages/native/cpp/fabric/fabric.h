@@ -1,0 +1,52 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "fabric/rail.h"
+#include "posix/descriptor.h"
+
+namespace hawser::fabric {
+
+// One context's rails. JavaScript polls them while it is awake, and a thread whenever it is not.
+class Fabric : public Resource {
+ public:
+  Fabric(napi_env env, std::chrono::milliseconds timeout);
+  ~Fabric() override;
+
+  // Once this returns, no memory is touched any more.
+  void close();
+
+  // The rest need the mutex.
+  Rail& addRail(const fi_info& offer);
+  Rail& rail(size_t index);
+  size_t poll(const Bytes& into);
+  // JavaScript has stopped polling, and wants the doorbell rung at the next event.
+  void sleep();
+  // Silences the doorbell.
+  void answer();
+
+  std::mutex mutex;
+  const std::shared_ptr<Descriptor> doorbell;
+
+ private:
+  static void closeThis(void* self) { static_cast<Fabric*>(self)->close(); }
+  static void haltAll();
+  void progress();
+  void standIn();
+
+  napi_env env_;
+  const std::chrono::milliseconds timeout_;
+  Events events_;
+  std::deque<Rail> rails_;
+  std::condition_variable changed_;
+  size_t polls_ = 0;
+  bool armed_ = false;
+  bool halted_ = false;
+  Clock::time_point lastWork_ = Clock::now();
+  Clock::time_point spinUntil_;
+  std::thread thread_;
+};
+
+}  // namespace hawser::fabric

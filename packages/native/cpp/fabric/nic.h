@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fabric/discovery.h"
+
+namespace hawser::fabric {
+
+// One NIC's objects in libfabric, and what its endpoint says of itself.
+struct Nic {
+  explicit Nic(const fi_info& offer);
+
+  Info info;
+  Fid<fid_fabric> fabric;
+  Fid<fid_domain> domain;
+  Fid<fid_eq> errors;
+  Fid<fid_av> peers;
+  Fid<fid_cq> completions;
+  Fid<fid_ep> endpoint;
+
+  std::vector<uint8_t> address;
+  // Each is empty where the provider does not say.
+  std::optional<size_t> maxSend;
+  std::optional<bool> emulatedRead;
+  std::optional<bool> emulatedWrite;
+  // Registering CUDA memory would succeed all the same, with a key that no NIC knows.
+  bool refusesPeerToPeer = false;
+};
+
+}  // namespace hawser::fabric
