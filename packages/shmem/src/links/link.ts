@@ -39,7 +39,7 @@ export class Link {
       this.onAdopted = () => resolve(this.peer!);
       this.dialler.dial(this.rank).catch((error: unknown) => {
         this.connecting = undefined;
-        reject(error as Error);
+        reject(error);
       });
     }));
   }
@@ -94,7 +94,7 @@ export class Link {
 
   fence(): void {
     if (this.backlog === 0) this.peer?.fence();
-    else void this.whenStarted((peer) => Promise.resolve(peer.fence()));
+    else void this.whenStarted((peer) => peer.fence());
   }
 
   flush(): Promise<void> {
@@ -102,10 +102,10 @@ export class Link {
     return this.whenStarted((peer) => peer.flush());
   }
 
-  private whenStarted(step: (peer: Peer) => Promise<void>): Promise<void> {
+  private whenStarted(step: (peer: Peer) => Promise<void> | void): Promise<void> {
     return this.later(
       () => DONE,
-      () => (this.peer ? step(this.peer) : DONE),
+      async () => this.peer && step(this.peer),
     );
   }
 }

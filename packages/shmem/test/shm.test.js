@@ -1,0 +1,3 @@
+import { declareSizes } from './sizes.js';
+
+declareSizes('shm');

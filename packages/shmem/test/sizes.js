@@ -1,0 +1,14 @@
+import test from 'ava';
+import { declareScenarios, runJob } from './job.js';
+import { scenarios as collectives } from './scenarios/collectives.js';
+import { scenarios as memory } from './scenarios/memory.js';
+import { scenarios as operations } from './scenarios/operations.js';
+
+export function declareSizes(transport) {
+  const args = ['memory', 'operations', 'collectives'];
+  for (const size of [1, 2, 3, 8]) {
+    const run = () => runJob(size, 'play', { args, env: { HAWSER_TRANSPORTS: transport } });
+    const scenarios = { ...memory, ...operations, ...collectives };
+    declareScenarios(test.serial, `${size} on ${transport}`, scenarios, size, run);
+  }
+}
