@@ -4,7 +4,9 @@
 #include <chrono>
 #include <deque>
 #include <memory>
+#include <set>
 #include <thread>
+#include <vector>
 
 using Clock = std::chrono::steady_clock;
 
@@ -23,6 +25,8 @@ struct Timeline {
     return done >= position;
   }
 };
+
+auto& streams = *new std::set<CUstream_st*>;
 
 bool isDefault(const CUstream_st* stream) { return reinterpret_cast<uintptr_t>(stream) <= 2; }
 
@@ -66,12 +70,14 @@ Result cuStreamCreate(CUstream_st** stream, unsigned flags) {
   ENTER();
   fake::expect(flags == kStreamNonBlocking, "a stream that waits for the default one");
   *stream = new CUstream_st;
+  streams.insert(*stream);
   return kSuccess;
 }
 
 Result cuStreamDestroy_v2(CUstream_st* stream) {
   ENTER();
   fake::expect(stream->timeline->copies == 0, "a stream destroyed with work that nobody awaited");
+  streams.erase(stream);
   delete stream;
   return kSuccess;
 }
@@ -79,6 +85,16 @@ Result cuStreamDestroy_v2(CUstream_st* stream) {
 Result cuStreamSynchronize(CUstream_st* stream) {
   ENTER();
   return await(lock, *stream->timeline, stream->timeline->end());
+}
+
+extern "C" Result cuCtxSynchronize() {
+  ENTER();
+  std::vector<std::shared_ptr<Timeline>> timelines;
+  for (const CUstream_st* stream : streams) {
+    if (stream->context == fake::current()) timelines.push_back(stream->timeline);
+  }
+  for (const auto& timeline : timelines) await(lock, *timeline, timeline->end());
+  return kSuccess;
 }
 
 Result cuStreamQuery(CUstream_st* stream) {
