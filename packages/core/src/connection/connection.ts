@@ -37,6 +37,10 @@ const VERDICT_MS = 200;
 /** A woken peer is about to answer, and a second sleep would cost more than waiting for it. */
 const LINGER_MICROSECONDS = 150;
 
+function closedByPeer(): HawserError {
+  return new HawserError('HAWSER_CLOSED', 'The peer has closed the connection.');
+}
+
 /** Everything that belongs to one peer, and its lifetime. */
 export class Connection {
   readonly peer: Peer;
@@ -128,8 +132,10 @@ export class Connection {
 
   checkAlive(): void {
     if (this.error !== undefined) throw this.error;
-    if (!this.board.alive)
-      throw new HawserError('HAWSER_PEER_LOST', 'The peer has closed or died.');
+    if (this.board.alive) return;
+    // The board is ahead of the control link's news.
+    if (this.board.closedInOrder) throw closedByPeer();
+    throw new HawserError('HAWSER_PEER_LOST', 'The peer is gone. It exited or was killed.');
   }
 
   expectPackets(): void {
@@ -235,7 +241,7 @@ export class Connection {
       );
     } else {
       this.peerReceived = goodbye.size('received');
-      this.end(new HawserError('HAWSER_CLOSED', 'The peer has closed the connection.'), true);
+      this.end(closedByPeer(), true);
     }
   }
 

@@ -10,6 +10,8 @@ const ASLEEP = 0;
 const WATCHING = 1;
 /** Non-zero if the context makes its peers pass a barrier when it changes one of those. */
 const PAYS_FOR_BARRIER = 2;
+/** Non-zero once the context has closed, which tells that from a death. */
+const CLOSED = 3;
 /** From here on, one generation for each attachment. Pages that are never used cost nothing. */
 const FIRST_SLOT = 16;
 const LENGTH = 1 << 20;
@@ -77,6 +79,7 @@ export class Board {
   }
 
   close(): void {
+    Atomics.store(this.words, CLOSED, 1);
     this.words = new Int32Array(FIRST_SLOT);
     this.shared?.close();
   }
@@ -106,6 +109,10 @@ export class PeerBoard {
 
   get alive(): boolean {
     return this.shared === undefined || this.shared.hasWriter();
+  }
+
+  get closedInOrder(): boolean {
+    return this.words[CLOSED] !== 0;
   }
 
   /** Call after a store that the peer's pollers look for. */

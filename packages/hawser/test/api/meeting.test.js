@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { code, folder, opened, pair } from './pair.js';
+import { attached, code, folder, opened, pair } from './pair.js';
 import { start } from './program.js';
 
 const host = '127.0.0.1';
@@ -41,6 +41,12 @@ test("an orderly close resolves both sides' `closed` with nothing", async (t) =>
   await peer.close();
   await waiting;
   t.deepEqual(await Promise.all([peer.closed, back.closed]), [undefined, undefined]);
+});
+
+test('an orderly close is no death, even before the control link has told of it', async (t) => {
+  const { owner, remote } = await attached(t, 8);
+  await owner.close();
+  await t.throwsAsync(remote.get(Buffer.alloc(8)), code('CLOSED'));
 });
 
 test('a path without a secret is for this user alone, and goes with its listener', async (t) => {
