@@ -30,6 +30,8 @@ const MAX_RUNNING = 512;
 export class Scheduler {
   /** An operation may go ahead on the spot, without the scheduler. */
   clear = true;
+  /** Counts fences, flushes and closing. An operation can take on more work until this changes. */
+  barriers = 0;
   readonly unsettled = new Activity();
   private readonly waiting = new Fifo<Any | typeof FENCE>();
   private running = 0;
@@ -76,6 +78,7 @@ export class Scheduler {
   }
 
   fence(): void {
+    this.barriers++;
     memoryBarrier();
     const busy = this.running > 0 || this.waiting.size > 0 || this.transports.hasUnflushedPuts();
     if (!busy || this.refusal !== undefined) return;
@@ -86,6 +89,7 @@ export class Scheduler {
   /** Ends the epoch. `drained` resolves when all operations so far have arrived. */
   mark(): { index: number; drained: Promise<unknown> } {
     const { index, operations } = this.epoch;
+    this.barriers++;
     this.epoch = { index: index + 1, operations: new Activity() };
     this.earlier = this.earlier.then(() => operations.idle());
     return { index, drained: this.earlier };
@@ -104,6 +108,7 @@ export class Scheduler {
 
   /** Refuses new operations. */
   close(error: HawserError): void {
+    this.barriers++;
     this.refusal ??= error;
     this.clear = false;
   }

@@ -38,6 +38,7 @@ export class Direct {
   port(key: RemoteKey, staging: Pool<HostBlock>): Port {
     const { endpoint, transfers } = this;
     const now = (near: NearPlace): boolean => endpoint.putNow !== undefined && isHost(near);
+    const ranged = endpoint.putRanges !== undefined && endpoint.getRanges !== undefined;
     return {
       sort: 'port',
       staging,
@@ -65,6 +66,16 @@ export class Direct {
               endpoint.getNow!(view, key, part),
             )
           : this.run(plan, guard, (part) => endpoint.get!((target as Block).allocation, key, part)),
+      takesRanges: (near) =>
+        ranged && near.sort === 'device' && transfers.local.includes(near.kind),
+      writeRanges: (source, plans, guard) =>
+        this.enqueue(guard, () => endpoint.putRanges!(key, source.allocation, plans)).finally(
+          () => {
+            if (endpoint.flush !== undefined) this.puts++;
+          },
+        ),
+      readRanges: (target, plans, guard) =>
+        this.enqueue(guard, () => endpoint.getRanges!(target.allocation, key, plans)),
     };
   }
 
@@ -87,13 +98,15 @@ export class Direct {
     for (const { done } of this.waiting.drain()) done.reject(error);
   }
 
+  private enqueue(guard: Guard, start: () => Outcome): Promise<void> {
+    const done = new Deferred();
+    this.waiting.push({ start, guard, done });
+    if (this.waiting.size === 1) this.resume();
+    return done.promise;
+  }
+
   private run(plan: Plan, guard: Guard, start: (part: Plan) => Outcome): Promise<void> {
-    const enqueue = (part: Plan): Promise<void> => {
-      const done = new Deferred();
-      this.waiting.push({ start: () => start(part), guard, done });
-      if (this.waiting.size === 1) this.resume();
-      return done.promise;
-    };
+    const enqueue = (part: Plan): Promise<void> => this.enqueue(guard, () => start(part));
     const simple = plan.count === 1 && !plan.sourcePages && !plan.targetPages;
     if (simple || this.transfers.pages) return enqueue(plan);
     return pipeline(pieces(plan), PIECES_AT_ONCE, enqueue);

@@ -18,6 +18,7 @@ import {
   wholeLayout,
 } from '../transfer/layouts.js';
 import type { Attachment } from './attachment.js';
+import { Bundler } from './bundler.js';
 import { atomic, type RemoteOptions, transfer } from './operations.js';
 import { Shortcut } from './shortcut.js';
 
@@ -36,6 +37,8 @@ export class RemoteRegion implements AsyncDisposable {
   /** Resolves when the owner revokes the key, frees the region or goes away. */
   readonly revoked: Promise<void>;
   private readonly shortcut: Shortcut;
+  private readonly puts: Bundler;
+  private readonly gets: Bundler;
 
   /** @internal */
   constructor(private readonly attachment: Attachment) {
@@ -43,6 +46,8 @@ export class RemoteRegion implements AsyncDisposable {
     this.byteLength = byteLength;
     this.memory = memory;
     this.shortcut = new Shortcut(attachment);
+    this.puts = new Bundler(attachment, 'put');
+    this.gets = new Bundler(attachment, 'get');
     this.revoked = new Promise((resolve) => {
       void attachment.ended.promise.then((byOwner) => {
         if (byOwner) resolve();
@@ -59,16 +64,18 @@ export class RemoteRegion implements AsyncDisposable {
   /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */
   put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     return (
-      (options === undefined ? this.shortcut.put(source, offset) : undefined) ??
-      this.whole('put', source, offset, options)
+      (options === undefined
+        ? (this.shortcut.put(source, offset) ?? this.puts.add(source, offset))
+        : undefined) ?? this.whole('put', source, offset, options)
     );
   }
 
   /** Fills the target from `offset` on. */
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     return (
-      (options === undefined ? this.shortcut.get(target, offset) : undefined) ??
-      this.whole('get', target, offset, options)
+      (options === undefined
+        ? (this.shortcut.get(target, offset) ?? this.gets.add(target, offset))
+        : undefined) ?? this.whole('get', target, offset, options)
     );
   }
 

@@ -41,6 +41,12 @@ export interface Endpoint {
   put?(target: RemoteKey, source: Allocation, plan: Plan): Outcome;
   /** Over when the bytes are in the target. */
   get?(target: Allocation, source: RemoteKey, plan: Plan): Outcome;
+  /**
+   * Many pieces of any size between the same two allocations, as one operation. A transport that has
+   * both also gets the short puts and gets of device memory that were issued together this way.
+   */
+  putRanges?(target: RemoteKey, source: Allocation, plans: readonly Plan[]): Outcome;
+  getRanges?(target: Allocation, source: RemoteKey, plans: readonly Plan[]): Outcome;
   /** Resolves when earlier puts are visible at the peer. Leave it out if they are once over. */
   flush?(): Promise<void>;
 

@@ -1,4 +1,4 @@
-import { HostBlock } from '../memory/block.js';
+import { type DeviceBlock, HostBlock } from '../memory/block.js';
 import type { Guard } from '../progress/cancellation.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
@@ -45,7 +45,13 @@ export class Mover {
     );
   }
 
-  moveAll(target: Place, source: Place, plans: Iterable<Plan>, guard: Guard): Promise<void> {
+  moveAll(target: Place, source: Place, plans: readonly Plan[], guard: Guard): Promise<void> {
+    if (plans.length > 0 && target.sort === 'port' && target.takesRanges?.(source)) {
+      return target.writeRanges!(source as DeviceBlock, plans, guard);
+    }
+    if (plans.length > 0 && source.sort === 'port' && source.takesRanges?.(target)) {
+      return source.readRanges!(target as DeviceBlock, plans, guard);
+    }
     return pipeline(plans, PIECES_AT_ONCE, (plan) => this.move(target, source, plan, guard));
   }
 

@@ -18,6 +18,10 @@ export interface Port {
   accepts(near: NearPlace): boolean;
   write(source: NearPlace, plan: Plan, guard: Guard): Promise<void>;
   read(target: NearPlace, plan: Plan, guard: Guard): Promise<void>;
+  /** Whether the two below serve for this memory. */
+  takesRanges?(near: Place): boolean;
+  writeRanges?(source: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
+  readRanges?(target: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
 }
 
 export type Place = NearPlace | ListPlace | Port;
