@@ -40,6 +40,8 @@ export class CudaMemory implements MemoryKind {
         parts.copies.copy(target as unknown as Side, source as unknown as Side, [plan]),
       waitForStream: (stream, near) =>
         marks.wait('stream', (native) => native.cudaMarkStream(nearest(near).handle, stream)),
+      waitForEvent: (event, near) =>
+        marks.wait('event', (native) => native.cudaMarkEvent(nearest(near).handle, event)),
     };
   }
 

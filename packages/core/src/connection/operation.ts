@@ -3,6 +3,7 @@ import type { Ledger } from '../observe/stats.js';
 import { Cancellation, type WaitOptions } from '../progress/cancellation.js';
 import { Deferred } from '../progress/waiting.js';
 import type { OperationName } from '../selection/rule.js';
+import type { PriorWork } from '../transfer/arguments.js';
 import type { Span } from '../transfer/places.js';
 import type { Connection } from './connection.js';
 import type { Epoch } from './scheduler.js';
@@ -48,10 +49,10 @@ export class Operation<T> extends Cancellation {
     this.epoch = undefined;
   }
 
-  async waitForStream(stream: bigint, local: Span['place'], otherKind: string): Promise<void> {
+  async waitForWork(work: PriorWork, local: Span['place'], otherKind: string): Promise<void> {
     const { onCancel } = this;
     try {
-      await this.connection.services.memories.waitForStream(stream, local, otherKind, this);
+      await this.connection.services.memories.waitForWork(work, local, otherKind, this);
     } finally {
       this.onCancel = onCancel;
     }

@@ -12,6 +12,7 @@ import {
   bytesOf,
   checkTag,
   checkTransferOptions,
+  priorWork,
   type TransferOptions,
 } from '../transfer/arguments.js';
 import { lengthOf, SMALL_BYTES, smallBytes } from '../transfer/small-copy.js';
@@ -30,9 +31,12 @@ export interface SendOptions extends TransferOptions {
 function plainTag(options: SendOptions | null | undefined): number | undefined {
   if (options === undefined) return 0;
   if (typeof options !== 'object' || options === null) return undefined;
-  const { tag = 0, synchronous, signal, timeout, stream } = options;
+  const { tag = 0, synchronous, signal, timeout } = options;
   const plain =
-    !synchronous && signal === undefined && timeout === undefined && stream === undefined;
+    !synchronous &&
+    signal === undefined &&
+    timeout === undefined &&
+    priorWork(options) === undefined;
   return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
 }
 
@@ -163,8 +167,8 @@ export class Peer implements AsyncDisposable {
     return rejecting(() => {
       const source = toSpan(data, false);
       checkTransferOptions(options);
-      const { tag = 0, synchronous = false, stream } = options ?? {};
-      const message = { source, tag: checkTag(tag), synchronous, stream };
+      const { tag = 0, synchronous = false } = options ?? {};
+      const message = { source, tag: checkTag(tag), synchronous, after: priorWork(options) };
       return this.connection.scheduler.submit(this.connection.sending(message, options));
     });
   }

@@ -6,7 +6,7 @@ import type {
   HostAllocation,
   MemoryKind,
 } from '../provider/memory-kind.js';
-import { show } from '../transfer/arguments.js';
+import { type PriorWork, show } from '../transfer/arguments.js';
 import { stagingPool } from '../transfer/mover.js';
 import type { ListPlace, NearPlace } from '../transfer/places.js';
 import { type Block, type DeviceAccess, DeviceBlock, HostBlock } from './block.js';
@@ -79,9 +79,9 @@ export class Memories {
     return this.devices.get(name);
   }
 
-  /** Waits for a caller's stream, which belongs to the first side that is device memory. */
-  async waitForStream(
-    stream: bigint,
+  /** Waits for a caller's stream and event, which belong to the first side that is device memory. */
+  async waitForWork(
+    { stream, event }: PriorWork,
     local: NearPlace | ListPlace,
     otherKind: string,
     cancellation: Cancellation,
@@ -89,12 +89,17 @@ export class Memories {
     const places = local.sort === 'list' ? local.spans.map(({ place }) => place) : [local];
     const near = places.find((place) => place.sort === 'device')?.allocation;
     const engine = this.kinds.get(near?.kind ?? otherKind)?.engine;
-    if (engine?.waitForStream === undefined) {
+    const refuse = (name: string): never => {
       throw invalid(
-        'stream was given, but no memory of this transfer is on a device with streams.',
+        `${name} was given, but no memory of this transfer is on a device with ${name}s.`,
       );
+    };
+    if (stream !== undefined) {
+      await cancellation.race(engine?.waitForStream?.(stream, near) ?? refuse('stream'));
     }
-    await cancellation.race(engine.waitForStream(stream, near));
+    if (event !== undefined) {
+      await cancellation.race(engine?.waitForEvent?.(event, near) ?? refuse('event'));
+    }
   }
 
   close(): void {

@@ -9,6 +9,7 @@ import {
   bytesOf,
   checkTag,
   checkTransferOptions,
+  priorWork,
   show,
   type TransferOptions,
 } from '../transfer/arguments.js';
@@ -45,7 +46,7 @@ function toNotice(notify: unknown): Outgoing | undefined {
     source: spanOf(bytesOf(data).slice()),
     tag: checkTag(tag),
     synchronous: false,
-    stream: undefined,
+    after: undefined,
   };
 }
 
@@ -66,7 +67,7 @@ export function transfer(
   if (name === 'put' && shape.access === 'read') throw readOnly();
   checkTransferOptions(options);
   const notice = toNotice(options?.notify);
-  const stream = options?.stream;
+  const after = priorWork(options);
   const planned = attachment.way(name, local.place.kind, byteLength);
 
   const operation = new Operation<void>(
@@ -75,7 +76,7 @@ export function transfer(
     options,
     [local.place, attachment.transfers],
     async () => {
-      if (stream !== undefined) await operation.waitForStream(stream, local.place, shape.kind);
+      if (after !== undefined) await operation.waitForWork(after, local.place, shape.kind);
       const way = await attachment.move(name, planned, local, plans, operation);
       if (name === 'put' && way.direct) {
         if (notice !== undefined) await way.path.direct?.flush();

@@ -3,6 +3,7 @@ import { type HawserError, toHawserError } from '../errors.js';
 import { warn } from '../observe/warn.js';
 import { Cancellation } from '../progress/cancellation.js';
 import { Activity } from '../progress/waiting.js';
+import type { PriorWork } from '../transfer/arguments.js';
 import { type Span, spanOf } from '../transfer/places.js';
 import { allocateFor, type Arrival, fetchInto } from './arrival.js';
 import { bufferAt, encodeError, Packet } from './packets.js';
@@ -37,7 +38,7 @@ export class Delivery {
       if (target !== undefined) (data as Buffer).set(inline);
       receive.succeed(this.complete(arrival, data));
     } else {
-      this.fetch(arrival, target!, receive.guard(), receive.stream).then(
+      this.fetch(arrival, target!, receive.guard(), receive.after).then(
         () => receive.succeed(this.describe(arrival, data)),
         (error: unknown) => receive.fail(error),
       );
@@ -93,20 +94,15 @@ export class Delivery {
     arrival: Arrival,
     target: Span,
     cancellation: Cancellation,
-    stream: bigint | undefined,
+    after: PriorWork | undefined,
   ): Promise<void> {
     const { connection } = this;
     this.fetches.enter();
     target.place.enter();
     let endGrace: (() => void) | undefined;
     try {
-      if (stream !== undefined) {
-        await connection.services.memories.waitForStream(
-          stream,
-          target.place,
-          'host',
-          cancellation,
-        );
+      if (after !== undefined) {
+        await connection.services.memories.waitForWork(after, target.place, 'host', cancellation);
       }
       cancellation.onCancel = (error) => (endGrace = connection.startGrace(error));
       await fetchInto(connection, arrival, target, cancellation);

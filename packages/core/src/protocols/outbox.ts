@@ -8,6 +8,7 @@ import { messageExposure } from '../one-sided/requests.js';
 import { Fifo } from '../progress/fifo.js';
 import { pacer } from '../progress/pacer.js';
 import { Deferred, Signal } from '../progress/waiting.js';
+import type { PriorWork } from '../transfer/arguments.js';
 import { isHost, type Span, ViewPlace } from '../transfer/places.js';
 import { contiguous } from '../transfer/plans.js';
 import { Batch, MAX_BATCHED_BYTES } from './batch.js';
@@ -20,7 +21,7 @@ export interface Outgoing {
   readonly source: Span;
   readonly tag: number;
   readonly synchronous: boolean;
-  readonly stream: bigint | undefined;
+  readonly after: PriorWork | undefined;
 }
 
 interface Queued extends Outgoing {
@@ -71,10 +72,10 @@ export class Outbox {
     return scheduler.submit(batch.operation);
   }
 
-  send(operation: Operation<void>, { source, tag, synchronous, stream }: Outgoing): Promise<void> {
+  send(operation: Operation<void>, { source, tag, synchronous, after }: Outgoing): Promise<void> {
     const done = new Deferred();
     operation.onStop = done.reject;
-    return this.enqueue({ source, tag, synchronous, stream, operation, done });
+    return this.enqueue({ source, tag, synchronous, after, operation, done });
   }
 
   onCredit(credit: number): void {
@@ -167,8 +168,8 @@ export class Outbox {
     const { operation, source } = message;
     operation.check();
     operation.onStop = () => this.changed.raise();
-    if (message.stream !== undefined)
-      await operation.waitForStream(message.stream, source.place, 'host');
+    if (message.after !== undefined)
+      await operation.waitForWork(message.after, source.place, 'host');
 
     const region =
       source instanceof Region &&

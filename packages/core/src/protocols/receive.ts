@@ -2,7 +2,13 @@ import type { Peer } from '../connection/peer.js';
 import { HawserError, invalid } from '../errors.js';
 import { type Data, toSpan } from '../memory/region.js';
 import { Cancellation } from '../progress/cancellation.js';
-import { checkTag, checkTransferOptions, type TransferOptions } from '../transfer/arguments.js';
+import {
+  checkTag,
+  checkTransferOptions,
+  type PriorWork,
+  priorWork,
+  type TransferOptions,
+} from '../transfer/arguments.js';
 import type { Span } from '../transfer/places.js';
 import { ANY_TAG, type TagQueue } from './tag-queue.js';
 
@@ -31,9 +37,12 @@ const RECEIVE = 'receive';
 export function plainReceiveTag(options: ReceiveOptions | null | undefined): number | undefined {
   if (options === undefined) return ANY_TAG;
   if (typeof options !== 'object' || options === null) return undefined;
-  const { tag, into, signal, timeout, stream } = options;
+  const { tag, into, signal, timeout } = options;
   const plain =
-    into === undefined && signal === undefined && timeout === undefined && stream === undefined;
+    into === undefined &&
+    signal === undefined &&
+    timeout === undefined &&
+    priorWork(options) === undefined;
   return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
 }
 
@@ -41,7 +50,7 @@ export function plainReceiveTag(options: ReceiveOptions | null | undefined): num
 export class Receive {
   readonly tag: number = ANY_TAG;
   readonly into: Data | undefined;
-  readonly stream: bigint | undefined;
+  readonly after: PriorWork | undefined;
   /** Made only where it is needed, since most receives have no signal or timeout. */
   cancellation: Cancellation | undefined;
 
@@ -55,7 +64,7 @@ export class Receive {
     if (ArrayBuffer.isView(options)) throw invalid('Pass the target as receive({ into }).');
     if (options.tag !== undefined) this.tag = checkTag(options.tag);
     this.into = options.into;
-    this.stream = options.stream;
+    this.after = priorWork(options);
     if (this.into !== undefined) toSpan(this.into, true);
     if (options.signal !== undefined || options.timeout !== undefined) {
       this.cancellation = new Cancellation(RECEIVE, options);

@@ -24,7 +24,7 @@ export function streamOver(connection: Connection, tag: number): Duplex {
   // A stream reports its own failures, so it neither adds to those of `flush` nor takes them.
   const send = (data: Data, synchronous: boolean, until?: AbortSignal): Promise<void> =>
     rejecting(() => {
-      const message = { source: toSpan(data, false), tag, synchronous, stream: undefined };
+      const message = { source: toSpan(data, false), tag, synchronous, after: undefined };
       const operation = connection.sending(message, { signal: until });
       operation.droppable = false;
       return scheduler.submit(operation);

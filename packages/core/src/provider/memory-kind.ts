@@ -60,4 +60,5 @@ export interface CopyEngine {
   copy(target: Allocation, source: Allocation, plan: Plan): Promise<void>;
   /** Waits for the work now queued on a caller's stream. */
   waitForStream?(stream: bigint, near: DeviceAllocation | undefined): Promise<void>;
+  waitForEvent?(event: bigint, near: DeviceAllocation | undefined): Promise<void>;
 }

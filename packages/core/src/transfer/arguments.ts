@@ -6,6 +6,16 @@ import { checkOptions, type WaitOptions } from '../progress/cancellation.js';
 export interface TransferOptions extends WaitOptions {
   /** A stream of the device whose memory is moved. The transfer waits for the work queued on it. */
   readonly stream?: bigint;
+  /** An event of that device, which has been recorded. The transfer waits for it to happen. */
+  readonly event?: bigint;
+}
+
+/** A caller's work on a device, which a transfer waits for. */
+export type PriorWork = Pick<TransferOptions, 'stream' | 'event'>;
+
+export function priorWork(options: TransferOptions | undefined): PriorWork | undefined {
+  if (options?.stream === undefined && options?.event === undefined) return undefined;
+  return { stream: options.stream, event: options.event };
 }
 
 export function show(value: unknown): string {
@@ -36,13 +46,17 @@ export function checkTag(tag: unknown): number {
   throw invalid(`A tag must be a whole number from 0 to 4294967295, not ${show(tag)}.`);
 }
 
+function checkHandle(handle: unknown, name: string): void {
+  if (handle === undefined) return;
+  if (typeof handle !== 'bigint' || BigInt.asUintN(64, handle) !== handle) {
+    throw invalid(`${name} must be the ${name}'s handle as a bigint, not ${show(handle)}.`);
+  }
+}
+
 export function checkTransferOptions(options: TransferOptions | undefined): void {
   checkOptions(options);
-  const stream: unknown = options?.stream;
-  if (stream === undefined) return;
-  if (typeof stream !== 'bigint' || BigInt.asUintN(64, stream) !== stream) {
-    throw invalid(`stream must be a stream's handle as a bigint, not ${show(stream)}.`);
-  }
+  checkHandle(options?.stream, 'stream');
+  checkHandle(options?.event, 'event');
 }
 
 export function bytesOf(view: ArrayBufferView): Uint8Array {

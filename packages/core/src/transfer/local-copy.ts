@@ -1,7 +1,7 @@
 import { invalid, toHawserError } from '../errors.js';
 import { cancellable } from '../progress/cancellation.js';
 import type { Services } from '../services.js';
-import { checkTransferOptions, type TransferOptions } from './arguments.js';
+import { checkTransferOptions, priorWork, type TransferOptions } from './arguments.js';
 import type { NearPlace, Span } from './places.js';
 import { contiguous } from './plans.js';
 
@@ -45,9 +45,10 @@ export function copyLocally(
     target.place.enter();
     source.place.enter();
     try {
-      if (options?.stream !== undefined) {
+      const after = priorWork(options);
+      if (after !== undefined) {
         const local = source.place.kind === 'host' ? target.place : source.place;
-        await services.memories.waitForStream(options.stream, local, 'host', guard);
+        await services.memories.waitForWork(after, local, 'host', guard);
       }
       const plan = contiguous(target.offset, source.offset, source.byteLength);
       await services.mover.move(target.place, source.place, plan, guard);

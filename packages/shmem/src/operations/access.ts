@@ -20,6 +20,10 @@ export function access<T>(
   const needs = (): Promise<RemoteRegion> => link.attach(segment);
   if (options === undefined) return link.later(needs, (attached) => start(attached, undefined));
   return limited(`operation on PE ${rank}`, options, (signal) =>
-    link.later(needs, (attached) => start(attached, { signal, stream: options.stream }), signal),
+    link.later(
+      needs,
+      (attached) => start(attached, { signal, stream: options.stream, event: options.event }),
+      signal,
+    ),
   );
 }

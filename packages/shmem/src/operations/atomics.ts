@@ -125,6 +125,6 @@ export function putSignal(
   };
   if (options === undefined) return inTurn();
   return limited('put with signal', options, (limit) =>
-    inTurn({ signal: limit, stream: options.stream }),
+    inTurn({ signal: limit, stream: options.stream, event: options.event }),
   );
 }

@@ -26,9 +26,9 @@ export function send(
   const link = parts.completion.use(parts.links.to(rank));
   if (options === undefined) return link.withPeer((peer) => peer.send(source));
   return limited('send', options, (signal) => {
-    const { synchronous, stream } = options;
+    const { synchronous, stream, event } = options;
     return link.withPeer(
-      (peer) => peer.send(source, { tag: USER, synchronous, stream, signal }),
+      (peer) => peer.send(source, { tag: USER, synchronous, stream, event, signal }),
       signal,
     );
   });
