@@ -1,15 +1,16 @@
-import { atLeast, GiB, KiB, MiB, type Row, ucx } from '../row.js';
+import { atLeast, atMost, GiB, KiB, MiB, type Row, ucx } from '../row.js';
 import type { Job, PutJob } from '../sides/job.js';
 
 const transport = 'cuda-ipc';
 const PAGES = 4096;
 
-const pages = (pageBytes: number): Job => ({
+const pages = (pageBytes: number, separately = false): Job => ({
   work: 'pages',
   transport,
   pageBytes,
   pages: PAGES,
   poolBytes: 2 * GiB,
+  separately,
 });
 
 const put = (bytes: number, pace: PutJob['pace']): Job => ({
@@ -23,15 +24,25 @@ const put = (bytes: number, pace: PutJob['pace']): Job => ({
 const ucxPuts = (bytes: number, iterations: number, tunings: string[], times?: number) =>
   ucx('sm,cuda_ipc,cuda_copy', `-t ucp_put_bw -m cuda -s ${bytes}`, iterations, tunings, times);
 
+// UCX puts one page again and again, which is no harder than scattered ones.
+const ucxPages = ucxPuts(32 * KiB, 10 * PAGES, ['-O 32', '-O 256 -z'], PAGES);
+
 export const gpuRows: readonly Row[] = [
   {
     name: 'gpu 4,096 pages of 32 KiB',
     pinning: 'all CPUs',
     unit: 'time',
     job: pages(32 * KiB),
-    // UCX puts one page again and again, which is no harder than scattered ones.
-    against: ucxPuts(32 * KiB, 10 * PAGES, ['-O 32', '-O 256 -z'], PAGES),
+    against: ucxPages,
     target: atLeast(100),
+  },
+  {
+    name: 'gpu 4,096 separate puts of 32 KiB',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: pages(32 * KiB, true),
+    against: ucxPages,
+    target: atLeast(20),
   },
   {
     name: 'gpu 256 MiB put',
@@ -48,6 +59,7 @@ export const gpuRows: readonly Row[] = [
     job: put(8, 'flushed'),
     against: ucxPuts(8, 40_000, ['-O 1', '-O 1 -z']),
     compare: 'time',
+    target: atMost(1),
   },
   ...[4, 32, 256].map((kib): Row => ({
     name: `gpu 4,096 pages of ${kib} KiB, one put`,

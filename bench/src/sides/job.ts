@@ -23,6 +23,8 @@ export interface PagesJob extends Over {
   readonly pageBytes: number;
   readonly pages: number;
   readonly poolBytes: number;
+  /** A put for each page, with its promise dropped, in place of one call for all. */
+  readonly separately?: boolean;
 }
 
 export interface MessageJob extends Over {

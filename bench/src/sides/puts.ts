@@ -1,4 +1,4 @@
-import type { Data, Peer, RemoteRegion } from 'hawser';
+import type { Data, Peer, Region, RemoteRegion } from 'hawser';
 import { randomize, scattered, whole } from './contents.js';
 import type { PagesJob, PutJob } from './job.js';
 import type { Sender } from './sender.js';
@@ -53,11 +53,16 @@ export async function timePages(sender: Sender, job: PagesJob): Promise<number> 
   const layout = { pageBytes, from: Uint32Array.from(from.pages), to: Uint32Array.from(to.pages) };
   const source = sender.source('region', poolBytes);
   const remote = await sender.target(poolBytes);
+  const parts = job.separately
+    ? from.pages.map((page) => (source as Region).subregion(page * pageBytes, pageBytes))
+    : undefined;
   await randomize(source, from);
   const seconds = await secondsEach(
     async (count) => {
       for (let i = 0; i < count; i++) {
-        await remote.putPages(source, layout);
+        if (parts)
+          parts.forEach((part, page) => void remote.put(part, to.pages[page]! * pageBytes));
+        else await remote.putPages(source, layout);
         await sender.peer.flush();
       }
     },
