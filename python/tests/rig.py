@@ -130,11 +130,11 @@ def own_id(peer):
 
 
 class WithNode(Case):
-    options = None
+    options = env = None
 
     @classmethod
     def setUpClass(cls):
-        cls.node = Node(cls.options)
+        cls.node = Node(cls.options, env=cls.env)
         cls.addClassCleanup(cls.node.kill)
 
     def setUp(self):

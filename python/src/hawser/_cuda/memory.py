@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from ctypes import addressof, byref, c_int, c_void_p
 from typing import Any
 
 from .._arguments import check_integer
+from .._errors import invalid
 from .._memory import Memory, address_of
 from .device import Device, devices
-from .driver import ask, call
+from .driver import call
 
 _DEVICE_ORDINAL = 9
 
@@ -25,8 +27,12 @@ class CudaMemory(Memory):
     def at(cls, address: int, byte_length: int, keep: object) -> CudaMemory:
         """Another library's memory, which lives as long as `keep`."""
         visible = devices()
-        ordinal = ask("cuPointerGetAttribute", _DEVICE_ORDINAL, address, code="INVALID_ARGUMENT")
-        return cls(visible[ordinal], address, byte_length, keep)
+        ordinal = c_int(-1)
+        attributes, answers = c_int(_DEVICE_ORDINAL), c_void_p(addressof(ordinal))
+        call("cuPointerGetAttributes", 1, byref(attributes), byref(answers), address)
+        if ordinal.value < 0:
+            raise invalid(f"No GPU has memory at {address:#x}.")
+        return cls(visible[ordinal.value], address, byte_length, keep)
 
     @property
     def address(self) -> int:
