@@ -6,7 +6,13 @@ import type { Tally } from '../observe/stats.js';
 import type { PeerBoard } from '../progress/board.js';
 import { pacer } from '../progress/pacer.js';
 import type { Platform } from '../provider/platform.js';
-import { lengthOf, readSmall, SMALL_BYTES, smallBytes } from '../transfer/small-copy.js';
+import {
+  lengthOf,
+  readSmall,
+  SMALL_BYTES,
+  smallBytes,
+  writeEight,
+} from '../transfer/small-copy.js';
 import type { Attachment } from './attachment.js';
 
 const MAX_BYTES = 128 << 10;
@@ -58,10 +64,12 @@ export class Shortcut {
   put(source: unknown, offset: number): Promise<void> | undefined {
     if (!ArrayBuffer.isView(source))
       return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
-    const length = lengthOf(source);
+    const plain = source instanceof Uint8Array;
+    const length = plain ? source.length : lengthOf(source);
     if (!this.admits(offset, length, this.putLimit)) return undefined;
-    if (source instanceof Uint8Array) this.bytes.set(source, offset);
-    else if (length <= SMALL_BYTES) this.bytes.set(smallBytes(source, length), offset);
+    if (plain) {
+      if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);
+    } else if (length <= SMALL_BYTES) this.bytes.set(smallBytes(source, length), offset);
     else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
     else return undefined;
     this.board.wakeWatcher();

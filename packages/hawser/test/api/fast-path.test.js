@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { code, folder, pair } from './pair.js';
+import { attached, code, folder, pair } from './pair.js';
 import { start } from './program.js';
 
 const ROUNDS = 20_000;
@@ -64,6 +64,21 @@ traced('small operations on shm make no system call (needs strace)', async (t) =
     lines.slice(first + 1, second).filter((line) => !isWakeUp(line)),
     [],
   );
+});
+
+test('a put of 8 bytes keeps every bit, whatever they would mean as a double', async (t) => {
+  const { region, remote } = await attached(t, 16, { transports: 'shm' });
+  const nans = ['7ff0000000000001', '7ff8000000000123', 'fff7fffffff7ffff', 'ffffffffffffffff'];
+  const others = ['8000000000000000', '0000000000000001', 'fff0000000000000', '81828384f5f6f7f8'];
+  const words = [...nans, ...others].map((hex) => Buffer.from(hex, 'hex').reverse());
+  const wrong = new Set();
+  // Often enough for the optimising compiler to take over.
+  for (let i = 0; i < 200_000; i++) {
+    const [word, offset] = [words[i % words.length], i % 9];
+    void remote.put(word, offset);
+    if (word.compare(region.bytes, offset, offset + 8) !== 0) wrong.add(word.toString('hex'));
+  }
+  t.deepEqual([...wrong], []);
 });
 
 test('timers fire while awaited small puts run without a break', async (t) => {
