@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { whyNoOshmem } from './pes/launch.js';
 import type { Contender } from './row.js';
 
 const PROBES = {
@@ -34,6 +35,7 @@ export function whySkipped(
   timeoutMs: number,
 ): string | undefined {
   if ('ucx' in contender) return ucx === undefined ? 'ucx_perftest was not found.' : undefined;
+  if (contender.job.work === 'pes') return whyNoOshmem();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
   return contender.job.transport === 'cuda-ipc' ? whyNo('gpu', timeoutMs) : undefined;
 }

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Row } from './row.js';
 import { gpuRows } from './rows/gpu.js';
+import { peRows } from './rows/pes.js';
 import { runtimeRows } from './rows/runtime.js';
 import { shmRows } from './rows/shm.js';
 import { tcpRows } from './rows/tcp.js';
 import { ucxAt } from './ucx/locate.js';
 
-const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...runtimeRows];
+const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...peRows, ...runtimeRows];
 
 export const HELP = `Usage: npm run bench -- [options]
 

@@ -1,6 +1,7 @@
 import type { Placement } from './cpus.js';
 import { runPair } from './pair.js';
-import type { Contender } from './row.js';
+import { runPes } from './pes/launch.js';
+import type { Contender, Row } from './row.js';
 import { runPerftest, type UcxTest } from './ucx/perftest.js';
 
 export interface Rig {
@@ -30,10 +31,10 @@ export class Series {
   /** Gives the figure, if there is one. */
   async runRound(): Promise<number | undefined> {
     if (this.skipped !== undefined || this.failure !== undefined) return undefined;
-    const { contender, rig } = this;
+    const { contender } = this;
     try {
       const figure = await ('job' in contender
-        ? runPair(contender.job, rig.placement, rig.timeoutMs)
+        ? this.runJob(contender.job)
         : this.runUcx(contender.ucx));
       this.figures.push(figure);
       return figure;
@@ -43,6 +44,13 @@ export class Series {
       console.error(`  ${contender.name} failed: ${message}`);
       return undefined;
     }
+  }
+
+  private runJob(job: Row['job']): Promise<number> {
+    const { placement, timeoutMs } = this.rig;
+    return job.work === 'pes'
+      ? runPes(job, placement, timeoutMs)
+      : runPair(job, placement, timeoutMs);
   }
 
   private async runUcx(test: UcxTest): Promise<number> {
