@@ -92,6 +92,12 @@ importers:
       '@hawser/provider-cuda-ipc':
         specifier: workspace:*
         version: link:../provider-cuda-ipc
+      '@hawser/provider-efa':
+        specifier: workspace:*
+        version: link:../provider-efa
+      '@hawser/provider-neuron':
+        specifier: workspace:*
+        version: link:../provider-neuron
       '@hawser/provider-shm':
         specifier: workspace:*
         version: link:../provider-shm
@@ -115,6 +121,24 @@ importers:
         version: 8.9.2
 
   packages/provider-cuda-ipc:
+    dependencies:
+      '@hawser/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
+
+  packages/provider-efa:
+    dependencies:
+      '@hawser/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
+
+  packages/provider-neuron:
     dependencies:
       '@hawser/core':
         specifier: workspace:*

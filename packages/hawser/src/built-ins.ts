@@ -1,6 +1,9 @@
 import type { ProviderDefinition } from '@hawser/core/provider';
 import cudaIpc from '@hawser/provider-cuda-ipc';
+import efa from '@hawser/provider-efa';
+import neuron from '@hawser/provider-neuron';
 import shm from '@hawser/provider-shm';
 import tcp from '@hawser/provider-tcp';
 
-export const builtIns: readonly ProviderDefinition[] = [shm, cudaIpc, tcp];
+/** Of two that cost the same, the later one is chosen. */
+export const builtIns: readonly ProviderDefinition[] = [shm, cudaIpc, neuron, tcp, efa];

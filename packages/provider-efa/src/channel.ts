@@ -1,0 +1,62 @@
+import type { PeerLink, Progress } from '@hawser/core/provider';
+import { fabricAddon } from '@hawser/native';
+import { fromCall } from './errors.js';
+import type { Fabric } from './fabric.js';
+import { Head, HEAD_BYTES } from './packets.js';
+import type { Route } from './routes.js';
+
+/** By then the peer's thread naps for longer than a call over the control link takes. */
+const DROWSY_MS = 4;
+const WAKE = 'wake';
+
+/** The packets to one peer, numbered. */
+export class Channel {
+  private readonly native = fabricAddon();
+  private readonly head = Buffer.alloc(HEAD_BYTES);
+  private readonly words = new Int32Array(this.head.buffer, this.head.byteOffset, HEAD_BYTES / 4);
+  private lastActive = Date.now();
+
+  constructor(
+    private readonly fabric: Fabric,
+    private readonly route: Route,
+    name: Buffer,
+    private readonly link: PeerLink,
+    private readonly progress: Progress,
+  ) {
+    name.copy(this.head);
+    link.handle(WAKE, () => void progress.stir());
+  }
+
+  /** Throws a `HawserError`. */
+  send(type: number, word: number, payload: Uint8Array, prefix?: Uint8Array): boolean {
+    const { words, route } = this;
+    words[Head.word / 4] = word;
+    words[Head.type / 4] = type;
+    try {
+      if (
+        !this.native.fabricSend(
+          this.fabric.handle,
+          route.rail.index,
+          route.id,
+          this.head,
+          payload,
+          prefix,
+        )
+      )
+        return false;
+    } catch (error) {
+      throw fromCall(error, 'send over EFA', 'HAWSER_PEER_LOST');
+    }
+    words[Head.sequence / 4]!++;
+    this.progress.stir();
+    this.rouse();
+    return true;
+  }
+
+  /** No descriptor says that EFA has a completion, so after a silence the control link wakes the peer. */
+  rouse(): void {
+    const now = Date.now();
+    if (now - this.lastActive > DROWSY_MS) this.link.request(WAKE, null).catch(() => undefined);
+    this.lastActive = now;
+  }
+}

@@ -1,0 +1,25 @@
+import { type Container, defineProvider, tokens } from '@hawser/core/provider';
+import { registerPlatform } from '@hawser/native';
+import { EfaProvider } from './provider.js';
+import { Session } from './session.js';
+import { settings } from './settings.js';
+import { SynapseMemory } from './synapse-memory.js';
+
+export default defineProvider({
+  name: 'efa',
+  settings,
+  register(container, values) {
+    registerPlatform(container);
+    let shared: Session | undefined;
+    const session = (parts: Container): Session =>
+      (shared ??= new Session(
+        values,
+        parts.resolve(tokens.progress),
+        parts.resolve(tokens.fallbacks),
+      ));
+    container.register(tokens.memoryKind, {
+      useFactory: (parts) => new SynapseMemory(session(parts)),
+    });
+    container.register(tokens.provider, { useFactory: (parts) => new EfaProvider(session(parts)) });
+  },
+});

@@ -1,0 +1,132 @@
+import type { HawserError } from '@hawser/core/provider';
+import { fabricAddon } from '@hawser/native';
+import { calling } from './errors.js';
+import type { Fabric, Rail } from './fabric.js';
+
+/** How long what is unfinished has, once nobody uses its route. */
+const LINGER_MS = 300;
+/**
+ * Unused routes stay in the address vector: the fabric `efa` numbers a peer's messages there, and
+ * the peer may come back while it still counts on.
+ */
+const MAX_UNUSED = 4096;
+
+export interface RouteUser {
+  onRoom(): void;
+  onFailure(error: HawserError): void;
+}
+
+/** From one of our NICs to one of a peer's. Two links between the same contexts share it. */
+export interface Route {
+  readonly id: number;
+  readonly rail: Rail;
+  readonly name: string;
+  readonly users: Set<RouteUser>;
+}
+
+/** The address vectors of a fabric. */
+export class Routes {
+  private readonly byName = new Map<string, Route>();
+  private readonly byId = new Map<number, Route>();
+  private readonly unused = new Set<Route>();
+
+  /** `stir` is called when there are events to poll for. */
+  constructor(
+    private readonly fabric: Fabric,
+    private readonly stir: () => void,
+  ) {}
+
+  acquire(rail: Rail, address: Buffer, user: RouteUser): Route {
+    const name = `${rail.index} ${address.toString('hex')}`;
+    const route = this.byName.get(name) ?? this.add(rail, address, name);
+    this.unused.delete(route);
+    route.users.add(user);
+    return route;
+  }
+
+  /** With `awaited`, a promise hangs on what is unfinished, so the process stays alive for it. */
+  release(route: Route, user: RouteUser, awaited: boolean): void {
+    route.users.delete(user);
+    if (route.users.size > 0 || !this.isLive(route)) return;
+    this.unused.add(route);
+    const [oldest] = this.unused;
+    if (this.unused.size > MAX_UNUSED) this.remove(oldest!);
+    if (!this.isBusy(route)) return;
+    const timer = setTimeout(() => {
+      if (route.users.size === 0 && this.isBusy(route)) this.remove(route);
+    }, LINGER_MS);
+    if (!awaited) timer.unref();
+  }
+
+  onRoom(id: number): void {
+    for (const user of this.byId.get(id)?.users ?? []) user.onRoom();
+  }
+
+  /** After one loss, nothing that follows on the route can be trusted to arrive. */
+  fail(id: number, error: HawserError): void {
+    const route = this.byId.get(id);
+    if (route === undefined) return;
+    this.remove(route);
+    for (const user of [...route.users]) user.onFailure(error);
+  }
+
+  private add(rail: Rail, address: Buffer, name: string): Route {
+    const { fabric } = this;
+    const route = { id: fabric.nextId(), rail, name, users: new Set<RouteUser>() };
+    fabric.start(rail);
+    calling("insert the peer's address", 'HAWSER_UNREACHABLE', (native) =>
+      native.fabricAddRoute(fabric.handle, rail.index, route.id, address),
+    );
+    this.byName.set(name, route);
+    this.byId.set(route.id, route);
+    return route;
+  }
+
+  private isLive(route: Route): boolean {
+    return !this.fabric.closed && this.byId.has(route.id);
+  }
+
+  private isBusy(route: Route): boolean {
+    return (
+      this.isLive(route) &&
+      fabricAddon().fabricIsBusy(this.fabric.handle, route.rail.index, route.id)
+    );
+  }
+
+  private remove(route: Route): void {
+    if (this.isLive(route))
+      fabricAddon().fabricRemoveRoute(this.fabric.handle, route.rail.index, route.id);
+    this.byName.delete(route.name);
+    this.byId.delete(route.id);
+    this.unused.delete(route);
+    this.stir();
+  }
+}
+
+/** The routes of one user to one peer, each made when first needed. */
+export class Destination {
+  private readonly known = new Map<number, Route>();
+
+  constructor(
+    private readonly routes: Routes,
+    /** Of the peer's rails. */
+    readonly addresses: readonly Buffer[],
+    private readonly user: RouteUser,
+  ) {}
+
+  route(rail: Rail, remoteRail: number): Route {
+    const slot = rail.index * this.addresses.length + remoteRail;
+    let route = this.known.get(slot);
+    if (route === undefined)
+      this.known.set(
+        slot,
+        (route = this.routes.acquire(rail, this.addresses[remoteRail]!, this.user)),
+      );
+    return route;
+  }
+
+  release(awaited: boolean): void {
+    for (const route of this.known.values()) this.routes.release(route, this.user, awaited);
+    this.known.clear();
+  }
+}
