@@ -12,6 +12,7 @@ export interface Parts {
   readonly objects: Objects;
   /** Whether connections are made, and keys fetched, ahead of their first use. */
   readonly eager: boolean;
+  readonly spinMicroseconds: number;
   /** The tag of the next team that this PE joins. */
   nextTag: number;
   /** Why calls are refused, once `finalize` has been called. */

@@ -59,7 +59,7 @@ async function meet(
   heap: Heap,
   launcher: Launcher,
   ending: Ending,
-  { shmem, providers }: LoadedSettings,
+  { core, shmem, providers }: LoadedSettings,
 ): Promise<Group> {
   // An operator who has set where contexts listen gets no second port.
   const listening = (providers.tcp?.host ?? providers.tcp?.port) !== undefined;
@@ -75,6 +75,7 @@ async function meet(
       links,
       heap,
       eager,
+ spinMicroseconds: core.spin,
       completion: new Completion(),
       objects: new Objects(),
       nextTag: FIRST_TEAM + 1,

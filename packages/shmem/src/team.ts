@@ -9,7 +9,7 @@ import {
   type TypedArray,
 } from './arguments.js';
 import { allToAll } from './collectives/all-to-all.js';
-import { barrier, synchronize } from './collectives/barrier.js';
+import { synchronize } from './collectives/barrier.js';
 import { broadcast } from './collectives/broadcast.js';
 import { checkReduction, type Reduction } from './collectives/combine.js';
 import { collect } from './collectives/gather.js';
@@ -40,12 +40,12 @@ export class Team {
 
   /** A `quiet`, then a wait for every member. After a timeout, this PE still counts as arrived. */
   barrier(options?: WaitOptions): Promise<void> {
-    return this.meet(this.enterBarrier, options);
+    return this.meet('barrier', options);
   }
 
   /** Waits for every member, and completes nothing. */
   sync(options?: WaitOptions): Promise<void> {
-    return this.meet(() => synchronize(this.group), options);
+    return this.meet('sync', options);
   }
 
   /** Copies the root's source to every member's destination, the root's too. */
@@ -109,13 +109,11 @@ export class Team {
     return Number.isInteger(theirs) && theirs >= 0 && theirs < size ? Math.abs(theirs) : undefined;
   }
 
-  private readonly enterBarrier = (): Promise<void> => barrier(this.group);
-
-  private meet(collective: () => Promise<void>, options: WaitOptions | undefined): Promise<void> {
+  private meet(as: 'barrier' | 'sync', options: WaitOptions | undefined): Promise<void> {
     const { group } = this;
     if (group.parts.refusal !== undefined) return rejected(group.parts.refusal);
-    if (options === undefined) return group.run(collective);
-    return limited('barrier', options, (signal) => orAbort(group.run(collective), signal));
+    if (options === undefined) return synchronize(group, as);
+    return limited(as, options, (signal) => orAbort(synchronize(group, as), signal));
   }
 
   private checkPair(dest: TypedArray, source: TypedArray): void {

@@ -1,5 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const cli = fileURLToPath(new URL('../../hawser/dist/cli/main.js', import.meta.url));
@@ -38,8 +40,28 @@ export function start([file, ...args], env = {}, input = '') {
   return { child, ended, printed };
 }
 
-export function runJob(size, name, { args = [], env = {}, launcher = 'hawser run' } = {}) {
-  return start([...launchers[launcher](size), process.execPath, program(name), ...args], env).ended;
+export function runJob(
+  size,
+  name,
+  { args = [], env = {}, launcher = 'hawser run', wrapper = [] } = {},
+) {
+  const command = [...wrapper, process.execPath, program(name), ...args];
+  return start([...launchers[launcher](size), ...command], env).ended;
+}
+
+function running(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** Of the processes that printed `pid N`, those that do not go away. */
+export async function survivors(output) {
+  const pids = [...output.matchAll(/pid (\d+)/g)].map(([, pid]) => pid);
+  for (let tries = 0; tries < 200 && pids.some(running); tries++) await sleep(50);
+  return pids.filter(running);
 }
 
 /** One job plays every scenario, since starting its PEs takes longer than most of them do. */

@@ -3,22 +3,32 @@ import type { Group } from './group.js';
 /** Not empty, since core has a shorter path for a message with bytes. */
 const ARRIVED = Uint8Array.of(0xba);
 
-/** Dissemination: after each round, a member has heard of twice as many. */
-export async function synchronize(group: Group): Promise<void> {
-  for (let distance = 1; distance < group.size; distance *= 2) {
-    const sent = group.send(group.ahead(distance), ARRIVED);
-    const from = group.ahead(-distance);
-    await sent;
-    const { byteLength, data } = await group.next(from);
-    if (byteLength !== 1 || data[0] !== ARRIVED[0]) throw group.mismatch(from);
-  }
-}
+/** Sends that finish on the spot share one promise, which need not be awaited twice. */
+let settled: Promise<void> | undefined;
 
-/** A PE whose operations failed still takes part, so that the others do not wait for ever. */
-export async function barrier(group: Group): Promise<void> {
+/**
+ * Dissemination: after each round, a member has heard of twice as many. `barrier` and `sync` are
+ * calls of their own, which wait for their turn; a `step` is part of a collective that has it. It is
+ * all one function, since each await costs a tenth of a barrier between two cores.
+ */
+export async function synchronize(group: Group, as: 'barrier' | 'sync' | 'step' = 'step'): Promise<void> {
   const { completion } = group.parts;
-  const draining = completion.drain();
-  if (draining !== undefined) await draining;
-  await synchronize(group);
-  completion.report();
+  const turn = as === 'step' ? undefined : group.enter();
+  if (turn !== undefined) await turn;
+  try {
+    const draining = as === 'barrier' ? completion.drain() : undefined;
+    if (draining !== undefined) await draining;
+    for (let distance = 1; distance < group.size; distance *= 2) {
+      const sent = group.send(group.ahead(distance), ARRIVED);
+      if (sent !== settled) await sent;
+      settled = sent;
+      const from = group.ahead(-distance);
+      const { byteLength, data } = await group.next(from);
+      if (byteLength !== 1 || data[0] !== ARRIVED[0]) throw group.mismatch(from);
+    }
+  } finally {
+    if (as !== 'step') group.leave();
+  }
+  // A PE whose operations failed has still taken part, so that the others do not wait for ever.
+  if (as === 'barrier') completion.report();
 }

@@ -1,5 +1,6 @@
 import { HawserError, type Message } from '@hawser/core';
-import { DONE, ignore } from '../errors.js';
+import { Fifo } from '@hawser/core/provider';
+import { ignore } from '../errors.js';
 import type { Link } from '../links/link.js';
 import type { Parts } from '../parts.js';
 
@@ -20,8 +21,8 @@ export class Group {
   readonly rank: number;
   readonly size: number;
   private readonly own: { readonly tag: number };
-  private last: Promise<unknown> = DONE;
-  private running = 0;
+  private busy = false;
+  private readonly waiting = new Fifo<() => void>();
   private broken: Error | undefined;
 
   constructor(
@@ -33,11 +34,26 @@ export class Group {
     this.own = { tag: members.tagOf(this.rank) };
   }
 
-  /** Runs collectives one at a time, in the order of their calls. */
-  run<T>(collective: () => Promise<T>): Promise<T> {
-    const result = this.running++ === 0 ? collective() : this.last.then(collective);
-    this.last = result.then(this.leave, this.leave);
-    return result;
+  /** Collectives run one at a time, in the order of their calls. Gives what to wait for, if anything. */
+  enter(): Promise<void> | undefined {
+    if (this.busy) return new Promise((resolve) => this.waiting.push(resolve));
+    this.busy = true;
+    return undefined;
+  }
+
+  leave(): void {
+    if (this.waiting.size === 0) this.busy = false;
+    else this.waiting.shift()!();
+  }
+
+  async run<T>(collective: () => Promise<T>): Promise<T> {
+    const turn = this.enter();
+    if (turn !== undefined) await turn;
+    try {
+      return await collective();
+    } finally {
+      this.leave();
+    }
   }
 
   /** The member so many places on, in a ring. */
@@ -93,8 +109,4 @@ export class Group {
         'Every member must make the same calls, in the same order, with the same sizes and types.',
     ));
   }
-
-  private readonly leave = (): void => {
-    this.running--;
-  };
 }

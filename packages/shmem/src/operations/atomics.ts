@@ -4,7 +4,7 @@ import { DONE, ignore, invalid, show } from '../errors.js';
 import { limited } from '../limits.js';
 import type { Parts } from '../parts.js';
 import { access } from './access.js';
-import { checkPut, type Memory, putAt } from './transfers.js';
+import { type Memory, sourceFor } from './transfers.js';
 import { type Cell, cellOf } from './words.js';
 
 export type Update = 'fetchAdd' | 'fetchAnd' | 'fetchOr' | 'fetchXor' | 'swap';
@@ -87,8 +87,9 @@ export function putSignal(
   parts: Parts,
   ...[dest, source, signals, index, value, operation, rank, options]: SignalArguments
 ): Promise<void> {
-  const [place, data] = checkPut(parts, dest, source);
   const cell = cellOf(parts, signals, index, value);
+  const place = parts.objects.locate(dest, 'The destination');
+  const data = sourceFor(place, dest, source);
   const name = ({ set: 'swap', add: 'fetchAdd' } as const)[operation];
   if (!['set', 'add'].includes(operation))
     throw invalid(`A signal's operation is 'set' or 'add', not ${show(operation)}.`);
@@ -102,11 +103,10 @@ export function putSignal(
 
   // Such a put fails only with its peer, so the signal can be issued right behind it.
   const plain = options === undefined && place.segment.onHost && ArrayBuffer.isView(data);
-  const remote = plain && link.ready(place.segment) ? link.ready(cell.segment) : undefined;
-  if (remote !== undefined) {
-    const written = putAt(parts, place, data, rank, undefined);
+  const [target, remote] = [link.ready(place.segment), link.ready(cell.segment)];
+  if (plain && target !== undefined && remote !== undefined) {
+    const written = target.put(data, place.offset);
     const signalled = signal(remote);
-    written.catch(ignore);
     return signalled.then(() => written);
   }
 
@@ -114,8 +114,8 @@ export function putSignal(
   const inTurn = (given?: TransferOptions): Promise<void> => {
     let writing = DONE;
     const write = async (): Promise<RemoteRegion> => {
-      const [target, flags] = [await link.attach(place.segment), await link.attach(cell.segment)];
-      await (writing = target.put(data, place.offset, given));
+      const [copy, flags] = [await link.attach(place.segment), await link.attach(cell.segment)];
+      await (writing = copy.put(data, place.offset, given));
       return flags;
     };
     return link.later(write, signal, given?.signal).then(ignore, async (error: unknown) => {

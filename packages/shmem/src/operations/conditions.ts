@@ -11,18 +11,22 @@ export interface WaitSetOptions extends WaitOptions {
 /** One value for all elements, or one for each. */
 export type Values = Word | ArrayLike<Word>;
 
-const barrier = new Int32Array(1);
+const scratch = new Int32Array(1);
+const REORDERS_LOADS = process.arch !== 'x64';
 
-/** An element, after which whatever was written before it can be read. */
+/** Call on a word just read. After it, whatever was written before that word can be read too. */
+export function acquire(word: Word): Word {
+  if (REORDERS_LOADS) {
+    Atomics.store(scratch, 0, 0);
+    Atomics.load(scratch, 0);
+  }
+  return word;
+}
+
+/** Unlike a plain read, this is one that no compiler may lift out of a caller's loop. */
 export function load(array: TypedArray, index: number): Word {
-  if (array instanceof BigInt64Array || array instanceof BigUint64Array)
-    return Atomics.load(array, index);
-  if (array instanceof Int32Array || array instanceof Uint32Array)
-    return Atomics.load(array, index);
-  const element = array[index]!;
-  Atomics.store(barrier, 0, 0);
-  Atomics.load(barrier, 0);
-  return element;
+  Atomics.load(scratch, 0);
+  return acquire(array[index]!);
 }
 
 /** Numbers and bigints compare by value. */

@@ -32,42 +32,29 @@ function checkLocal(local: Memory, name: string, dest: Memory, source: Memory): 
   if (dest.constructor !== source.constructor && isTyped(dest) && isTyped(source)) {
     checkSameType(dest, source);
   }
-  const { byteLength } = local;
+  // V8 inlines `length`, but calls a getter for `byteLength`.
+  const { length, BYTES_PER_ELEMENT } = local as Partial<TypedArray>;
+  const byteLength = length === undefined ? local.byteLength : length * BYTES_PER_ELEMENT!;
   if (byteLength === 0 && ArrayBuffer.isView(local)) checkAttached(local);
   return byteLength;
 }
 
-/** Gives where the put goes, and what to hand to core. */
-export function checkPut(parts: Parts, dest: Memory, source: Memory): [Place, Memory] {
-  checkOpen(parts);
-  const place = parts.objects.locate(dest, 'The destination');
+/** Checks the source of a put, and gives what to hand to core. */
+export function sourceFor(place: Place, dest: Memory, source: Memory): Memory {
   const byteLength = checkLocal(source, 'The source', dest, source);
   checkRoom(byteLength, place.byteLength, 'bytes');
-  const recast = byteLength > MAX_SCRIPT_COPY_BYTES && ArrayBuffer.isView(source);
-  return [place, recast && byteLength <= 2 ** 31 ? bytesOf(source) : source];
+  const recast = byteLength > MAX_SCRIPT_COPY_BYTES && byteLength <= 2 ** 31;
+  return recast && ArrayBuffer.isView(source) ? bytesOf(source) : source;
 }
 
-export function put(
-  parts: Parts,
-  dest: Memory,
-  source: Memory,
-  rank: number,
-  options?: TransferOptions,
-): Promise<void> {
-  const checked = checkPut(parts, dest, source);
-  return putAt(parts, checked[0], checked[1], rank, options);
-}
-
-export function putAt(
-  parts: Parts,
-  { segment, offset }: Place,
-  source: Memory,
-  rank: number,
-  options: TransferOptions | undefined,
-): Promise<void> {
+export function put(parts: Parts, dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
+  checkOpen(parts);
+  const place = parts.objects.locate(dest, 'The destination');
+  const data = sourceFor(place, dest, source);
+  const { segment, offset } = place;
   return (
-    parts.completion.use(parts.links.to(rank)).ready(segment)?.put(source, offset, options) ??
-    putLater(parts, segment, offset, source, rank, options)
+    parts.completion.use(parts.links.to(rank)).ready(segment)?.put(data, offset, options) ??
+    putLater(parts, segment, offset, data, rank, options)
   );
 }
 

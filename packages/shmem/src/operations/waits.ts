@@ -23,11 +23,13 @@ import { cellOf } from './words.js';
 
 /** Waits on this PE's own symmetric memory. */
 export class Waits {
-  private readonly spinner = new Spinner();
+  private readonly spinner: Spinner;
   /** Where the next `any` starts looking, so that no element is passed over for ever. */
   private turn = 0;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+ this.spinner = new Spinner(parts.spinMicroseconds);
+}
 
   test(array: TypedArray | Region, index: number, comparison: Comparison, value: Word): boolean {
     const elements = ArrayBuffer.isView(array) ? array : this.wordsOf(array, value);
@@ -56,12 +58,8 @@ export class Waits {
     checkValue(value);
     if (options !== undefined) checkOptions(options);
     const { spinner } = this;
-    const budget = options?.signal?.aborted ? 0 : spinner.budget;
-    for (let polls = 0; polls < budget; polls++) {
-      const element = load(array, index);
-      if (holds(element, comparison, value)) return spinner.hit(element, polls);
-    }
-    spinner.missed();
+    const element = options?.signal?.aborted ? undefined : spinner.poll(array, index, comparison, value);
+    if (element !== undefined) return spinner.finish(element);
     return this.sleep(place, array, index, comparison, value, options);
   }
 
@@ -77,7 +75,7 @@ export class Waits {
     const met = (): number[] =>
       indices.filter((index) => holds(load(array, index), comparison, valueAt(index)));
     let found = met();
-    if (found.length > 0 || indices.length === 0) return this.spinner.hit(found, 0);
+    if (found.length > 0 || indices.length === 0) return this.spinner.finish(found);
     return limited('wait', options, async (signal) => {
       const waits = indices.map((index) =>
         this.watch(place, array, index, comparison, valueAt(index), signal).then(() => index),
