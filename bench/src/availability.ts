@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { whyNoOshmem } from './pes/launch.js';
+import { whyNoPython } from './python/worker.js';
 import type { Contender } from './row.js';
 
 const PROBES = {
@@ -36,6 +37,7 @@ export function whySkipped(
 ): string | undefined {
   if ('ucx' in contender) return ucx === undefined ? 'ucx_perftest was not found.' : undefined;
   if (contender.job.work === 'pes') return whyNoOshmem();
+  if (contender.job.work === 'python') return whyNoPython();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
   return contender.job.transport === 'cuda-ipc' ? whyNo('gpu', timeoutMs) : undefined;
 }

@@ -3,12 +3,13 @@ import { parseArgs } from 'node:util';
 import type { Row } from './row.js';
 import { gpuRows } from './rows/gpu.js';
 import { peRows } from './rows/pes.js';
+import { pythonRows } from './rows/python.js';
 import { runtimeRows } from './rows/runtime.js';
 import { shmRows } from './rows/shm.js';
 import { tcpRows } from './rows/tcp.js';
 import { ucxAt } from './ucx/locate.js';
 
-const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...peRows, ...runtimeRows];
+const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...peRows, ...pythonRows, ...runtimeRows];
 
 export const HELP = `Usage: npm run bench -- [options]
 

@@ -1,5 +1,5 @@
 /** What a pair of processes is to measure. It crosses to them as JSON. */
-export type Job = HawserJob | { readonly work: 'zeromq' };
+export type Job = HawserJob | PythonJob | { readonly work: 'zeromq' };
 
 export type HawserJob = PutJob | PagesJob | MessageJob | StallJob | HeapJob;
 
@@ -40,6 +40,15 @@ export interface StallJob extends Over {
 export interface HeapJob extends Over {
   readonly work: 'heap';
   readonly operation: 'put' | 'get';
+}
+
+export interface PythonJob {
+  readonly work: 'python';
+  readonly through: 'hawser' | 'socket';
+  readonly bytes: number;
+  readonly source: Source;
+  /** The answer is the sum of every so many 32-bit words. */
+  readonly stride: number;
 }
 
 /** The receiver reports how to reach it; the sender, its figure. */

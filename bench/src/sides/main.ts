@@ -9,6 +9,12 @@ const told = once(process, 'message') as Promise<[string]>;
 process.on('disconnect', () => process.exit());
 
 // Only the library under test is loaded: the other may not be installed.
-const side = await (job.work === 'zeromq' ? import('./zeromq.js') : import('./hawser.js'));
-if (role === 'receiver') await side.receive(job as HawserJob, (address) => report({ address }));
-else report({ figure: await side.send(job as HawserJob, (await told)[0]) });
+if (job.work === 'python') {
+  // The sender starts its own Python, so the receiver has no part.
+  if (role === 'receiver') report({ address: '' });
+  else report({ figure: await (await import('../python/hand-over.js')).timeHandOver(job) });
+} else {
+  const side = await (job.work === 'zeromq' ? import('./zeromq.js') : import('./hawser.js'));
+  if (role === 'receiver') await side.receive(job as HawserJob, (address) => report({ address }));
+  else report({ figure: await side.send(job as HawserJob, (await told)[0]) });
+}

@@ -1,0 +1,18 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { PythonJob } from '../sides/job.js';
+
+const python = process.env.PYTHON ?? 'python3';
+const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+export function whyNoPython(): string | undefined {
+  const works = spawnSync(python, ['-c', 'import numpy']).status === 0;
+  return works ? undefined : `${python} with numpy was not found.`;
+}
+
+/** It ends when its connection does, and takes this process with it. */
+export function startWorker({ through, bytes, stride }: PythonJob, path: string): void {
+  const args = [pathOf('../../src/python/worker.py'), through, path, String(bytes), String(stride)];
+  const env = { ...process.env, PYTHONPATH: pathOf('../../../python/src') };
+  spawn(python, args, { env, stdio: 'inherit' }).on('exit', () => process.exit(1));
+}
