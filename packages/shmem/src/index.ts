@@ -1,6 +1,6 @@
 export type { Reduction } from './collectives/combine.js';
 export type { Stride } from './collectives/split.js';
-export type { SignalOperation } from './operations/atomics.js';
+export type { SignalOperation } from './operations/signals.js';
 export type { WaitSetOptions } from './operations/conditions.js';
 export type { PeMessage, PeSendOptions } from './operations/messages.js';
 export type { Pe } from './pe.js';

@@ -13,18 +13,12 @@ import { rejected } from './errors.js';
 import type { Lifetime } from './lifetime.js';
 import { limited, orAbort } from './limits.js';
 import { Allocation } from './memory/allocation.js';
-import {
-  compareSwap,
-  fetch,
-  putSignal,
-  type SignalArguments,
-  type Update,
-  update,
-} from './operations/atomics.js';
+import { compareSwap, fetch, type Update, update } from './operations/atomics.js';
 import type { Values, WaitSetOptions } from './operations/conditions.js';
 import { Locks } from './operations/locks.js';
 import { map } from './operations/map.js';
 import { type PeMessage, type PeSendOptions, receive, send } from './operations/messages.js';
+import { putSignal, type SignalArguments } from './operations/signals.js';
 import { strided } from './operations/strided.js';
 import { get, type Memory, put } from './operations/transfers.js';
 import { Waits } from './operations/waits.js';

@@ -75,7 +75,7 @@ async function meet(
       links,
       heap,
       eager,
- spinMicroseconds: core.spin,
+      spinMicroseconds: core.spin,
       completion: new Completion(),
       objects: new Objects(),
       nextTag: FIRST_TEAM + 1,

@@ -11,7 +11,9 @@ import {
   readSmall,
   SMALL_BYTES,
   smallBytes,
+  wordBytes,
   writeEight,
+  writeWord,
 } from '../transfer/small-copy.js';
 import type { Attachment } from './attachment.js';
 
@@ -65,12 +67,15 @@ export class Shortcut {
     if (!ArrayBuffer.isView(source))
       return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
     const plain = source instanceof Uint8Array;
-    const length = plain ? source.length : lengthOf(source);
+    const word = plain ? 0 : wordBytes(source);
+    const length = plain ? source.length : word || lengthOf(source);
     if (!this.admits(offset, length, this.putLimit)) return undefined;
     if (plain) {
       if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);
-    } else if (length <= SMALL_BYTES) this.bytes.set(smallBytes(source, length), offset);
-    else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
+    } else if (length <= SMALL_BYTES) {
+      if (word === 0 || !writeWord(this.view, offset, source, word))
+        this.bytes.set(smallBytes(source, length), offset);
+    } else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
     else return undefined;
     this.board.wakeWatcher();
     this.puts.count(length);

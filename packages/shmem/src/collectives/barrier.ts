@@ -11,7 +11,10 @@ let settled: Promise<void> | undefined;
  * calls of their own, which wait for their turn; a `step` is part of a collective that has it. It is
  * all one function, since each await costs a tenth of a barrier between two cores.
  */
-export async function synchronize(group: Group, as: 'barrier' | 'sync' | 'step' = 'step'): Promise<void> {
+export async function synchronize(
+  group: Group,
+  as: 'barrier' | 'sync' | 'step' = 'step',
+): Promise<void> {
   const { completion } = group.parts;
   const turn = as === 'step' ? undefined : group.enter();
   if (turn !== undefined) await turn;

@@ -47,7 +47,13 @@ export function sourceFor(place: Place, dest: Memory, source: Memory): Memory {
   return recast && ArrayBuffer.isView(source) ? bytesOf(source) : source;
 }
 
-export function put(parts: Parts, dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
+export function put(
+  parts: Parts,
+  dest: Memory,
+  source: Memory,
+  rank: number,
+  options?: TransferOptions,
+): Promise<void> {
   checkOpen(parts);
   const place = parts.objects.locate(dest, 'The destination');
   const data = sourceFor(place, dest, source);

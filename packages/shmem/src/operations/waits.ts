@@ -28,8 +28,8 @@ export class Waits {
   private turn = 0;
 
   constructor(private readonly parts: Parts) {
- this.spinner = new Spinner(parts.spinMicroseconds);
-}
+    this.spinner = new Spinner(parts.spinMicroseconds);
+  }
 
   test(array: TypedArray | Region, index: number, comparison: Comparison, value: Word): boolean {
     const elements = ArrayBuffer.isView(array) ? array : this.wordsOf(array, value);
@@ -58,7 +58,9 @@ export class Waits {
     checkValue(value);
     if (options !== undefined) checkOptions(options);
     const { spinner } = this;
-    const element = options?.signal?.aborted ? undefined : spinner.poll(array, index, comparison, value);
+    const element = options?.signal?.aborted
+      ? undefined
+      : spinner.poll(array, index, comparison, value);
     if (element !== undefined) return spinner.finish(element);
     return this.sleep(place, array, index, comparison, value, options);
   }

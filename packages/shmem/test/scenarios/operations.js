@@ -21,6 +21,37 @@ export const scenarios = {
     }
   },
 
+  async 'a put of one element keeps its bits, whatever its type'(pe) {
+    const bytes = await pe.allocate(Uint8Array, 12);
+    const patterns = [
+      [1, 0, 0x80, 0x7f, 1, 0, 0xf0, 0xff],
+      [0, 0, 0, 0x80, 0, 0, 0, 0x80],
+      [1, 2, 3, 0xf4, 5, 6, 7, 8],
+    ];
+    for (const Type of [
+      Int32Array,
+      Uint32Array,
+      Float32Array,
+      Float64Array,
+      BigInt64Array,
+      BigUint64Array,
+    ]) {
+      for (const pattern of patterns) {
+        const [size, back] = [Type.BYTES_PER_ELEMENT, new Uint8Array(12)];
+        await pe.put(bytes, back, next(pe));
+        pe.fence();
+        await pe.put(bytes.subarray(1), new Type(Uint8Array.from(pattern).buffer, 0, 1), next(pe));
+        await pe.quiet();
+        await pe.get(back, bytes, next(pe));
+        same(
+          back,
+          filled(Uint8Array, 12, (i) => (i >= 1 && i <= size ? pattern[i - 1] : 0)),
+          Type.name,
+        );
+      }
+    }
+  },
+
   async 'quiet completes non-blocking operations, and reports their errors once'(pe) {
     const array = await pe.allocate(Int32Array, 1000);
     const sent = filled(Int32Array, 1000, (i) => i * pe.size + pe.rank);
