@@ -53,6 +53,7 @@ class Connect(Case):
         path = self.folder() / "socket"
         self.listen({"path": str(path)})
         self.echoes(self.meet(self.node, path=path))
+        self.echoes(self.meet(self.node, address=str(path)))
 
     def test_a_path_needs_its_secret_or_the_listeners_address(self):
         path = self.folder() / "socket"
@@ -136,7 +137,6 @@ class Connect(Case):
             ({}, "one of"),
             ({"address": address, "port": 1}, "one of"),
             ({"address": address[:-3]}, "cut short"),
-            ({"address": "/run/a.sock"}, "path="),
             ({"address": 7}, "Expected a Hawser address"),
             ({"path": "x" * 200}, "107 bytes"),
             ({"port": 70000}, "port must"),

@@ -63,11 +63,15 @@ class Death(Case):
 region = peer.allocate(4)
 region.buffer[:] = b"kept"
 peer.send(region.export().encode())
+import select, warnings
+warnings.simplefilter("ignore", DeprecationWarning)
+bell = peer.fileno()
 if os.fork() == 0:
     try:
         peer.send(b"from the child")
     except hawser.HawserError as error:
-        print(error)
+        peer.close()
+        print(error, select.select([bell], [], [], 0)[0])
 sys.stdin.read()
 """)
         self.node("""
@@ -75,7 +79,7 @@ sys.stdin.read()
             mapped = await remote.map();
             pending = codeOf(peer.receive());
         """)
-        self.assertIn("does not survive fork", worker.hear())
+        self.assertRegex(worker.hear(), r"does not survive fork.* \[\]$")
         worker.child.kill()
         outcomes = self.node("""
             const codes = [await pending, await codeOf(remote.get(Buffer.alloc(1)))];

@@ -55,7 +55,10 @@ class Context:
         target = to_address(address, path, host, port, secret)
         link, theirs = dial(exports.incarnation, target, wait, deadline)
         with closing_on_failure(link):
-            terms = negotiate(link, exports.incarnation, theirs, name, deadline)
+            try:
+                terms = negotiate(link, exports.incarnation, theirs, name, deadline)
+            except ConnectionError as cause:
+                raise error("UNREACHABLE", f"Connecting failed. {cause}") from cause
             self._check_open()
         connection = Connection(link, terms, exports.by_secret)
         peer = Peer(self, connection, theirs, name)

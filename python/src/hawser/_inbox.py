@@ -89,7 +89,8 @@ class Inbox:
 
     def update_bell(self) -> None:
         wanted = bool(self._queues) or self._monitor.error is not None
-        if self._bell is None or wanted == self._ringing:
+        # A forked child shares the bell with its parent.
+        if self._bell is None or wanted == self._ringing or self._monitor.inherited:
             return
         self._ringing = wanted
         if wanted:

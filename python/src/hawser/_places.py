@@ -34,7 +34,8 @@ def to_address(address: object, path: object, host: object, port: object, given:
     secret = _check_secret(given)
     if sum(each is not None for each in (address, path, port)) != 1 or (host and port is None):
         raise invalid("connect takes one of: an address, path=, or port= with an optional host=.")
-    if isinstance(address, os.PathLike):
+    # No address has a slash.
+    if isinstance(address, os.PathLike) or (isinstance(address, str) and "/" in address):
         path = address
     if path is not None:
         return Address(secret or b"", path=_check_path(path))
@@ -43,7 +44,5 @@ def to_address(address: object, path: object, host: object, port: object, given:
             raise invalid("host must be a name or an IP address.")
         place = (host or "localhost", check_integer(port, "port", 1, 65535))
         return Address(secret or b"", hosts=(place,))
-    if isinstance(address, str) and "/" in address:
-        raise invalid("That is no Hawser address. Pass a socket file as path=.")
     decoded = decode_address(address)
     return decoded._replace(secret=secret or decoded.secret)

@@ -1,0 +1,87 @@
+"""The samples in docs/protocol.md. packages/core/test/protocol.test.js reads the same ones."""
+
+import re
+import socket
+import unittest
+from unittest import mock
+
+from hawser import _packets as wire
+from hawser._calls import Calls
+from hawser._capabilities import Address, Key, decode_address, decode_key, encode_key
+from hawser._dial import PREAMBLE
+from hawser._errors import error
+from hawser._frames import STEP, FrameParser, encode_json
+from hawser._handshake import negotiate, prove
+from hawser._link import Link
+from hawser._waiting import Deadline, Monitor
+from rig import ROOT
+
+
+def bytes_of(line):
+    return line.encode() if line.startswith(("{", "hawser")) else bytes.fromhex(line.split("#")[0])
+
+
+PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
+SAMPLES = {
+    name: b"".join(map(bytes_of, text.splitlines()))
+    for name, text in re.findall(r"```text sample=(\S+)\n(.*?)```", PAGE, re.DOTALL)
+}
+DIALLER, LISTENER, SECRET = "aa" * 16, "bb" * 16, b"open sesame"
+
+
+class Protocol(unittest.TestCase):
+    def setUp(self):
+        ours, self.theirs = socket.socketpair()
+        self.link = Link(ours)
+        self.addCleanup(self.link.close)
+        self.addCleanup(self.theirs.close)
+
+    def test_addresses_and_keys(self):
+        address = Address(SECRET, LISTENER, None, (("192.0.2.1", 7000),))
+        self.assertEqual(decode_address(SAMPLES["address"]), address)
+        self.assertEqual(decode_key(SAMPLES["key"]), Key(LISTENER, "cc" * 16))
+        self.assertEqual(encode_key(Key(LISTENER, "cc" * 16)).encode(), SAMPLES["key"])
+        self.assertEqual(PREAMBLE, SAMPLES["preamble"])
+
+    def test_the_proof(self):
+        self.theirs.sendall(SAMPLES["listener-hello"] + SAMPLES["listener-proof"])
+        with mock.patch("secrets.token_hex", return_value="11" * 16):
+            self.assertEqual(prove(self.link, DIALLER, Address(SECRET), Deadline("", 5)), LISTENER)
+        self.assertEqual(self.theirs.recv(999), SAMPLES["dialler-hello"] + SAMPLES["dialler-proof"])
+
+    def test_the_terms(self):
+        terms = SAMPLES["offers"] + SAMPLES["results"]
+        self.theirs.sendall(encode_json(STEP, {"meeting": "m"}) + terms)
+        agreed = negotiate(self.link, LISTENER, DIALLER, None, Deadline("", 5))
+        self.assertEqual(agreed, (8 << 20, {}))
+        self.assertEqual(self.theirs.recv(999), encode_json(STEP, {}) + terms)
+
+    def test_a_call(self):
+        Calls(self.link, Monitor()).ask("attach", {"id": 3, "secret": "cc" * 16})
+        self.assertEqual(self.theirs.recv(999), SAMPLES["attach"])
+
+    def test_packets(self):
+        envelope = wire.Envelope(1, 0, 5_000_000_000, wire.LONG_CTS, "control")
+        extent = wire.Extent(6, 4096, 512, (5, 1))
+        atomic = wire.Atomic(6, wire.COMPARE_SWAP, 16, b"\xff" * 4, b"\2\0\0\0")
+        for name, word, body in [
+            ("message", 7, b"hello"),
+            ("refusal", 9, wire.encode_error(error("CLOSED", "No"))),
+            ("envelope", 7, envelope.encode()),
+            ("get", 9, extent.encode()),
+            ("atomic", 9, atomic.encode()),
+        ]:
+            self.assertEqual(
+                wire.encode_packet(wire.Packet[name.upper()], word, body), SAMPLES[name]
+            )
+        self.assertEqual(wire.Envelope.decode(SAMPLES["envelope"][16:]), envelope)
+        self.assertEqual(wire.Extent.decode(SAMPLES["get"][16:]), (extent, b""))
+        self.assertEqual(wire.Atomic.decode(SAMPLES["atomic"][16:]), atomic)
+
+    def test_frames_may_be_cut_anywhere(self):
+        frames, parser, payloads = [SAMPLES["attach"], SAMPLES["get"]], FrameParser(), []
+        for byte in b"".join(frames):
+            parser.feed(bytes([byte]))
+            if frame := parser.next():
+                payloads.append(frame.payload)
+        self.assertEqual(payloads, [each[8:] for each in frames])
