@@ -8,6 +8,7 @@ import type { Sender } from './sender.js';
 const WARM_UP_RUNS = 20;
 const WARM_UP_COUNT = 100_000;
 const COUNT = 4_000_000;
+const RUNS = 3;
 
 /** The heap's growth, and whatever the collector took away meanwhile. */
 export function bytesAllocatedBy(work: () => void): number {
@@ -25,7 +26,8 @@ export function bytesAllocatedBy(work: () => void): number {
 /** Promises are dropped, since an `await` allocates on the caller's account. */
 export async function heapBytesEach(sender: Sender, { operation }: HeapJob): Promise<number> {
   const remote = await sender.target(8);
-  const data = Buffer.alloc(8);
+  // Zeros would warm the compiler up for other values than those that are measured.
+  const data = randomBytes(8);
   const repeat = (count: number): void => {
     if (operation === 'put') for (let i = 0; i < count; i++) void remote.put(data);
     else for (let i = 0; i < count; i++) void remote.get(data);
@@ -39,7 +41,9 @@ export async function heapBytesEach(sender: Sender, { operation }: HeapJob): Pro
   else await remote.put(fresh);
   await sender.peer.flush();
 
-  const bytes = bytesAllocatedBy(() => repeat(COUNT));
+  // Recompiling allocates in one run, and an operation that allocates does so in every run.
+  const runs = Array.from({ length: RUNS }, () => bytesAllocatedBy(() => repeat(COUNT)));
+  const bytes = Math.min(...runs);
   await sender.peer.flush();
   await sender.verify(data, whole(8));
   // Reading the heap's size allocates too, but far less than a hundredth of a byte for each.
