@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Guard } from '../progress/cancellation.js';
 import { Fifo } from '../progress/fifo.js';
 import { pacer } from '../progress/pacer.js';
@@ -5,9 +6,12 @@ import { Signal } from '../progress/waiting.js';
 import type { Plan } from '../provider/plan.js';
 import { chunks, sizeOf } from './plans.js';
 
-// On memory that has never been touched, each 4 KiB costs a fault of some microseconds.
 const SLICE_BYTES = 512 << 10;
 const SLICE_PIECES = 256;
+// On memory that has never been touched, each 4 KiB costs a fault: some microseconds, and over 50 in
+// a virtual machine whose host must find the page too. After a slice that slow, the next is cut up.
+const SLOW_SLICE_MS = 0.25;
+const PARTS_WHEN_SLOW = 4;
 
 /** Runs a synchronous copy in slices, and lets the event loop turn between them. */
 export async function inSlices(
@@ -15,11 +19,19 @@ export async function inSlices(
   guard: Guard,
   copy: (slice: Plan) => void,
 ): Promise<void> {
+  let slow = false;
   for (const slice of chunks(plan, SLICE_BYTES, SLICE_PIECES)) {
-    while (pacer.overdue) await pacer.result;
-    guard.check();
-    copy(slice);
-    pacer.charge(sizeOf(slice) + slice.count * 4096);
+    const start = performance.now();
+    const parts = slow
+      ? chunks(slice, SLICE_BYTES / PARTS_WHEN_SLOW, SLICE_PIECES / PARTS_WHEN_SLOW)
+      : [slice];
+    for (const part of parts) {
+      while (pacer.overdue) await pacer.result;
+      guard.check();
+      copy(part);
+      pacer.charge(sizeOf(part) + part.count * 4096);
+    }
+    slow = performance.now() - start > SLOW_SLICE_MS;
   }
 }
 
