@@ -1,4 +1,4 @@
-import type { Descriptor, DeviceAllocation } from '@hawser/core/provider';
+import type { Allocation, Descriptor, DeviceAllocation } from '@hawser/core/provider';
 import { cudaAddon, type Handle, NativeDescriptor } from '@hawser/native';
 import type { Block } from './blocks.js';
 import { driver } from './driver.js';
@@ -12,6 +12,9 @@ export interface Side {
   /** Whose kernels reach it. */
   readonly gpu?: Gpu;
 }
+
+/** Core passes only our own allocations and our own staging memory. */
+export const sideOf = (allocation: Allocation): Side => allocation as unknown as Side;
 
 /** A range inside one of this process's blocks, or inside a mapping of a peer's. */
 export class CudaAllocation implements DeviceAllocation, Side {

@@ -3,6 +3,7 @@ import type { Handle } from '@hawser/native';
 import type { Side } from './allocation.js';
 import { type Engine, wantsKernel } from './choices.js';
 import type { Gpu } from './gpus.js';
+import { Job } from './job.js';
 import { Queue, type QueueServices } from './queue.js';
 import { Cursor } from './rows.js';
 
@@ -24,23 +25,25 @@ export class Copies {
     return this.services.counters;
   }
 
-  copy(target: Side, source: Side, plans: readonly Plan[]): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const gpu = source.gpu ?? target.gpu!;
-      const other = target.gpu ?? gpu;
-      if (other !== gpu) gpu.reach(other);
-      const direction = !target.gpu ? 'toHost' : source.gpu ? 'between' : 'fromHost';
-      // A kernel may not be able to see another GPU's memory, where the copy engine always can.
-      const launch = other === gpu && wantsKernel(this.engine, plans, direction !== 'between');
-      this.queueFor(gpu, direction).push({
-        target: target.handle,
-        source: source.handle,
-        cursor: new Cursor(plans, target.offset ?? 0, source.offset ?? 0),
-        kernel: launch ? this.kernelOn(gpu) : undefined,
-        resolve,
-        reject,
-      });
-    });
+  /** One that is `alone` has nothing to share a launch with. */
+  copy(target: Side, source: Side, plans: readonly Plan[], alone: boolean): 'done' | Promise<void> {
+    const gpu = source.gpu ?? target.gpu!;
+    const other = target.gpu ?? gpu;
+    if (other !== gpu) gpu.reach(other);
+    const direction = !target.gpu ? 'toHost' : source.gpu ? 'between' : 'fromHost';
+    // A kernel may not be able to see another GPU's memory, where the copy engine always can.
+    const launch = other === gpu && wantsKernel(this.engine, plans, direction !== 'between');
+    const cursor = new Cursor(plans, target.offset ?? 0, source.offset ?? 0);
+    const job = new Job(
+      target.handle,
+      source.handle,
+      cursor,
+      launch ? this.kernelOn(gpu) : undefined,
+    );
+    const queue = this.queueFor(gpu, direction);
+    if (alone) queue.rush(job);
+    else queue.push(job);
+    return job.outcome();
   }
 
   close(): void {

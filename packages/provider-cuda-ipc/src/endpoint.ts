@@ -1,8 +1,15 @@
-import type { Allocation, Endpoint, Outcome, Plan, RemoteKey } from '@hawser/core/provider';
-import type { Side } from './allocation.js';
+import {
+  type Allocation,
+  type Endpoint,
+  HawserError,
+  type Outcome,
+  type Plan,
+  type RemoteKey,
+} from '@hawser/core/provider';
+import { sideOf } from './allocation.js';
 import { isContiguous } from './choices.js';
 import type { Copies } from './copies.js';
-import type { CudaKey } from './remote-key.js';
+import { CudaKey } from './remote-key.js';
 
 /** Once a peer's memory is mapped, reaching it is a copy like any other. */
 export class CudaEndpoint implements Endpoint {
@@ -13,19 +20,29 @@ export class CudaEndpoint implements Endpoint {
   ) {}
 
   put(target: RemoteKey, source: Allocation, plan: Plan): Outcome {
-    return this.move(true, target, source, [plan]);
+    return this.move(true, target, source, [plan], false);
   }
 
   get(target: Allocation, source: RemoteKey, plan: Plan): Outcome {
-    return this.move(false, source, target, [plan]);
+    return this.move(false, source, target, [plan], false);
   }
 
-  putRanges(target: RemoteKey, source: Allocation, plans: readonly Plan[]): Outcome {
-    return this.move(true, target, source, plans);
+  putRanges(
+    target: RemoteKey,
+    source: Allocation,
+    plans: readonly Plan[],
+    alone: boolean,
+  ): Outcome {
+    return this.move(true, target, source, plans, alone);
   }
 
-  getRanges(target: Allocation, source: RemoteKey, plans: readonly Plan[]): Outcome {
-    return this.move(false, source, target, plans);
+  getRanges(
+    target: Allocation,
+    source: RemoteKey,
+    plans: readonly Plan[],
+    alone: boolean,
+  ): Outcome {
+    return this.move(false, source, target, plans, alone);
   }
 
   private move(
@@ -33,13 +50,18 @@ export class CudaEndpoint implements Endpoint {
     key: RemoteKey,
     allocation: Allocation,
     plans: readonly Plan[],
+    alone: boolean,
   ): Outcome {
-    const local = allocation as unknown as Side;
-    const lease = (key as CudaKey).lease(isContiguous(plans), local.gpu);
-    const copied = put
-      ? this.copies.copy(lease, local, plans)
-      : this.copies.copy(local, lease, plans);
-    copied.then(lease.release, lease.release);
-    return copied;
+    if (!(key instanceof CudaKey))
+      throw new HawserError('HAWSER_INVALID_ARGUMENT', 'That is not a CUDA key.');
+    const local = sideOf(allocation);
+    const lease = key.lease(isContiguous(plans), local.gpu);
+    let outcome: Outcome = 'done';
+    try {
+      return (outcome = this.copies.copy(put ? lease : local, put ? local : lease, plans, alone));
+    } finally {
+      if (outcome === 'done') lease.release();
+      else outcome.then(lease.release, lease.release);
+    }
   }
 }

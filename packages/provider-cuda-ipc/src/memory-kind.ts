@@ -5,7 +5,7 @@ import {
   type MemoryKind,
 } from '@hawser/core/provider';
 import { HostMemory } from '@hawser/native';
-import { CudaAllocation, type Side } from './allocation.js';
+import { CudaAllocation, sideOf } from './allocation.js';
 import { type Block, Blocks } from './blocks.js';
 import { driver } from './driver.js';
 import { anyGpu, type Gpu, gpu } from './gpus.js';
@@ -36,8 +36,9 @@ export class CudaMemory implements MemoryKind {
         );
         return new HostMemory(pinned, byteLength);
       },
-      copy: async (target, source, plan) =>
-        parts.copies.copy(target as unknown as Side, source as unknown as Side, [plan]),
+      async copy(target, source, plan) {
+        await parts.copies.copy(sideOf(target), sideOf(source), [plan], false);
+      },
       waitForStream: (stream, near) =>
         marks.wait('stream', (native) => native.cudaMarkStream(nearest(near).handle, stream)),
       waitForEvent: (event, near) =>

@@ -3,7 +3,8 @@ import { cudaAddon, type Handle } from '@hawser/native';
 import { launchShape, MAX_PIECE_BYTES } from './copy-kernel.js';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
-import { type Cursor, Rows } from './rows.js';
+import type { Job } from './job.js';
+import { Rows } from './rows.js';
 import type { Tracer } from './tracer.js';
 
 /** Each has an event, so this bounds those. */
@@ -13,23 +14,11 @@ const MAX_CALLS = 512;
 /** A call takes the driver a few microseconds, and the event loop waits meanwhile. */
 const CALLS_AT_ONCE = 256;
 const MAX_LAUNCH_PIECES = 16_384;
-/** A copy this short ends sooner than the event loop would come round to ask. */
-const SHORT_BYTES = 32 << 10;
-const SHORT_MICROSECONDS = 15;
-const SHORT_WAITS_IN_A_ROW = 64;
+/** A short copy ends within this, which is sooner than the event loop would come round to ask. */
+const RUSH_MICROSECONDS = 15;
 
 const NOW = Promise.resolve();
 let scratch: Rows | undefined;
-
-export interface Job {
-  readonly target: Handle<'memory'>;
-  readonly source: Handle<'memory'>;
-  readonly cursor: Cursor;
-  /** Without one, the copy engine does it. */
-  readonly kernel: Handle<'kernel'> | undefined;
-  resolve(): void;
-  reject(error: unknown): void;
-}
 
 export interface QueueServices {
   readonly progress: Progress;
@@ -57,7 +46,6 @@ export class Queue implements Poller {
   private readonly inFlight = new Fifo<Submission>();
   private readonly stopPolling: () => void;
   private calls = 0;
-  private shortWaits = 0;
   private due = false;
   private threadWaits = false;
   private closed = false;
@@ -77,11 +65,17 @@ export class Queue implements Poller {
     void NOW.then(this.start);
   }
 
+  /** Starts a job at once, and waits a moment for it. */
+  rush(job: Job): void {
+    this.waiting.push(job);
+    this.fill();
+    if (this.inFlight.size === 1) this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS));
+  }
+
   poll(): boolean {
-    this.shortWaits = 0;
     if (this.inFlight.size === 0 && this.waiting.size === 0) return false;
     const finished = this.collect(0);
-    return this.fill() > 0 || finished;
+    return this.fill() || finished;
   }
 
   sleep(): void {
@@ -107,24 +101,19 @@ export class Queue implements Poller {
 
   private readonly start = (): void => {
     this.due = false;
-    const bytes = this.fill();
-    const short = bytes > 0 && bytes <= SHORT_BYTES && this.inFlight.size === 1;
-    if (short && this.shortWaits++ < SHORT_WAITS_IN_A_ROW) {
-      this.collect(Math.min(this.services.spin, SHORT_MICROSECONDS));
-    }
+    this.fill();
   };
 
-  /** Says how many bytes it started. */
-  private fill(): number {
-    const limit = Math.min(this.calls + CALLS_AT_ONCE, MAX_CALLS);
-    let bytes = 0;
+  private fill(): boolean {
+    const before = this.calls;
+    const limit = Math.min(before + CALLS_AT_ONCE, MAX_CALLS);
     while (this.waiting.size > 0 && this.calls < limit && this.inFlight.size < MAX_SUBMISSIONS) {
-      bytes += this.submit(limit - this.calls);
+      this.submit(limit - this.calls);
     }
-    return bytes;
+    return this.calls > before;
   }
 
-  private submit(maxCalls: number): number {
+  private submit(maxCalls: number): void {
     const { native, waiting, services } = this;
     const rows = (scratch ??= new Rows(MAX_LAUNCH_PIECES));
     const { kernel } = waiting.peek()!;
@@ -155,7 +144,6 @@ export class Queue implements Poller {
       this.fail(submission, error);
     }
     this.goOn();
-    return rows.bytes;
   }
 
   private collect(spin: number): boolean {
@@ -166,7 +154,7 @@ export class Queue implements Poller {
         const { jobs, lastEnds, calls, range } = this.inFlight.shift()!;
         this.calls -= calls;
         this.services.tracer.end(range);
-        for (let j = 0; j < jobs.length - (lastEnds ? 0 : 1); j++) jobs[j]!.resolve();
+        for (let j = 0; j < jobs.length - (lastEnds ? 0 : 1); j++) jobs[j]!.end();
       }
     } catch (error) {
       for (const submission of this.inFlight.drain()) this.fail(submission, error);
@@ -180,7 +168,7 @@ export class Queue implements Poller {
   private fail({ jobs, range }: Submission, cause: unknown): void {
     this.services.tracer.end(range);
     if (this.waiting.peek() === jobs.at(-1)) this.waiting.shift();
-    for (const job of jobs) job.reject(fromDriver(cause, 'copy on the GPU'));
+    for (const job of jobs) job.end(fromDriver(cause, 'copy on the GPU'));
   }
 
   private goOn(): void {

@@ -15,6 +15,8 @@ export interface Lease extends Required<Side> {
 /** A range in a peer's block. */
 export class CudaKey implements RemoteKey {
   readonly map: (() => CudaAllocation) | undefined;
+  /** Spares the next transfer a lookup, if the cache still has it. */
+  private last: Entry<Mapping> | undefined;
 
   constructor(
     private readonly importer: Importer,
@@ -57,9 +59,10 @@ export class CudaKey implements RemoteKey {
   }
 
   private leaseOn(on: Gpu): Lease {
-    const { importer, key, held } = this;
+    const { importer, key, held, last } = this;
     held?.mapping.allow(on);
-    const entry = held ? importer.cache.share(held) : importer.acquire(key, on);
+    const known = held ?? (last?.space && last.mapping.gpu === on ? last : undefined);
+    const entry = (this.last = known ? importer.cache.share(known) : importer.acquire(key, on));
     const release = (): void => importer.cache.release(entry);
     return { handle: entry.mapping.memory, offset: key.offset, gpu: on, release };
   }

@@ -33,34 +33,35 @@ export class Rows {
 
   /** Adds rows until there are `maxRows` or the cursor is done, and says how many that was. */
   take(cursor: Cursor, maxRows: number, maxBytes: number): number {
-    const { values, count: before } = this;
-    let { count, bytes } = this;
-    let { piece, byte } = cursor;
-    while (count < maxRows && !cursor.done) {
+    const before = this.count;
+    while (this.count < maxRows && !cursor.done) {
       const plan = cursor.plans[cursor.plan]!;
-      const { pieceBytes, targetPages, sourcePages } = plan;
-      const to = cursor.targetOffset + plan.targetOffset;
-      const from = cursor.sourceOffset + plan.sourceOffset;
-      for (; count < maxRows && piece < plan.count; count++) {
-        const size = Math.min(pieceBytes - byte, maxBytes);
-        values[3 * count] = to + (targetPages ? targetPages[piece]! : piece) * pieceBytes + byte;
-        values[3 * count + 1] =
-          from + (sourcePages ? sourcePages[piece]! : piece) * pieceBytes + byte;
-        values[3 * count + 2] = size;
-        bytes += size;
-        byte += size;
-        if (byte < pieceBytes) continue;
-        byte = 0;
-        piece++;
-      }
-      if (piece < plan.count) break;
-      piece = 0;
+      const size = Math.min(plan.pieceBytes - cursor.byte, maxBytes);
+      const whole = size === plan.pieceBytes;
+      const count = whole ? Math.min(plan.count - cursor.piece, maxRows - this.count) : 1;
+      this.write(cursor, plan, count, size);
+      cursor.byte = (cursor.byte + size) % plan.pieceBytes;
+      if (cursor.byte === 0) cursor.piece += count;
+      if (cursor.piece < plan.count) continue;
+      cursor.piece = 0;
       cursor.plan++;
     }
-    cursor.piece = piece;
-    cursor.byte = byte;
-    this.count = count;
-    this.bytes = bytes;
-    return count - before;
+    return this.count - before;
+  }
+
+  private write(cursor: Cursor, plan: Plan, count: number, size: number): void {
+    const { values } = this;
+    const { pieceBytes, targetPages, sourcePages } = plan;
+    const to = cursor.targetOffset + plan.targetOffset + cursor.byte;
+    const from = cursor.sourceOffset + plan.sourceOffset + cursor.byte;
+    const end = cursor.piece + count;
+    for (let piece = cursor.piece, at = 3 * this.count; piece < end; piece++, at += 3) {
+      values[at] = to + (targetPages === undefined ? piece : targetPages[piece]!) * pieceBytes;
+      values[at + 1] =
+        from + (sourcePages === undefined ? piece : sourcePages[piece]!) * pieceBytes;
+      values[at + 2] = size;
+    }
+    this.count += count;
+    this.bytes += count * size;
   }
 }

@@ -72,13 +72,16 @@ test.serial(
       ['cuEventRecord', 4],
       ['cuEventQuery', 5],
       ['cuStreamQuery', 1],
+      ['cuLaunchKernel', 1],
+      ['cuStreamQuery', 1],
     ]) {
       const codes = await importer.run(
         async (me, call, count) => {
           const source = await me.filled(8, 1);
-          process.env.FAKE_CUDA_FAIL = `${call}:700:1`;
+          process.env.FAKE_CUDA_FAIL = `${call}:700`;
           const calls = Array.from({ length: count }, (_, i) => me.remote.put(source, 8 * i));
           const outcomes = await Promise.allSettled([...calls, me.peer.flush()]);
+          delete process.env.FAKE_CUDA_FAIL;
           return outcomes.map(({ reason }) => reason?.code);
         },
         call,
@@ -88,7 +91,7 @@ test.serial(
     }
     await exchange(t, owner, importer);
     t.like(await importer.run((me) => me.context.stats().transports['cuda-ipc']), {
-      errors: 13,
+      errors: 15,
       counters: { mappings: 0 },
     });
   }),

@@ -1,16 +1,19 @@
 import { Operation } from '../connection/operation.js';
-import { toHawserError } from '../errors.js';
+import { HawserError, toHawserError } from '../errors.js';
 import type { DeviceBlock } from '../memory/block.js';
 import { Region, toSpan } from '../memory/region.js';
-import { DONE } from '../progress/pacer.js';
-import type { Plan } from '../provider/plan.js';
-import { contiguous } from '../transfer/plans.js';
+import { DONE, pacer } from '../progress/pacer.js';
+import type { Outcome, Plan } from '../provider/plan.js';
+import type { Port } from '../transfer/places.js';
+import { contiguous, shifted } from '../transfer/plans.js';
 import type { Attachment } from './attachment.js';
 import type { Way } from './ways.js';
 
 /** A longer transfer costs more than its own record does, and should not wait for others. */
 const MAX_BYTES = 1 << 20;
 const MAX_PIECES = 16_384;
+/** What a transfer on a device costs the event loop, in bytes of a copy on the host. */
+const PACE_BYTES = 16 << 10;
 
 interface Bundle {
   readonly operation: Operation<void>;
@@ -28,6 +31,9 @@ interface Bundle {
 export class Bundler {
   /** Those that have not started. */
   private readonly open = new Map<DeviceBlock, Bundle>();
+  /** How many calls this stretch of code has made, and whether the last stretch made just one. */
+  private calls = 0;
+  private oneByOne = false;
 
   constructor(
     private readonly attachment: Attachment,
@@ -47,9 +53,40 @@ export class Bundler {
       name === 'put'
         ? contiguous(offset, data.offset, byteLength)
         : contiguous(data.offset, offset, byteLength);
+    if (this.calls++ === 0) {
+      void DONE.then(this.endStretch);
+      const alone = this.oneByOne ? this.goAlone(place, way, plan) : undefined;
+      if (alone !== undefined) return alone;
+    }
     if (bundle?.way === way && this.hasRoom(bundle)) bundle.plans.push(plan);
     else this.open.set(place, (bundle = this.begin(place, way, plan)));
     return bundle.operation.result.promise;
+  }
+
+  private readonly endStretch = (): void => {
+    this.oneByOne = this.calls === 1;
+    this.calls = 0;
+  };
+
+  /** An operation's record and promises take half as long as a short copy on a device does. */
+  private goAlone(place: DeviceBlock, way: Way, plan: Plan): Promise<void> | undefined {
+    const { attachment } = this;
+    const { scheduler, board } = attachment.connection;
+    if (!scheduler.clear || scheduler.unsettled.count > 0) return undefined;
+    const put = this.name === 'put';
+    let outcome: Outcome;
+    try {
+      attachment.check();
+      const placed = shifted(plan, put ? way.offset : 0, put ? 0 : way.offset);
+      outcome = (way.place as Port).moveAlone!(put, place, placed);
+    } catch {
+      return undefined;
+    }
+    if (outcome === 'later') return undefined;
+    if (outcome !== 'done') return this.begin(place, way, plan, outcome).operation.result.promise;
+    if (put) board.wakeWatcher();
+    way.tally.count(plan.pieceBytes);
+    return pacer.finish(PACE_BYTES);
   }
 
   private admits(data: Region, offset: number): boolean {
@@ -76,33 +113,47 @@ export class Bundler {
     return barriers === scheduler.barriers && plans.length < MAX_PIECES && !operation.settled;
   }
 
-  private begin(place: DeviceBlock, planned: Way, first: Plan): Bundle {
-    const { attachment, name } = this;
-    const { connection } = attachment;
+  private begin(place: DeviceBlock, way: Way, first: Plan, started?: Promise<void>): Bundle {
+    const { connection, transfers } = this.attachment;
     const plans = [first];
-    const held = [place, attachment.transfers];
     const operation: Operation<void> = new Operation(
       connection,
-      name,
+      this.name,
       undefined,
-      held,
-      async () => {
-        await DONE;
-        if (this.open.get(place)?.operation === operation) this.open.delete(place);
-        const way = await attachment
-          .move(name, planned, { place, offset: 0 }, plans, operation)
-          .catch((cause: unknown) => {
-            const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
-            // The scheduler counts one of them.
-            for (let i = 1; i < plans.length; i++) operation.ledger!.failed(name, error);
-            throw error;
-          });
-        if (name === 'put' && way.direct) connection.board.wakeWatcher();
-        for (let i = 0; i < plans.length; i++) way.tally.count(plans[i]!.pieceBytes);
-      },
+      [place, transfers],
+      () => this.run(operation, place, way, plans, started),
     );
-    operation.ledger = planned.path.ledger;
+    operation.ledger = way.path.ledger;
     void connection.scheduler.submit(operation);
-    return { operation, way: planned, plans, barriers: connection.scheduler.barriers };
+    return { operation, way, plans, barriers: connection.scheduler.barriers };
   }
+
+  private async run(
+    operation: Operation<void>,
+    place: DeviceBlock,
+    way: Way,
+    plans: Plan[],
+    started: Promise<void> | undefined,
+  ): Promise<void> {
+    const { attachment, name } = this;
+    // Even with nothing started, this lets the rest of the stretch join.
+    const over = await started?.then(() => true, unlessUnreachable);
+    if (this.open.get(place)?.operation === operation) this.open.delete(place);
+    try {
+      if (!over) way = await attachment.move(name, way, { place, offset: 0 }, plans, operation);
+    } catch (cause) {
+      const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
+      // The scheduler counts one of them.
+      for (let i = 1; i < plans.length; i++) operation.ledger!.failed(name, error);
+      throw error;
+    }
+    if (name === 'put' && way.direct) attachment.connection.board.wakeWatcher();
+    for (let i = 0; i < plans.length; i++) way.tally.count(plans[i]!.pieceBytes);
+  }
+}
+
+/** The long way round finds the next route. */
+function unlessUnreachable(error: unknown): false {
+  if (error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE') return false;
+  throw error;
 }

@@ -69,13 +69,18 @@ export class Direct {
       takesRanges: (near) =>
         ranged && near.sort === 'device' && transfers.local.includes(near.kind),
       writeRanges: (source, plans, guard) =>
-        this.enqueue(guard, () => endpoint.putRanges!(key, source.allocation, plans)).finally(
-          () => {
-            if (endpoint.flush !== undefined) this.puts++;
-          },
-        ),
+        this.enqueue(guard, () =>
+          endpoint.putRanges!(key, source.allocation, plans, false),
+        ).finally(() => {
+          if (endpoint.flush !== undefined) this.puts++;
+        }),
       readRanges: (target, plans, guard) =>
-        this.enqueue(guard, () => endpoint.getRanges!(target.allocation, key, plans)),
+        this.enqueue(guard, () => endpoint.getRanges!(target.allocation, key, plans, false)),
+      moveAlone: (write, { allocation }, plan) => {
+        if (!write) return endpoint.getRanges!(allocation, key, [plan], true);
+        // A flush would have to know when this put is over.
+        return endpoint.flush ? 'later' : endpoint.putRanges!(key, allocation, [plan], true);
+      },
     };
   }
 

@@ -43,10 +43,22 @@ export interface Endpoint {
   get?(target: Allocation, source: RemoteKey, plan: Plan): Outcome;
   /**
    * Many pieces of any size between the same two allocations, as one operation. A transport that has
-   * both also gets the short puts and gets of device memory that were issued together this way.
+   * both also gets the short puts and gets of device memory this way: those issued together as one,
+   * or with `alone` one whose caller seems to await each. That is worth starting at once, and
+   * waiting some microseconds for, to answer `'done'`.
    */
-  putRanges?(target: RemoteKey, source: Allocation, plans: readonly Plan[]): Outcome;
-  getRanges?(target: Allocation, source: RemoteKey, plans: readonly Plan[]): Outcome;
+  putRanges?(
+    target: RemoteKey,
+    source: Allocation,
+    plans: readonly Plan[],
+    alone: boolean,
+  ): Outcome;
+  getRanges?(
+    target: Allocation,
+    source: RemoteKey,
+    plans: readonly Plan[],
+    alone: boolean,
+  ): Outcome;
   /** Resolves when earlier puts are visible at the peer. Leave it out if they are once over. */
   flush?(): Promise<void>;
 

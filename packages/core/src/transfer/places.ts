@@ -1,7 +1,7 @@
 import { invalid } from '../errors.js';
 import type { DeviceBlock, HostBlock } from '../memory/block.js';
 import type { Guard } from '../progress/cancellation.js';
-import type { Plan } from '../provider/plan.js';
+import type { Outcome, Plan } from '../provider/plan.js';
 import type { Pool } from './pipeline.js';
 
 /** Bytes that this thread can touch. */
@@ -18,10 +18,12 @@ export interface Port {
   accepts(near: NearPlace): boolean;
   write(source: NearPlace, plan: Plan, guard: Guard): Promise<void>;
   read(target: NearPlace, plan: Plan, guard: Guard): Promise<void>;
-  /** Whether the two below serve for this memory. */
+  /** Whether those below serve for this memory. */
   takesRanges?(near: Place): boolean;
   writeRanges?(source: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
   readRanges?(target: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
+  /** Starts at once or not at all, and checks nothing. */
+  moveAlone?(write: boolean, near: DeviceBlock, plan: Plan): Outcome;
 }
 
 export type Place = NearPlace | ListPlace | Port;

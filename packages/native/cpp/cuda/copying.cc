@@ -16,52 +16,56 @@ Napi::Value createQueue(const Call& call) {
   return toHandle(call.Env(), std::make_shared<Queue>(fromHandle<Device>(call[0])));
 }
 
-Pointer place(const GpuMemory& memory, double offset, double size) {
-  if (!(offset >= 0 && size >= 1 && offset + size <= static_cast<double>(memory.size))) {
-    throw Failure("ERANGE", "the range lies outside its memory");
-  }
-  return memory.address + static_cast<Pointer>(offset);
-}
-
 // `runs` is (target, source, count) over and over, and each takes so many (to, from, size) of
 // `rows`.
-Batch readBatch(const Napi::Array& runs, const Napi::Value& table) {
-  Batch batch;
+void readBatch(Batch& batch, const Napi::Array& runs, const Napi::Value& table) {
   const Bytes bytes = toBytes(table);
   const auto* row = reinterpret_cast<const double*>(bytes.data);
-  for (uint32_t run = 0, end = runs.Length(); run < end; run += 3) {
+  const uint32_t end = runs.Length();
+  batch.held.reserve(end);
+  for (uint32_t run = 0; run < end; run += 3) {
     auto target = fromHandle<GpuMemory>(runs.Get(run));
     auto source = fromHandle<GpuMemory>(runs.Get(run + 1));
+    const size_t first = batch.pieces.size();
     const size_t count = toSize(runs.Get(run + 2));
-    requireInside(batch.pieces.size(), count, bytes.size / (3 * sizeof(double)));
-    if (run == 0) batch.pieces.reserve(count);
-    for (size_t i = 0; i < count; i++, row += 3) {
-      batch.pieces.push_back({place(*target, row[0], row[2]), place(*source, row[1], row[2]),
-                              static_cast<Pointer>(row[2])});
+    requireInside(first, count, bytes.size / (3 * sizeof(double)));
+    batch.pieces.resize(first + count);
+    const auto targetSize = static_cast<double>(target->size);
+    const auto sourceSize = static_cast<double>(source->size);
+    for (size_t i = first; i < first + count; i++, row += 3) {
+      const double to = row[0], from = row[1], size = row[2];
+      require(
+          to >= 0 && from >= 0 && size >= 1 && to + size <= targetSize && from + size <= sourceSize,
+          "pieces inside their memory");
+      // Signed, which takes one instruction.
+      Piece& piece = batch.pieces[i];
+      piece.to = target->address + static_cast<int64_t>(to);
+      piece.from = source->address + static_cast<int64_t>(from);
+      piece.size = static_cast<int64_t>(size);
     }
     batch.held.push_back(std::move(target));
     batch.held.push_back(std::move(source));
   }
   require(!batch.pieces.empty(), "something to copy");
-  return batch;
 }
 
-// (queue, runs, rows), then (kernel, tiles, threads) for a launch.
+// (queue, runs, rows), then (kernel, tiles, threads) for a launch. A failure leaves no copy
+// running.
 Napi::Value submit(const Call& call) {
   const auto queue = fromHandle<Queue>(call[0]);
-  Batch batch;
   try {
-    batch = readBatch(call[1].As<Napi::Array>(), call[2]);
+    Batch& batch = queue->nextBatch();
+    readBatch(batch, call[1].As<Napi::Array>(), call[2]);
+    if (call[3].IsUndefined()) {
+      queue->copy(batch);
+    } else {
+      queue->launch(batch, {fromHandle<Kernel>(call[3]), static_cast<unsigned>(toSize(call[4])),
+                            static_cast<unsigned>(toSize(call[5]))});
+    }
   } catch (...) {
     queue->drain();
+    queue->nextBatch();
     throw;
-  }
-  if (call[3].IsUndefined()) {
-    queue->copy(std::move(batch));
-  } else {
-    queue->launch(std::move(batch),
-                  {fromHandle<Kernel>(call[3]), static_cast<unsigned>(toSize(call[4])),
-                   static_cast<unsigned>(toSize(call[5]))});
   }
   return {};
 }

@@ -11,58 +11,51 @@ constexpr size_t kMaxIdleTableBytes = size_t{32} << 20;
 constexpr size_t kMinTableBytes = size_t{128} << 10;
 constexpr std::chrono::microseconds kFlagTime{30};
 
-// Work that cannot be tracked is waited for, so that a failure never leaves a copy running.
-template <typename Steps>
-void orDrain(const Queue& queue, const Steps& steps) {
-  try {
-    steps();
-  } catch (...) {
-    queue.drain();
-    throw;
-  }
-}
-
 }  // namespace
 
-void Queue::copy(Batch batch) {
-  const Current current(stream_.device->context);
-  orDrain(*this, [&] {
-    for (const Piece& piece : batch.pieces) {
-      HAWSER_CU(cuMemcpyAsync, piece.to, piece.from, piece.size, stream_.stream);
-    }
-    auto event = record();
-    inFlight_.push_back({std::move(batch.held), std::move(event)});
-  });
+Batch& Queue::nextBatch() {
+  batch_.pieces.clear();
+  batch_.held.clear();
+  return batch_;
 }
 
-void Queue::launch(Batch batch, const Launch& launch) {
+void Queue::copy(Batch& batch) {
+  const Current current(stream_.device->context);
+  for (const Piece& piece : batch.pieces) {
+    HAWSER_CU(cuMemcpyAsync, piece.to, piece.from, piece.size, stream_.stream);
+  }
+  auto event = record();
+  inFlight_.push_back({std::move(batch.held), std::move(event)});
+}
+
+void Queue::launch(Batch& batch, const Launch& launch) {
   const Current current(stream_.device->context);
   const size_t count = batch.pieces.size();
-  Work work{std::move(batch.held)};
-  work.held.push_back(launch.kernel);
-  orDrain(*this, [&] {
-    Pointer table = 0;
-    Pointer flag = 0;
-    if (count > 1) {
-      work.table = takeTable(count * sizeof(Piece));
-      std::memcpy(work.table->data, batch.pieces.data(), count * sizeof(Piece));
-      table = work.table->address;
-    } else if (launch.tiles == 1) {
-      if (!flag_) {
-        flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
-        std::memset(flag_->data, 0, flag_->size);
-      }
-      flag = flag_->address;
-      work.serial = ++serial_;
+  Work work;
+  Pointer table = 0;
+  Pointer flag = 0;
+  batch.held.push_back(launch.kernel);
+  if (count > 1) {
+    work.table = takeTable(count * sizeof(Piece));
+    batch.held.push_back(work.table);
+    std::memcpy(work.table->data, batch.pieces.data(), count * sizeof(Piece));
+    table = work.table->address;
+  } else if (launch.tiles == 1) {
+    if (!flag_) {
+      flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
+      std::memset(flag_->data, 0, flag_->size);
     }
-    Piece& only = batch.pieces.front();
-    std::array<void*, 6> parameters{&table, &only.to, &only.from, &only.size, &flag, &work.serial};
-    HAWSER_CU(cuLaunchKernel, launch.kernel->function, static_cast<unsigned>(count), launch.tiles,
-              1, launch.threads, 1, 1, 0, stream_.stream, parameters.data(), nullptr);
-    if (flag == 0) work.event = record();
-    work.overdue = Clock::now() + kFlagTime;
-    inFlight_.push_back(std::move(work));
-  });
+    flag = flag_->address;
+    work.serial = ++serial_;
+  }
+  Piece& only = batch.pieces.front();
+  std::array<void*, 6> parameters{&table, &only.to, &only.from, &only.size, &flag, &work.serial};
+  HAWSER_CU(cuLaunchKernel, launch.kernel->function, static_cast<unsigned>(count), launch.tiles, 1,
+            launch.threads, 1, 1, 0, stream_.stream, parameters.data(), nullptr);
+  if (flag == 0) work.event = record();
+  work.overdue = Clock::now() + kFlagTime;
+  work.held = std::move(batch.held);
+  inFlight_.push_back(std::move(work));
 }
 
 size_t Queue::poll(Clock::duration patience) {

@@ -37,13 +37,16 @@ class Queue : public Resource {
   explicit Queue(const std::shared_ptr<Device>& device) : stream_(device) {}
   ~Queue() override { drain(); }
 
-  // By the copy engine.
-  void copy(Batch batch);
+  // An empty one, which keeps its room from one submission to the next.
+  Batch& nextBatch();
+
+  // By the copy engine. If this or `launch` throws, the batch must be kept until after `drain`.
+  void copy(Batch& batch);
 
   // By one launch of a kernel that takes (table, to, from, size, flag, serial). A single piece
   // comes in place of the table. A single block stores its serial in the flag as it ends, which is
   // seen sooner than an event.
-  void launch(Batch batch, const Launch& launch);
+  void launch(Batch& batch, const Launch& launch);
 
   // How many more have finished. It waits up to `patience` for the first. If it throws, all that
   // were in flight are over and have failed.
@@ -71,6 +74,7 @@ class Queue : public Resource {
   void recycle(Work& work);
 
   Stream stream_;
+  Batch batch_;
   std::unique_ptr<Pinned> flag_;
   uint64_t serial_ = 0;
   std::deque<Work> inFlight_;

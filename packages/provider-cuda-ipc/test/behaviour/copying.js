@@ -1,4 +1,4 @@
-import { exchange, MiB, onPair, share } from '../rig/stage.js';
+import { attach, exchange, MiB, onPair, share } from '../rig/stage.js';
 
 const ownersHash = (owner) => owner.run(async (me) => me.hash(await me.contents(me.region)));
 
@@ -114,6 +114,41 @@ export function copying(test, { env }) {
       t.deepEqual(codes, ['HAWSER_OUT_OF_RANGE', 'HAWSER_CLOSED', 'HAWSER_INVALID_ARGUMENT']);
       t.is(await ownersHash(owner), expected);
       t.like(await importer.counters(), { launches: 10, launchedPieces: 20 });
+    }),
+  );
+
+  test(
+    'puts and gets that are awaited one by one land in turn, and stop at a revoke',
+    onPair({ ...env, FAKE_CUDA_DELAY_US: '0' }, {}, async (t, owner, importer) => {
+      await share(owner, importer, 4096);
+      const key = await owner.run(
+        (me) => (me.key = (me.region = me.region.subregion(96, 4000)).export()),
+      );
+      await attach(importer, key);
+      await importer.run(async (me) => {
+        me.source = await me.filled(4000, 1);
+        const back = me.context.allocate(4000, { memory: 'cuda' });
+        let turns = 0;
+        const timer = setInterval(() => turns++, 1);
+        for (let at = 0; at < 4000; at += 2) {
+          await me.remote.put(me.source.subregion(at, 2), at);
+          await me.remote.get(back.subregion(at, 2), at);
+        }
+        clearInterval(timer);
+        me.assert(turns > 0);
+        me.assert.deepEqual(await me.contents(back), me.noise(4000, 1));
+        me.assert.equal(me.context.stats().transports['cuda-ipc'].bytes.put, 4000);
+      });
+      t.is(await ownersHash(owner), await owner.run((me) => me.hash(me.noise(4000, 1))));
+      await owner.run((me) => me.region.revoke(me.key));
+      await t.throwsAsync(
+        importer.run((me) => me.remote.put(me.source)),
+        { code: 'HAWSER_STALE_KEY' },
+      );
+      await t.throwsAsync(
+        importer.run((me) => me.peer.flush()),
+        { code: 'HAWSER_STALE_KEY' },
+      );
     }),
   );
 

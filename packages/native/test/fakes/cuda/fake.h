@@ -5,7 +5,8 @@
 //   CUDA_VISIBLE_DEVICES=1,0          as with the real one, by number only
 //   FAKE_CUDA_LOG=file                appends the name of every call
 //   FAKE_CUDA_FAIL=call:code[:times]  makes that call fail, or with * every call
-//   FAKE_CUDA_DELAY_US=n              how long queued work takes; 20 by default
+//   FAKE_CUDA_DELAY_US=n              how long queued work takes; 20 by default. With 0 it is
+//                                     done as it is queued
 //   FAKE_CUDA_PEER_ACCESS=0           the GPUs cannot reach each other
 #pragma once
 

@@ -56,13 +56,15 @@ Result fake::enqueue(CUstream_st* stream, std::function<void()> touch) {
   expect(stream->context == current(), "a stream of another context");
   Timeline* timeline = stream->timeline.get();
   expect(timeline->copies++ < 1024, "so much queued work that the driver would block");
-  const auto due = Clock::now() + std::chrono::microseconds(setting("FAKE_CUDA_DELAY_US", 20));
+  const std::chrono::microseconds delay(setting("FAKE_CUDA_DELAY_US", 20));
+  const auto due = Clock::now() + delay;
   timeline->steps.emplace_back([timeline, due, touch = std::move(touch)] {
     if (Clock::now() < due) return false;
     touch();
     timeline->copies--;
     return true;
   });
+  if (delay.count() == 0) timeline->reach(timeline->end());
   return kSuccess;
 }
 
