@@ -1,0 +1,144 @@
+// Fabrics, domains, address vectors and queues.
+#include <algorithm>
+#include <cstring>
+
+#include "fake.h"
+
+namespace efa {
+namespace {
+
+template <typename Object>
+fi_ops* plainOps() {
+  return tableOf<fi_ops>([](fi_ops& ops) {
+    ops.close = [](fid* self) {
+      delete &as<Object>(self);
+      return 0;
+    };
+  });
+}
+
+template <typename Object>
+Object* childOf(fid_domain* domain) {
+  auto* child = new Object{};
+  child->fid.ops = childOps<Object>();
+  child->domain = &as<Domain>(domain);
+  child->domain->children++;
+  return child;
+}
+
+int insert(fid_av* av, const void* raw, size_t count, fi_addr_t* inserted, uint64_t /*flags*/,
+           void* /*context*/) {
+  const std::lock_guard lock(mutex());
+  auto& peers = as<Peers>(av);
+  Address address;
+  std::memcpy(address.data(), raw, address.size());
+  expect(count == 1, "this fake inserts one address at a time");
+  for (const auto& each : peers.known)
+    expect(each.second != address, "an address inserted twice, which efa does not count");
+  peers.known[*inserted = peers.next++] = address;
+  return 1;
+}
+
+// What was posted stays posted.
+int remove(fid_av* av, fi_addr_t* address, size_t /*count*/, uint64_t /*flags*/) {
+  const std::lock_guard lock(mutex());
+  expect(as<Peers>(av).known.erase(*address) == 1, "an address removed twice");
+  return 0;
+}
+
+int openPeers(fid_domain* domain, fi_av_attr* /*attributes*/, fid_av** av, void* /*context*/) {
+  *av = childOf<Peers>(domain);
+  (*av)->fid.fclass = FI_CLASS_AV;
+  (*av)->ops = tableOf<fi_ops_av>([](fi_ops_av& ops) {
+    ops.insert = insert;
+    ops.remove = remove;
+  });
+  return 0;
+}
+
+ssize_t read(fid_cq* cq, void* into, size_t count) {
+  const std::lock_guard lock(mutex());
+  auto& entries = as<Completions>(cq).entries;
+  as<Completions>(cq).domain->endpoint->progress();
+  if (entries.empty()) return -FI_EAGAIN;
+  ssize_t taken = 0;
+  for (; count-- > 0 && !entries.empty() && entries.front().err == 0; entries.pop_front()) {
+    const fi_cq_err_entry& entry = entries.front();
+    static_cast<fi_cq_data_entry*>(into)[taken++] = {entry.op_context, entry.flags, entry.len,
+                                                     nullptr, entry.data};
+  }
+  return taken > 0 ? taken : -FI_EAVAIL;
+}
+
+ssize_t readError(fid_cq* cq, fi_cq_err_entry* entry, uint64_t /*flags*/) {
+  const std::lock_guard lock(mutex());
+  auto& entries = as<Completions>(cq).entries;
+  if (entries.empty() || entries.front().err == 0) return -FI_EAGAIN;
+  expect(entry->err_data_size == 0, "an error entry that was not zeroed");
+  *entry = entries.front();
+  entries.pop_front();
+  return 1;
+}
+
+int openCompletions(fid_domain* domain, fi_cq_attr* attributes, fid_cq** cq, void* /*context*/) {
+  if (attributes->wait_obj != FI_WAIT_NONE || attributes->format != FI_CQ_FORMAT_DATA)
+    return -FI_ENOSYS;
+  auto* completions = childOf<Completions>(domain);
+  completions->capacity = attributes->size;
+  completions->fid.fclass = FI_CLASS_CQ;
+  completions->ops = tableOf<fi_ops_cq>([](fi_ops_cq& ops) {
+    ops.read = read;
+    ops.readerr = readError;
+    ops.strerror = [](fid_cq*, int, const void*, char*, size_t) {
+      return "the fake NIC's own words";
+    };
+  });
+  *cq = completions;
+  return 0;
+}
+
+int closeDomain(fid* self) {
+  expect(as<Domain>(self).children == 0 && as<Domain>(self).regions.empty(),
+         "a domain closed before what it holds");
+  strict::log("close " + as<Domain>(self).name);
+  delete &as<Domain>(self);
+  return 0;
+}
+
+int openDomain(fid_fabric* /*fabric*/, fi_info* info, fid_domain** opened, void* /*context*/) {
+  auto* domain = new Domain{};
+  domain->name = info->domain_attr->name;
+  domain->direct = std::strcmp(info->fabric_attr->name, "efa-direct") == 0;
+  domain->deviceMemory = (info->caps & FI_HMEM) != 0;
+  domain->version = info->fabric_attr->api_version;
+  domain->fid.ops = tableOf<fi_ops>([](fi_ops& ops) { ops.close = closeDomain; });
+  domain->mr = tableOf<fi_ops_mr>([](fi_ops_mr& ops) { ops.regattr = registerRegion; });
+  domain->ops = tableOf<fi_ops_domain>([](fi_ops_domain& ops) {
+    ops.av_open = openPeers;
+    ops.cq_open = openCompletions;
+    ops.endpoint = openEndpoint;
+  });
+  *opened = domain;
+  return 0;
+}
+
+int openEvents(fid_fabric* /*fabric*/, fi_eq_attr* /*attributes*/, fid_eq** eq, void* /*context*/) {
+  *eq = new fid_eq{
+      {FI_CLASS_EQ, nullptr, plainOps<fid_eq>()}, tableOf<fi_ops_eq>([](fi_ops_eq& ops) {
+        ops.readerr = [](fid_eq*, fi_eq_err_entry*, uint64_t) -> ssize_t { return -FI_EAGAIN; };
+      })};
+  return 0;
+}
+
+}  // namespace
+}  // namespace efa
+
+int fi_fabric(fi_fabric_attr* /*attributes*/, fid_fabric** fabric, void* /*context*/) {
+  *fabric = new fid_fabric{};
+  (*fabric)->fid.ops = efa::plainOps<fid_fabric>();
+  (*fabric)->ops = efa::tableOf<fi_ops_fabric>([](fi_ops_fabric& ops) {
+    ops.domain = efa::openDomain;
+    ops.eq_open = efa::openEvents;
+  });
+  return 0;
+}

@@ -1,0 +1,179 @@
+// A strict stand-in for libfabric's efa provider, with four NICs, between processes of one host.
+// It reorders, says "try again", completes nothing for a dead peer, and leaves writes to a device
+// on the bus for a while. Any misuse aborts the process.
+//
+//   FAKE_FABRIC_VERSION=1.17    2.6 by default
+//   FAKE_FABRIC_RDMA=none|read  what the NICs can do; by default they write too
+//   FAKE_FABRIC_P2P=0           CUDA memory registers, but with a key that no NIC knows
+//   FAKE_FABRIC_FAIL=what:errno fails `dmabuf`, `plain` or `close` for device memory
+//   FAKE_FABRIC_PINNED=bytes    the limit on registered memory
+//   FAKE_FABRIC_CUT=file        while it exists nothing leaves; an errno in it fails each operation
+//   FAKE_LOG=file               appends what is asked for, registered and transferred
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <random>
+#include <vector>
+
+#include "../strict.h"
+#include "fabric/abi.h"
+
+namespace efa {
+
+using strict::expect;
+using Address = std::array<char, 32>;
+using Bytes = std::vector<uint8_t>;
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kMtu = 8928;
+constexpr size_t kMaxRma = size_t{1} << 19;
+constexpr size_t kQueueDepth = 96;
+
+std::mutex& mutex();
+bool canRead();
+bool canWrite();
+
+// Whether libfabric found this kind of memory at its first fi_getinfo.
+void findDevices();
+bool isInitialised(fi_hmem_iface iface);
+
+struct Region;
+struct Endpoint;
+
+struct Domain : fid_domain {
+  std::string name;
+  bool direct = false;
+  bool deviceMemory = false;
+  uint32_t version = 0;
+  std::map<uint64_t, Region*> regions;
+  Endpoint* endpoint = nullptr;
+  int children = 0;
+};
+
+struct Region : fid_mr {
+  Domain* domain = nullptr;
+  uint64_t address = 0;
+  size_t size = 0;
+  uint64_t access = 0;
+  fi_hmem_iface iface = FI_HMEM_SYSTEM;
+
+  bool allows(uint64_t start, size_t length, uint64_t wanted) const {
+    return (access & wanted) != 0 && start - address <= size && length <= size - (start - address);
+  }
+  // Aborts if the memory is gone.
+  uint8_t* bytes(uint64_t start, size_t length) const;
+};
+
+struct Peers : fid_av {
+  Domain* domain = nullptr;
+  std::map<fi_addr_t, Address> known;
+  fi_addr_t next = 0;
+};
+
+struct Completions : fid_cq {
+  Domain* domain = nullptr;
+  size_t capacity = 0;
+  std::deque<fi_cq_err_entry> entries;
+};
+
+// One datagram, less its payload.
+struct Header {
+  enum class Type : uint8_t { kSend, kWrite, kRead, kData, kAck };
+  Type type = Type::kSend;
+  bool last = true;
+  bool hasData = false;
+  int error = 0;
+  uint32_t data = 0;
+  uint64_t id = 0;
+  uint64_t key = 0;
+  uint64_t address = 0;
+  size_t offset = 0;
+  size_t length = 0;
+  Address from{};
+};
+
+// Something that was posted. The local memory is named by its key, since that can be closed.
+struct Work {
+  Header header;
+  Address to{};
+  void* context = nullptr;
+  uint64_t flags = 0;
+  uint64_t localKey = 0;
+  uint64_t localAddress = 0;
+};
+
+struct Endpoint : fid_ep {
+  Domain* domain = nullptr;
+  Peers* peers = nullptr;
+  Completions* completions = nullptr;
+  bool hasEventQueue = false;
+  bool enabled = false;
+  bool takesReceiveForData = false;
+  int socket = -1;
+  Address address{};
+  std::minstd_rand random;
+  uint64_t lastId = 0;
+
+  std::deque<Work> receives;
+  std::vector<Work> unstarted;
+  std::map<uint64_t, Work> started;
+  std::map<Address, std::deque<Bytes>> outgoing;
+  // Those that need a receive.
+  std::deque<std::pair<Header, Bytes>> unmatched;
+  struct Posted {
+    Region* region;
+    uint64_t address;
+    Bytes bytes;
+  };
+  std::deque<Posted> onTheBus;
+  Clock::time_point busDrainsAt;
+
+  // All of the NIC's work is done here, and so only when somebody polls.
+  void progress();
+  void drainBus();
+  void complete(const Work& work, int error, size_t length = 0, uint64_t data = 0);
+  void emit(const Address& to, Header header, const uint8_t* payload = nullptr, size_t size = 0);
+  void serve(const Header& header, const uint8_t* payload, size_t size);
+  // Null once it has been deregistered.
+  uint8_t* localBytes(const Work& work) const;
+};
+
+int openEndpoint(fid_domain* domain, fi_info* info, fid_ep** endpoint, void* context);
+int registerRegion(fid* domain, const fi_mr_attr* attributes, uint64_t flags, fid_mr** region);
+
+// A table of operations, of which all but those that `fill` sets are null.
+template <typename Table, typename Fill>
+Table* tableOf(Fill fill) {
+  static Table table = [&] {
+    Table made{};
+    made.size = sizeof made;
+    fill(made);
+    return made;
+  }();
+  return &table;
+}
+
+template <typename Object>
+Object& as(void* object) {
+  return *static_cast<Object*>(object);
+}
+
+// The operations of a domain's object that needs only to be deleted.
+template <typename Object>
+fi_ops* childOps() {
+  return tableOf<fi_ops>([](fi_ops& ops) {
+    ops.close = [](fid* self) {
+      const std::lock_guard lock(mutex());
+      Domain& domain = *as<Object>(self).domain;
+      expect(domain.endpoint == nullptr, "closed while an endpoint was bound to it");
+      domain.children--;
+      delete &as<Object>(self);
+      return 0;
+    };
+  });
+}
+
+}  // namespace efa
