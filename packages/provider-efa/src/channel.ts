@@ -7,7 +7,7 @@ import type { Route } from './routes.js';
 
 /** By then the peer's thread naps for longer than a call over the control link takes. */
 const DROWSY_MS = 4;
-const WAKE = 'wake';
+export const WAKE = 'wake';
 
 /** The packets to one peer, numbered. */
 export class Channel {
@@ -24,7 +24,6 @@ export class Channel {
     private readonly progress: Progress,
   ) {
     name.copy(this.head);
-    link.handle(WAKE, () => void progress.stir());
   }
 
   /** Throws a `HawserError`. */

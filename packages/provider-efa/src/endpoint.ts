@@ -8,7 +8,7 @@ import {
   type RemoteKey,
 } from '@hawser/core/provider';
 import { describeAddress, readAddress } from './address.js';
-import { Channel } from './channel.js';
+import { Channel, WAKE } from './channel.js';
 import type { Receiver } from './dispatcher.js';
 import { Greeting } from './greeting.js';
 import type { EfaKey } from './memory-domain.js';
@@ -50,6 +50,7 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
     this.name = station.dispatcher.addReceiver(this);
     this.address = { details: describeAddress(station.fabric, this.name) };
     this.greeting = new Greeting(link);
+    link.handle(WAKE, () => void station.dispatcher.progress.stir());
   }
 
   get destination(): Destination {

@@ -13,8 +13,8 @@ import type { Session } from './session.js';
 
 export class EfaIface implements Iface {
   readonly capabilities: Capabilities;
-  /** Unmeasured: one 100 Gb/s NIC, and the latency that TCP declares, since they share a wire. */
-  readonly cost = { latency: 10, bandwidth: 12_500 };
+  /** Unmeasured: what a 100 Gb/s NIC carries, and the latency that TCP declares, since they share a wire. */
+  readonly cost = { latency: 10, bandwidth: 11_000 };
   readonly domain: EfaDomain;
 
   constructor(private readonly session: Session) {

@@ -48,8 +48,8 @@ export function claimCore(core: number, settings: NeuronSettings): void {
   if (share !== undefined) native.setVariable(VISIBLE, share);
   try {
     runtime('claim the NeuronCores', () => native.neuronClaim());
-  } catch (error) {
-    native.setVariable(VISIBLE, before);
-    throw error;
+  } finally {
+    // The runtime has read it, and a child process must not take our share for its own.
+    if (share !== undefined) native.setVariable(VISIBLE, before);
   }
 }

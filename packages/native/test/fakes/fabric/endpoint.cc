@@ -125,13 +125,17 @@ int enable(fid* ep, int /*command*/, void* /*argument*/) {
   sockaddr_un name{AF_UNIX, {}};
   std::memcpy(name.sun_path + 1, self.address.data(), self.address.size());
   self.socket = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  const int room = 1 << 20;
+  setsockopt(self.socket, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
   self.enabled = bind(self.socket, reinterpret_cast<sockaddr*>(&name), sizeof name) == 0;
+  setWorking(self, self.enabled);
   return self.enabled ? 0 : -errno;
 }
 
 int closeEndpoint(fid* ep) {
   const std::lock_guard lock(mutex());
   auto& self = as<Endpoint>(ep);
+  setWorking(self, false);
   self.drainBus();
   close(self.socket);
   self.domain->endpoint = nullptr;

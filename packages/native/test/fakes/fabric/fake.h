@@ -79,7 +79,7 @@ struct Completions : fid_cq {
   std::deque<fi_cq_err_entry> entries;
 };
 
-// One datagram, less its payload.
+// A datagram holds several of these, each followed by `carried` bytes.
 struct Header {
   enum class Type : uint8_t { kSend, kWrite, kRead, kData, kAck };
   Type type = Type::kSend;
@@ -91,6 +91,7 @@ struct Header {
   uint64_t key = 0;
   uint64_t address = 0;
   size_t offset = 0;
+  size_t carried = 0;
   size_t length = 0;
   Address from{};
 };
@@ -131,7 +132,7 @@ struct Endpoint : fid_ep {
   std::deque<Posted> onTheBus;
   Clock::time_point busDrainsAt;
 
-  // All of the NIC's work is done here, and so only when somebody polls.
+  // All of the NIC's work is done here.
   void progress();
   void drainBus();
   void complete(const Work& work, int error, size_t length = 0, uint64_t data = 0);
@@ -141,6 +142,7 @@ struct Endpoint : fid_ep {
   uint8_t* localBytes(const Work& work) const;
 };
 
+void setWorking(Endpoint& endpoint, bool wanted);
 int openEndpoint(fid_domain* domain, fi_info* info, fid_ep** endpoint, void* context);
 int registerRegion(fid* domain, const fi_mr_attr* attributes, uint64_t flags, fid_mr** region);
 

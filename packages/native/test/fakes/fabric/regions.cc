@@ -53,8 +53,9 @@ iovec rangeOf(const hawser::fabric::DmaBuf& dmaBuf) {
 
 void findDevices() {
   finders[FI_HMEM_CUDA] = find<Finder>("libcuda.so.1", "fakeCudaBytes");
+  const auto gaudi = find<Finder>("libSynapse.so", "fakeSynapseBytes");
   if (!canRead()) return;
-  finders[FI_HMEM_SYNAPSEAI] = find<Finder>("libSynapse.so", "fakeSynapseBytes");
+  finders[FI_HMEM_SYNAPSEAI] = gaudi;
   const auto started = find<bool (*)()>("libnrt.so.1", "fakeNeuronInitialised");
   if (started != nullptr && (started() || fi_version() >= FI_VERSION(2, 5))) {
     finders[FI_HMEM_NEURON] = find<Finder>("libnrt.so.1", "fakeNeuronBytes");

@@ -14,7 +14,7 @@ namespace {
 
 using Type = Header::Type;
 
-constexpr size_t kFragmentBytes = 48 << 10;
+constexpr size_t kFragmentBytes = 128 << 10;
 
 // The errno for operations while the wire is cut, which may be 0.
 std::optional<int> cut() {
@@ -48,7 +48,8 @@ void startSome(Endpoint& self, int error) {
 
 // What is for a dead peer is lost in silence.
 void flush(Endpoint& self) {
-  for (auto& [to, datagrams] : self.outgoing) {
+  for (auto each = self.outgoing.begin(); each != self.outgoing.end();) {
+    auto& [to, datagrams] = *each;
     sockaddr_un name{AF_UNIX, {}};
     std::memcpy(name.sun_path + 1, to.data(), to.size());
     for (; !datagrams.empty(); datagrams.pop_front()) {
@@ -58,6 +59,7 @@ void flush(Endpoint& self) {
           errno == EAGAIN)
         break;
     }
+    each = datagrams.empty() ? self.outgoing.erase(each) : std::next(each);
   }
 }
 
@@ -111,9 +113,13 @@ void Endpoint::emit(const Address& to, Header header, const uint8_t* payload, si
     const size_t length = std::min(size, kFragmentBytes);
     header.offset = size -= length;
     header.last = size == 0;
-    Bytes& datagram = outgoing[to].emplace_back(sizeof header + length);
-    std::memcpy(datagram.data(), &header, sizeof header);
-    if (length > 0) std::memcpy(datagram.data() + sizeof header, payload + size, length);
+    header.carried = length;
+    std::deque<Bytes>& queue = outgoing[to];
+    if (queue.empty() || queue.back().size() + length > kFragmentBytes) queue.emplace_back();
+    const auto* const head = reinterpret_cast<const uint8_t*>(&header);
+    queue.back().insert(queue.back().end(), head, head + sizeof header);
+    if (length > 0)
+      queue.back().insert(queue.back().end(), payload + size, payload + size + length);
   } while (size > 0);
 }
 
@@ -123,12 +129,14 @@ void Endpoint::progress() {
   startSome(*this, error.value_or(0));
   for (ssize_t size; (size = recv(socket, datagram.data(), datagram.size(), 0)) > 0;) {
     Header header;
-    std::memcpy(&header, datagram.data(), sizeof header);
-    const uint8_t* payload = datagram.data() + sizeof header;
-    if (header.type == Type::kAck || header.type == Type::kData) {
-      onAnswer(*this, header, payload, size - sizeof header);
-    } else {
-      serve(header, payload, size - sizeof header);
+    for (uint8_t* next = datagram.data(); next < datagram.data() + size; next += header.carried) {
+      std::memcpy(&header, next, sizeof header);
+      next += sizeof header;
+      if (header.type == Type::kAck || header.type == Type::kData) {
+        onAnswer(*this, header, next, header.carried);
+      } else {
+        serve(header, next, header.carried);
+      }
     }
   }
   match(*this);
