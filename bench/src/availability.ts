@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { STAND_IN, whyNoPingPong } from './fabric/pingpong.js';
 import { whyNoOshmem } from './pes/launch.js';
 import { whyNoPython } from './python/worker.js';
 import type { Contender } from './row.js';
@@ -8,6 +9,8 @@ const PROBES = {
     const context = await open();
     context.allocate(1, { memory: 'cuda' });
     await context.close();`,
+  fabric: `const { open } = await import(${JSON.stringify(import.meta.resolve('hawser'))});
+    await open({ transports: 'efa', strict: true, settings: { efa: ${JSON.stringify(STAND_IN)} } });`,
   zeromq: `await import('zeromq');`,
 };
 
@@ -38,6 +41,8 @@ export function whySkipped(
   if ('ucx' in contender) return ucx === undefined ? 'ucx_perftest was not found.' : undefined;
   if (contender.job.work === 'pes') return whyNoOshmem();
   if (contender.job.work === 'python') return whyNoPython();
+  if (contender.job.work === 'fi_pingpong') return whyNoPingPong();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
+  if (contender.job.transport === 'efa') return whyNo('fabric', timeoutMs);
   return contender.job.transport === 'cuda-ipc' ? whyNo('gpu', timeoutMs) : undefined;
 }

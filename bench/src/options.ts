@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Row } from './row.js';
+import { efaRows } from './rows/efa.js';
 import { gpuRows } from './rows/gpu.js';
 import { peRows } from './rows/pes.js';
 import { pythonRows } from './rows/python.js';
@@ -9,7 +10,15 @@ import { shmRows } from './rows/shm.js';
 import { tcpRows } from './rows/tcp.js';
 import { ucxAt } from './ucx/locate.js';
 
-const ROWS = [...shmRows, ...tcpRows, ...gpuRows, ...peRows, ...pythonRows, ...runtimeRows];
+const ROWS = [
+  ...shmRows,
+  ...tcpRows,
+  ...efaRows,
+  ...gpuRows,
+  ...peRows,
+  ...pythonRows,
+  ...runtimeRows,
+];
 
 export const HELP = `Usage: npm run bench -- [options]
 

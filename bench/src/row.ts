@@ -1,10 +1,11 @@
 import type { Pinning } from './cpus.js';
+import type { PingPongJob } from './fabric/pingpong.js';
 import type { PeJob } from './pes/launch.js';
 import type { Job } from './sides/job.js';
 import type { UcxTest } from './ucx/perftest.js';
 
 export type Contender =
-  | { readonly name: string; readonly job: Job | PeJob }
+  | { readonly name: string; readonly job: Job | PeJob | PingPongJob }
   | { readonly name: string; readonly ucx: UcxTest };
 
 /** A figure is seconds for each operation, or bytes of heap. This is how it is shown. */
@@ -19,7 +20,7 @@ export interface Row {
   readonly name: string;
   readonly pinning: Pinning;
   readonly unit: Unit;
-  readonly job: Job | PeJob;
+  readonly job: Job | PeJob | PingPongJob;
   readonly against?: Contender;
   /** `speed`, the default, is their time over ours; `time` is ours over theirs. */
   readonly compare?: 'speed' | 'time';

@@ -1,4 +1,5 @@
 import type { Placement } from './cpus.js';
+import { runPingPong } from './fabric/pingpong.js';
 import { runPair } from './pair.js';
 import { runPes } from './pes/launch.js';
 import type { Contender, Row } from './row.js';
@@ -48,6 +49,7 @@ export class Series {
 
   private runJob(job: Row['job']): Promise<number> {
     const { placement, timeoutMs } = this.rig;
+    if (job.work === 'fi_pingpong') return runPingPong(job, placement, timeoutMs);
     return job.work === 'pes'
       ? runPes(job, placement, timeoutMs)
       : runPair(job, placement, timeoutMs);

@@ -1,4 +1,5 @@
 import { type Context, open } from 'hawser';
+import { STAND_IN } from '../fabric/pingpong.js';
 import { heapBytesEach } from './heap.js';
 import type { HawserJob } from './job.js';
 import { timeMessageRate, timePingPong } from './messages.js';
@@ -8,6 +9,7 @@ import { Sender } from './sender.js';
 import { longestStall } from './stall.js';
 
 function openFor({ transport }: HawserJob): Promise<Context> {
+  if (transport === 'efa') return open({ transports: transport, settings: { efa: STAND_IN } });
   return open({ transports: transport === 'cuda-ipc' ? 'shm,cuda-ipc' : transport });
 }
 

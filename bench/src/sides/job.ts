@@ -5,7 +5,7 @@ export type HawserJob = PutJob | PagesJob | MessageJob | StallJob | HeapJob;
 
 interface Over {
   /** The transport under test. A run fails if another carried the operations. */
-  readonly transport: 'shm' | 'tcp' | 'cuda-ipc';
+  readonly transport: 'shm' | 'tcp' | 'efa' | 'cuda-ipc';
 }
 
 export type Source = 'region' | 'buffer';

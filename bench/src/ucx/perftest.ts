@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { Child, withChildren } from '../child.js';
 import type { Placement } from '../cpus.js';
+import { freePort, HOST } from '../port.js';
 import { parseSeconds } from './output.js';
 
-const HOST = '127.0.0.1';
 const RETRY_MS = 100;
 
 export interface UcxTest {
@@ -16,14 +14,6 @@ export interface UcxTest {
   readonly tunings: readonly string[];
   /** How many of its operations make one of the row's. */
   readonly times?: number;
-}
-
-async function freePort(): Promise<string> {
-  const server = createServer().listen(0, HOST);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return String(port);
 }
 
 /** Runs a server and a client, and gives the seconds that one of the row's operations takes. */

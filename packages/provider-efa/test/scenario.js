@@ -26,8 +26,11 @@ export async function play({ env = {}, prefix = [] }, body, ...args) {
       timeout: 90_000,
       killSignal: 'SIGKILL',
     };
-    const { stdout } = await promisify(execFile)(program, rest, options).catch(({ code, signal, stderr }) => {
- throw new Error(`The scenario ended with ${signal ?? code}: ${stderr}`); });
+    const { stdout } = await promisify(execFile)(program, rest, options).catch(
+      ({ code, signal, stderr }) => {
+        throw new Error(`The scenario ended with ${signal ?? code}: ${stderr}`);
+      },
+    );
     const log = await readFile(files.FAKE_LOG, 'utf8').catch(() => '');
     return { ...JSON.parse(stdout), log: log.split('\n') };
   } finally {

@@ -1,17 +1,10 @@
 import { fakeEnv } from '../../../native/test/fakes/aws.js';
 import { noHeaders } from '../../../provider-efa/test/libraries.js';
-import { conform, NO_MAPS } from './declare.js';
+import { conform } from './declare.js';
+import { efaSubject } from './efa-subjects.js';
 
-const env = fakeEnv('fabric', 'cuda', 'neuron');
+const env = { ...fakeEnv('fabric', 'neuron'), FAKE_NRT_HOST: String(process.pid) };
 
 await conform({
-  'the fake efa-direct, with CUDA and Neuron memory': {
-    unavailable: noHeaders,
-    transport: 'efa',
-    options: { transports: 'efa', strict: true },
-    memory: ['cuda:1', 'neuron:0'],
-    origin: { env },
-    target: { env },
-    skips: [NO_MAPS],
-  },
+  'the fake efa-direct, with Neuron memory': efaSubject(['neuron:1'], env, noHeaders),
 });
