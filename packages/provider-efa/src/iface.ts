@@ -21,6 +21,7 @@ export class EfaIface implements Iface {
     this.domain = new EfaDomain(session.kinds);
     this.capabilities = {
       packets: {
+        polled: true,
         get maxBytes() {
           return session.eagerBytes;
         },

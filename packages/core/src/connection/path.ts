@@ -115,7 +115,7 @@ export class Path implements Offer {
   expectPackets(): void {
     const { engine } = this.connection.services;
     // A tight loop would only keep the event loop from a transport that it drives.
-    if (this.lane?.immediate) engine.expect();
+    if (this.lane?.immediate || this.capabilities.packets?.polled) engine.expect();
     else engine.stir();
   }
 

@@ -10,6 +10,8 @@ export interface Capabilities {
     readonly maxBytes: number;
     /** An accepted packet is already at the peer, and its `poll` finds it even if we die. */
     readonly immediate?: boolean;
+    /** A `Poller` finds its packets, and not the event loop. `immediate` implies it. */
+    readonly polled?: boolean;
   };
   /** Present if the iface has a memory domain. */
   readonly transfers?: {
