@@ -4,8 +4,13 @@ import type { Comparison, Word } from '@hawser/core';
 import type { TypedArray } from '../arguments.js';
 import { acquire, holds } from './conditions.js';
 
-const LONGEST_SPIN_MICROSECONDS = 5;
-const POLLS_BETWEEN_LOOKS = 512;
+const SPIN_MICROSECONDS = 5;
+/**
+ * Each spin in a row that succeeds earns a microsecond more, up to this. So a busy pair rides out a
+ * garbage collection, where going to sleep would make the other miss in turn.
+ */
+const MAX_EARNED_MICROSECONDS = 500;
+const POLLS_BETWEEN_LOOKS = 2048;
 const MAX_PAUSE = 256;
 const WAITS_BETWEEN_LOOKS = 64;
 const LONGEST_HOLD_MS = 1;
@@ -19,11 +24,12 @@ export class Spinner {
   private readonly spinMs: number;
   private pause = 0;
   private pauseLeft = 0;
+  private earned = 0;
   private hits = 0;
   private heldSince: number | undefined;
 
   constructor(microseconds: number) {
-    this.spinMs = Math.min(microseconds, LONGEST_SPIN_MICROSECONDS) / 1000;
+    this.spinMs = Math.min(microseconds, SPIN_MICROSECONDS) / 1000;
   }
 
   /** Gives the element, if it soon meets the condition. */
@@ -37,19 +43,23 @@ export class Spinner {
         element = array[index]!;
         if (!holds(element, comparison, value)) continue;
         this.pause = this.pauseLeft = 0;
+        if (this.earned < MAX_EARNED_MICROSECONDS) this.earned++;
         return acquire(element);
       }
       now = performance.now();
-      deadline ||= now + this.spinMs;
+      deadline ||= now + this.spinMs + this.earned / 1000;
+      this.hits = WAITS_BETWEEN_LOOKS;
     }
+    this.earned = 0;
     this.pauseLeft = this.pause = Math.min(2 * this.pause + 1, MAX_PAUSE);
     return undefined;
   }
 
   /** Waits that end at once are microtasks, which alone would never let a timer fire. */
-  finish<T>(value: T): Promise<T> {
-    this.hits = (this.hits + 1) % WAITS_BETWEEN_LOOKS;
-    return this.hits === 0 && this.overdue() ? turn(value) : Promise.resolve(value);
+  finish<T>(result: Promise<T>): Promise<T> {
+    if (++this.hits < WAITS_BETWEEN_LOOKS) return result;
+    this.hits = 0;
+    return this.overdue() ? (turn<T | Promise<T>>(result) as Promise<T>) : result;
   }
 
   private overdue(): boolean {

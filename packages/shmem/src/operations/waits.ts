@@ -58,10 +58,13 @@ export class Waits {
     checkValue(value);
     if (options !== undefined) checkOptions(options);
     const { spinner } = this;
+    // Made ahead, while there is time to spare: most waits end on the very value that they name.
+    const likely = Promise.resolve(value);
     const element = options?.signal?.aborted
       ? undefined
       : spinner.poll(array, index, comparison, value);
-    if (element !== undefined) return spinner.finish(element);
+    if (element !== undefined)
+      return spinner.finish(element === value ? likely : Promise.resolve(element));
     return this.sleep(place, array, index, comparison, value, options);
   }
 
@@ -77,7 +80,8 @@ export class Waits {
     const met = (): number[] =>
       indices.filter((index) => holds(load(array, index), comparison, valueAt(index)));
     let found = met();
-    if (found.length > 0 || indices.length === 0) return this.spinner.finish(found);
+    if (found.length > 0 || indices.length === 0)
+      return this.spinner.finish(Promise.resolve(found));
     return limited('wait', options, async (signal) => {
       const waits = indices.map((index) =>
         this.watch(place, array, index, comparison, valueAt(index), signal).then(() => index),
