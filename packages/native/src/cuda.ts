@@ -65,6 +65,7 @@ export interface CudaAddon extends Addon {
     kernel?: Handle<'kernel'>,
     tiles?: number,
     threads?: number,
+    targetIsResident?: boolean,
   ): void;
   /** How many more submissions have finished. If it throws, all that were in flight have failed. */
   cudaPoll(queue: Queue, spinMicroseconds: number): number;

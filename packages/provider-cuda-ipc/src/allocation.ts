@@ -11,6 +11,8 @@ export interface Side {
   readonly offset?: number;
   /** Whose kernels reach it. */
   readonly gpu?: Gpu;
+  /** Whether its bytes are known to be on that GPU, and not merely mapped there. */
+  readonly resident?: boolean;
 }
 
 /** Core passes only our own allocations and our own staging memory. */
@@ -22,6 +24,7 @@ export class CudaAllocation implements DeviceAllocation, Side {
   readonly device: number;
   readonly pciAddress: string | undefined;
   readonly address: bigint;
+  readonly resident: boolean;
 
   constructor(
     readonly gpu: Gpu,
@@ -32,6 +35,7 @@ export class CudaAllocation implements DeviceAllocation, Side {
     readonly block?: Block,
   ) {
     this.device = gpu.ordinal;
+    this.resident = block !== undefined && block.extent.sort !== 'managed';
     this.pciAddress = gpu.pciAddress;
     this.address = cudaAddon().addressOf(handle) + BigInt(offset);
   }

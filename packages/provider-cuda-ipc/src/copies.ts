@@ -39,6 +39,7 @@ export class Copies {
       source.handle,
       cursor,
       launch ? this.kernelOn(gpu) : undefined,
+      target.resident === true,
     );
     const queue = this.queueFor(gpu, direction);
     if (alone) queue.rush(job);

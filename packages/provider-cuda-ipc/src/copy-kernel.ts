@@ -3,6 +3,8 @@
 //
 // Block (x, y) works on piece x, whose threads stride over it together. They move the widest words
 // that source and target are both aligned for, and the odd bytes at each end one to a thread.
+//
+// The fence before the flag covers only this GPU's own memory: the system's takes 0.8 µs longer.
 
 export const KERNEL_NAME = 'copy_pieces';
 
@@ -124,7 +126,7 @@ export function copyKernel(): string {
     barrier.sync 0;
     setp.ne.u64 %p, %lane, 0;
     @%p ret;
-    membar.sys;
+    membar.gl;
     ld.param.u64 %step, [serial];
     st.volatile.global.u64 [%a], %step;
     ret;

@@ -13,6 +13,8 @@ export class Job {
     readonly cursor: Cursor,
     /** Without one, the copy engine does it. */
     readonly kernel: Handle<'kernel'> | undefined,
+    /** Whether the target is the queue's GPU's own memory. */
+    readonly resident: boolean,
   ) {}
 
   end(error?: Error): void {

@@ -135,7 +135,7 @@ export class Queue implements Poller {
     const submission = { jobs, lastEnds: job.cursor.done, calls, range };
     try {
       const { tiles, threads } = launchShape(rows.count, rows.bytes);
-      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads);
+      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads, job.resident);
       this.inFlight.push(submission);
       this.calls += calls;
       services.counters[kernel ? 'launches' : 'copies'] += calls;

@@ -64,6 +64,7 @@ export class CudaKey implements RemoteKey {
     const known = held ?? (last?.space && last.mapping.gpu === on ? last : undefined);
     const entry = (this.last = known ? importer.cache.share(known) : importer.acquire(key, on));
     const release = (): void => importer.cache.release(entry);
-    return { handle: entry.mapping.memory, offset: key.offset, gpu: on, release };
+    const resident = on === this.home && key.sort !== 'managed';
+    return { handle: entry.mapping.memory, offset: key.offset, gpu: on, resident, release };
   }
 }

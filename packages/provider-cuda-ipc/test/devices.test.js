@@ -39,6 +39,8 @@ test.serial(
       await exchange(t, owner, importer);
       await exchange(t, owner, importer, { memory: 'host', paged: true });
       t.like(await importer.counters(), { mappings: 1 });
+      await share(owner, importer, 8);
+      await exchange(t, owner, importer);
     },
   ),
 );

@@ -34,6 +34,7 @@ export class Bundler {
   /** How many calls this stretch of code has made, and whether the last stretch made just one. */
   private calls = 0;
   private oneByOne = false;
+  private last: { kind: string; byteLength: number; way: Way } | undefined;
 
   constructor(
     private readonly attachment: Attachment,
@@ -43,11 +44,9 @@ export class Bundler {
   add(data: unknown, offset: number): Promise<void> | undefined {
     if (!(data instanceof Region) || data.place.sort !== 'device') return undefined;
     if (!this.admits(data, offset)) return undefined;
-    const { attachment, name } = this;
+    const { name } = this;
     const { place, byteLength } = data;
-    let bundle = this.open.get(place);
-    const sameSize = bundle?.plans[0]!.pieceBytes === byteLength;
-    const way = sameSize ? bundle!.way : attachment.way(name, place.kind, byteLength);
+    const way = this.wayFor(place.kind, byteLength);
     if (way.place.sort !== 'port' || !way.place.takesRanges?.(place)) return undefined;
     const plan =
       name === 'put'
@@ -58,9 +57,19 @@ export class Bundler {
       const alone = this.oneByOne ? this.goAlone(place, way, plan) : undefined;
       if (alone !== undefined) return alone;
     }
+    let bundle = this.open.get(place);
     if (bundle?.way === way && this.hasRoom(bundle)) bundle.plans.push(plan);
     else this.open.set(place, (bundle = this.begin(place, way, plan)));
     return bundle.operation.result.promise;
+  }
+
+  private wayFor(kind: string, byteLength: number): Way {
+    const { attachment, last } = this;
+    const same = last?.kind === kind && last.byteLength === byteLength;
+    if (same && !attachment.ways.isAbandoned(last.way)) return last.way;
+    const way = attachment.way(this.name, kind, byteLength);
+    this.last = { kind, byteLength, way };
+    return way;
   }
 
   private readonly endStretch = (): void => {

@@ -49,8 +49,8 @@ void readBatch(Batch& batch, const Napi::Array& runs, const Napi::Value& table) 
   require(!batch.pieces.empty(), "something to copy");
 }
 
-// (queue, runs, rows), then (kernel, tiles, threads) for a launch. A failure leaves no copy
-// running.
+// (queue, runs, rows), then (kernel, tiles, threads, resident) for a launch. A failure leaves no
+// copy running.
 Napi::Value submit(const Call& call) {
   const auto queue = fromHandle<Queue>(call[0]);
   try {
@@ -60,7 +60,7 @@ Napi::Value submit(const Call& call) {
       queue->copy(batch);
     } else {
       queue->launch(batch, {fromHandle<Kernel>(call[3]), static_cast<unsigned>(toSize(call[4])),
-                            static_cast<unsigned>(toSize(call[5]))});
+                            static_cast<unsigned>(toSize(call[5])), toFlag(call[6])});
     }
   } catch (...) {
     queue->drain();

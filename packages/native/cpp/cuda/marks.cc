@@ -22,15 +22,20 @@ Napi::Value markStream(const Call& call) {
   return record(call.Env(), std::make_shared<Event>(device, context), stream);
 }
 
-// The driver keeps a destroyed stream until its work is done.
+// The stream stays until the wait is over, since under compute-sanitizer destroying it blocks.
+struct Follower : Event {
+  explicit Follower(const std::shared_ptr<Device>& on) : Event(on), own(on) {}
+  Stream own;
+};
+
 Napi::Value markEvent(const Call& call) {
   const auto device = fromHandle<Device>(call[0]);
   auto* event = toPointer<CUevent_st>(call[1]);
   const Current current(device->context);
   if (isDone(driver().cuEventQuery(event), "cuEventQuery")) return {};
-  const Stream follower(device);
-  HAWSER_CU(cuStreamWaitEvent, follower.stream, event, 0);
-  return record(call.Env(), std::make_shared<Event>(device), follower.stream);
+  const auto follower = std::make_shared<Follower>(device);
+  HAWSER_CU(cuStreamWaitEvent, follower->own.stream, event, 0);
+  return record(call.Env(), follower, follower->own.stream);
 }
 
 Napi::Value happened(const Call& call) {

@@ -40,7 +40,7 @@ void Queue::launch(Batch& batch, const Launch& launch) {
     batch.held.push_back(work.table);
     std::memcpy(work.table->data, batch.pieces.data(), count * sizeof(Piece));
     table = work.table->address;
-  } else if (launch.tiles == 1) {
+  } else if (launch.tiles == 1 && launch.resident) {
     if (!flag_) {
       flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
       std::memset(flag_->data, 0, flag_->size);

@@ -26,6 +26,8 @@ struct Launch {
   std::shared_ptr<Kernel> kernel;
   unsigned tiles;
   unsigned threads;
+  // The target is this GPU's own memory, which is all that the kernel's flag vouches for.
+  bool resident;
 };
 
 // A stream whose work finishes in order. It holds each copy's memory until the copy is over, so

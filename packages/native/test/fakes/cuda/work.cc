@@ -1,6 +1,7 @@
 // Copies, and the one kernel that the fake knows.
 #include <cstring>
 
+#include "ranges.h"
 #include "stream.h"
 
 struct CUfunc_st : fake::Counted {};
@@ -69,6 +70,9 @@ Result cuLaunchKernel(CUfunc_st* function, unsigned pieces, unsigned tiles, unsi
       const size_t size = row[2];
       std::memmove(fake::locate(row[0], size, device), fake::locate(row[1], size, device), size);
     }
-    if (flag != 0) std::memcpy(fake::locate(flag, sizeof serial), &serial, sizeof serial);
+    if (flag == 0) return;
+    const auto& target = fake::containing(only[0])->second.physical;
+    fake::expect(target && target->device == device, "a flag for memory that its fence misses");
+    std::memcpy(fake::locate(flag, sizeof serial), &serial, sizeof serial);
   });
 }
