@@ -15,8 +15,11 @@ export async function runPython(script: string, args: string[], env = {}): Promi
     env: { ...process.env, PYTHONPATH: PYTHONPATH.join(delimiter), ...env },
     stdio: 'inherit',
   });
-  const [outcome] = (await once(child, 'exit').catch((error: unknown) => [error])) as unknown[];
+  const outcome = await once(child, 'exit').then(
+    () => child.signalCode ?? child.exitCode,
+    (error: unknown) => (error as Error).message,
+  );
   if (outcome === 0) return;
-  console.error(`${script} failed: ${String(outcome ?? child.signalCode)}`);
+  console.error(`${script} failed: ${String(outcome)}`);
   process.exit(1);
 }

@@ -1,7 +1,10 @@
 """Python on Node's memory."""
 
 import gc
+import itertools
+import resource
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from rig import MIB, WithNode, digest, eventually, needs_numpy, np, pattern, segments
 
@@ -138,3 +141,32 @@ class Attach(WithNode):
         with self.fails("INVALID_ARGUMENT", "element type"):
             remote.view("float128")
         self.assertFalse(hasattr(remote, "__cuda_array_interface__"))
+
+    def test_nothing_lands_after_a_revoke_though_a_thread_keeps_putting(self):
+        remote = self.share(4 * MIB)
+
+        def keep_putting():
+            for value in itertools.cycle((b"\1", b"\2")):
+                remote.put(value * (4 * MIB))
+
+        with ThreadPoolExecutor() as pool:
+            putting = pool.submit(keep_putting)
+            self.node("""
+                await region.waitUntil(0, '==', 0x02020202);
+                await region.revoke(key);
+                region.bytes.fill(0);
+            """)
+            self.assertEqual(putting.exception().code, "HAWSER_STALE_KEY")
+        self.assertEqual(self.node("return digest(region.bytes)"), digest(bytes(4 * MIB)))
+
+    def test_running_out_of_descriptors_is_named_and_passes(self):
+        key = self.node("return context.allocate(8).export()")
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+        try:
+            for call in (lambda: self.peer.attach(key), lambda: self.peer.allocate(8)):
+                with self.fails("NO_RESOURCE", "ulimit -n"):
+                    call()
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+        self.assertEqual(self.peer.attach(key).buffer, bytes(8))

@@ -157,3 +157,28 @@ class Messages(WithNode):
         ]:
             with self.fails("INVALID_ARGUMENT", words):
                 call()
+
+
+class SmallWindowAndRunts(WithNode):
+    env = {  # noqa: RUF012
+        "HAWSER_CORE_MESSAGE_WINDOW": "4096",
+        "HAWSER_CORE_MIN_READ": "1000",
+        "HAWSER_CORE_RUNT": "512",
+    }
+
+    def test_messages_survive_other_settings(self):
+        for size in (900, 2048, 2049, 300_000):
+            self.node.start(f"""
+                const into = context.allocate({size});
+                for (let i = 0; i < 5; i++) await peer.receive({{ into }});
+                await peer.send(into);
+            """)
+            for _ in range(5):
+                self.peer.send(pattern(size), timeout=PATIENCE)
+            self.assertEqual(
+                digest(self.peer.receive(timeout=PATIENCE).data), digest(pattern(size))
+            )
+            self.node.result()
+        self.assertEqual(
+            self.node("return context.stats().transports.shm.protocols['runting-read']"), 3
+        )

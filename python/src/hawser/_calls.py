@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from ._errors import HawserError, error, violation
 from ._fields import Fields, error_fields
-from ._frames import ANSWER, CALL, Descriptor, Frame, encode_json
+from ._frames import ANSWER, CALL, Frame, encode_json
 from ._link import Link
+from ._system import Descriptor
 from ._waiting import Deadline, Monitor
 
 

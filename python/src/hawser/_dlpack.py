@@ -14,14 +14,14 @@ from ctypes import c_char_p, c_int32, c_int64, c_uint8, c_uint16, c_uint64, c_vo
 from ._cuda.memory import CudaMemory
 from ._janitor import keep_doing
 from ._memory import Memory
+from ._system import libc
 
 _NAME = b"dltensor"
 _CPU, _CUDA = 1, 2
 
-_libc = ctypes.CDLL(None)
-_libc.calloc.restype = c_void_p
-_libc.calloc.argtypes = [ctypes.c_size_t, ctypes.c_size_t]
-_libc.free.argtypes = [c_void_p]
+libc.calloc.restype = c_void_p
+libc.calloc.argtypes = [ctypes.c_size_t, ctypes.c_size_t]
+libc.free.argtypes = [c_void_p]
 _api = ctypes.PyDLL(None)
 _api.PyCapsule_New.restype = py_object
 _api.PyCapsule_New.argtypes = [c_void_p, c_char_p, c_void_p]
@@ -54,7 +54,7 @@ class _Loan:
         self._memory = memory
         self._data = memory.address
         # Not Python's memory, since the borrower may outlive the interpreter.
-        self._block = _libc.calloc(1, ctypes.sizeof(_ManagedTensor) + 8 * len(shape))
+        self._block = libc.calloc(1, ctypes.sizeof(_ManagedTensor) + 8 * len(shape))
         if not self._block:
             raise MemoryError
         extents = self._block + ctypes.sizeof(_ManagedTensor)
@@ -64,7 +64,7 @@ class _Loan:
         tensor.device_type, tensor.device_id = device_of(memory)
         tensor.code, tensor.bits, tensor.lanes = code, bits, 1
         tensor.ndim, tensor.shape = len(shape), extents
-        tensor.deleter = ctypes.cast(_libc.time, c_void_p)
+        tensor.deleter = ctypes.cast(libc.time, c_void_p)
         self.capsule: object = _api.PyCapsule_New(self._block, _NAME, None)
         self._own_references = sys.getrefcount(self.capsule)
 
@@ -74,7 +74,7 @@ class _Loan:
         never_taken = dropped and _api.PyCapsule_IsValid(self.capsule, _NAME)
         if not never_taken and self._tensor.data == self._data:
             return True
-        _libc.free(self._block)
+        libc.free(self._block)
         return False
 
 

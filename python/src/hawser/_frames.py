@@ -2,29 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import struct
-import weakref
 from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ._errors import violation
 from ._fields import to_json
+from ._system import Descriptor
 
 STEP, CALL, ANSWER, WAKE, PACKET = range(1, 6)
 MAX_STRANGER_BYTES = 512
 MAX_FRAME_BYTES = 1 << 20
 
 _HEADER = struct.Struct("<IBBxx")
-
-
-class Descriptor:
-    """An open file that closes with its last reference."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-        weakref.finalize(self, os.close, number).atexit = False  # type: ignore[misc]
 
 
 class Frame(NamedTuple):

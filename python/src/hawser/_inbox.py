@@ -1,15 +1,14 @@
 from __future__ import annotations
 
-import os
 import time
 from collections import OrderedDict
 from dataclasses import dataclass
 
 from ._errors import HawserError, error, violation
-from ._frames import Descriptor
 from ._handshake import WINDOW_BYTES
 from ._link import Link
 from ._packets import EAGER, Envelope, Packet, encode_error, encode_packet
+from ._system import Bell
 from ._waiting import Deadline, Monitor
 from ._window import ReceiveWindow
 
@@ -39,7 +38,7 @@ class Inbox:
         #: Ordered sets: of all arrivals under None, and of each tag's.
         self._queues: dict[int | None, OrderedDict[Arrival, None]] = {}
         self._partial: Arrival | None = None
-        self._bell: Descriptor | None = None
+        self._bell: Bell | None = None
         self._ringing = False
 
     def take(self, tag: int | None, deadline: Deadline) -> Arrival:
@@ -83,7 +82,7 @@ class Inbox:
 
     def fileno(self) -> int:
         if self._bell is None:
-            self._bell = Descriptor(os.eventfd(0, os.EFD_CLOEXEC | os.EFD_NONBLOCK))
+            self._bell = Bell()
             self.update_bell()
         return self._bell.number
 
@@ -94,9 +93,9 @@ class Inbox:
             return
         self._ringing = wanted
         if wanted:
-            os.eventfd_write(self._bell.number, 1)
+            self._bell.ring()
         else:
-            os.eventfd_read(self._bell.number)
+            self._bell.silence()
 
     def on_message(self, tag: int, body: memoryview) -> None:
         self._begin(Arrival(tag, Envelope(0, len(body), len(body), EAGER), bytes(body)))

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import select
 import socket
 from array import array
@@ -10,7 +9,8 @@ from collections.abc import Sequence
 
 from ._errors import HawserError, error
 from ._fields import Fields
-from ._frames import STEP, Descriptor, Frame, FrameParser, encode_json
+from ._frames import STEP, Frame, FrameParser, encode_json
+from ._system import Bell, Descriptor
 from ._waiting import Deadline
 
 _ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
@@ -30,7 +30,7 @@ class Link:
         #: Frames that overtook the last step.
         self.early: deque[Frame] = deque()
         self._socket = connected
-        self._bell = Descriptor(os.eventfd(0, os.EFD_CLOEXEC | os.EFD_NONBLOCK))
+        self._bell = Bell()
         self._scratch = memoryview(bytearray(512 << 10))
         self._writes: deque[tuple[memoryview, Sequence[Descriptor]]] = deque()
         self._ending = False
@@ -42,7 +42,7 @@ class Link:
         if len(self._writes) == 1:
             self.flush()
         if self._writes:
-            self.ring()
+            self._bell.ring()
 
     def flush(self) -> None:
         try:
@@ -78,10 +78,6 @@ class Link:
         self._writes.clear()
         self._socket.close()
 
-    def ring(self) -> None:
-        """Ends a `poll`."""
-        os.eventfd_write(self._bell.number, 1)
-
     def poll(self, seconds: float | None) -> None:
         """Sleeps until there may be something to read, or room for what waits."""
         poller = select.poll()
@@ -89,7 +85,7 @@ class Link:
         poller.register(self._socket, select.POLLIN | (select.POLLOUT if self._writes else 0))
         for number, _ in poller.poll(None if seconds is None else seconds * 1000):
             if number == self._bell.number:
-                os.eventfd_read(number)
+                self._bell.silence()
 
     def read(self) -> None:
         """Gives the parser what has come. Raises at the end of the stream."""

@@ -10,20 +10,23 @@ import weakref
 from functools import partial
 
 from ._errors import error, from_system, violation
-from ._frames import Descriptor
 from ._janitor import after_collection
 from ._memory import HostMemory
+from ._system import Descriptor, checked, libc
 
 _MAP_FIXED = 0x10
 _PRIVATE = mmap.MAP_PRIVATE | 0x4000  # MAP_NORESERVE
 _HUGE_PAGE = 2 << 20
+_MADV_HUGEPAGE = 14
+_CLOSE_ON_EXEC, _ALLOW_SEALING = 1, 2
+_ADD_SEALS, _GET_SEALS = 1033, 1034
+_SEAL_SEAL, _SEAL_SHRINK, _SEAL_GROW = 1, 2, 4
 
 # The mmap module can neither map in place nor do without a descriptor of its own.
-_libc = ctypes.CDLL(None, use_errno=True)
-_libc.mmap.restype = ctypes.c_ssize_t
-_libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_long]
-_libc.munmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
-_libc.madvise.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+libc.mmap.restype = ctypes.c_ssize_t
+libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_long]
+libc.munmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
+libc.madvise.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
 
 _created: weakref.WeakValueDictionary[int, Segment] = weakref.WeakValueDictionary()
 
@@ -39,9 +42,9 @@ class Segment:
         self._shared = shared
         self._span = max(byte_length, 1)
         self.address = self._map(None, mmap.MAP_SHARED if shared else _PRIVATE)
-        after_collection(self, partial(_libc.munmap, self.address, self._span))
+        after_collection(self, partial(libc.munmap, self.address, self._span))
         if byte_length >= _HUGE_PAGE:
-            _libc.madvise(self.address, byte_length, mmap.MADV_HUGEPAGE)
+            libc.madvise(self.address, byte_length, _MADV_HUGEPAGE)
 
     @classmethod
     def create(cls, byte_length: int) -> Segment:
@@ -51,10 +54,12 @@ class Segment:
             message = f"{byte_length} bytes are more than the {limit} that this host has."
             raise error("NO_RESOURCE", f"{message} Ask for less.")
         try:
-            file = Descriptor(os.memfd_create("hawser", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING))
+            file = Descriptor(
+                checked(libc.memfd_create(b"hawser", _CLOSE_ON_EXEC | _ALLOW_SEALING))
+            )
             os.ftruncate(file.number, byte_length)
-            seals = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SEAL
-            fcntl.fcntl(file.number, fcntl.F_ADD_SEALS, seals)
+            seals = _SEAL_SHRINK | _SEAL_GROW | _SEAL_SEAL
+            fcntl.fcntl(file.number, _ADD_SEALS, seals)
         except OSError as cause:
             raise from_system(cause, "NO_RESOURCE", "allocate shared memory") from cause
         segment = cls(file, byte_length, True)
@@ -65,7 +70,7 @@ class Segment:
     def open(cls, descriptor: Descriptor, byte_length: int, shared: bool) -> Segment:
         """A segment that is short, or that could shrink, would turn a load into SIGBUS."""
         try:
-            sealed = fcntl.fcntl(descriptor.number, fcntl.F_GET_SEALS) & fcntl.F_SEAL_SHRINK
+            sealed = fcntl.fcntl(descriptor.number, _GET_SEALS) & _SEAL_SHRINK
         except OSError:
             sealed = 0
         if not sealed or os.fstat(descriptor.number).st_size < byte_length:
@@ -95,8 +100,9 @@ class Segment:
 
     def _map(self, address: int | None, flags: int) -> int:
         protection = mmap.PROT_READ | mmap.PROT_WRITE
-        start: int = _libc.mmap(address, self._span, protection, flags, self.descriptor.number, 0)
-        if start == -1:
-            code = ctypes.get_errno()
-            raise from_system(OSError(code, os.strerror(code)), "UNSUPPORTED", "map the region")
-        return start
+        try:
+            return checked(
+                libc.mmap(address, self._span, protection, flags, self.descriptor.number, 0)
+            )
+        except OSError as cause:
+            raise from_system(cause, "UNSUPPORTED", "map the region") from cause

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .._calls import Calls, Parcel
 from .._errors import HawserError, error, stale_key
 from .._fields import Fields
-from .._frames import Descriptor
+from .._system import Descriptor
 from .device import Device
 from .driver import POSIX_DESCRIPTOR, IpcHandle, ask, call
 from .memory import CudaMemory
