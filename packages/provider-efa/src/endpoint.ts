@@ -1,7 +1,7 @@
 import {
   type Allocation,
   type Endpoint,
-  HawserError,
+  type HawserError,
   type Parcel,
   type PeerLink,
   type Plan,
@@ -109,8 +109,8 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
     return this.connected!.readBack.flush();
   }
 
-  close(): void {
-    this.stop(new HawserError('HAWSER_CLOSED', 'This peer has been closed.'));
+  close(reason: HawserError): void {
+    this.stop(reason);
     this.station.dispatcher.removeReceiver(this.name);
     this.connected?.destination.release(this.connected.transfers.busy);
   }

@@ -40,6 +40,7 @@ export class Path implements Offer {
   private hostStaging: Pool<HostBlock> | undefined;
   private readonly known = new Map<string, Thresholds>();
   private closed = false;
+  private reason: HawserError | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -70,7 +71,7 @@ export class Path implements Offer {
     const { connection } = this;
     const { packets, transfers } = this.capabilities;
     this.endpoint = endpoint;
-    if (this.closed) endpoint.close();
+    if (this.reason !== undefined) endpoint.close(this.reason);
     if (transfers !== undefined) this.direct = new Direct(endpoint, transfers);
     if (packets === undefined) return;
     this.lane = new Lane(endpoint, packets.immediate ?? false, (error) =>
@@ -142,13 +143,14 @@ export class Path implements Offer {
   close(error: HawserError): void {
     if (this.closed) return;
     this.closed = true;
+    this.reason = error;
     this.lane?.fail(error);
     this.emulation?.fail(error);
     this.direct?.fail(error);
     this.hostStaging?.close();
     // Not from inside the endpoint's own call.
     const { endpoint } = this;
-    queueMicrotask(() => endpoint?.close());
+    queueMicrotask(() => endpoint?.close(error));
   }
 
   private dispatch(type: number, word: number, packet: Buffer): void {

@@ -1,3 +1,4 @@
+import type { HawserError } from '../errors.js';
 import type { RemoteKey } from './memory-domain.js';
 import type { Allocation } from './memory-kind.js';
 import type { Parcel } from './peer-link.js';
@@ -69,6 +70,9 @@ export interface Endpoint {
   putNow?(target: RemoteKey, source: Uint8Array, plan: Plan): void;
   getNow?(target: Uint8Array, source: RemoteKey, plan: Plan): void;
 
-  /** Called once. Settle whatever is pending, as soon as it has stopped touching memory. */
-  close(): void;
+  /**
+   * Called once. Settle whatever is pending, as soon as it has stopped touching memory.
+   * What is cut short fails with `reason`.
+   */
+  close(reason: HawserError): void;
 }
