@@ -35,12 +35,12 @@ export class Link {
   /** The other PE's call may get there first. */
   connect(): Promise<Peer> {
     if (this.peer && this.inlet) return Promise.resolve(this.peer);
-    return (this.connecting ??= new Promise((resolve, reject) => {
+    return (this.connecting ??= new Promise<Peer>((resolve, reject) => {
       this.onAdopted = () => resolve(this.peer!);
-      this.dialler.dial(this.rank).catch((error: unknown) => {
-        this.connecting = undefined;
-        reject(error);
-      });
+      this.dialler.dial(this.rank).catch(reject);
+    }).catch((error: unknown) => {
+      this.connecting = undefined;
+      throw error;
     }));
   }
 
