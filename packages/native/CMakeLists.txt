@@ -10,6 +10,8 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cc)
 # libfabric's calls are inline functions in its headers. The library itself is loaded at run time.
 find_path(FABRIC_INCLUDE_DIR rdma/fabric.h HINTS /opt/amazon/efa/include)
+# Installing the headers later makes the next build look for them again.
+file(GLOB installed CONFIGURE_DEPENDS /usr/include/rdma/fabric.h /opt/amazon/efa/include/rdma/fabric.h)
 if(NOT EXISTS "${FABRIC_INCLUDE_DIR}/rdma/fabric.h")
   message(STATUS "libfabric's headers were not found, so EFA is left out")
   list(FILTER sources EXCLUDE REGEX "/cpp/fabric/[^/]+$")

@@ -50,7 +50,10 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
     this.name = station.dispatcher.addReceiver(this);
     this.address = { details: describeAddress(station.fabric, this.name) };
     this.greeting = new Greeting(link);
-    link.handle(WAKE, () => void station.dispatcher.progress.stir());
+    link.handle(WAKE, () => {
+      station.dispatcher.progress.stir();
+      return undefined;
+    });
   }
 
   get destination(): Destination {
@@ -92,7 +95,10 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
       local,
       doors,
       plan,
-      remoteData: () => ((notice.carried = this.notices.spend()) ? id : undefined),
+      remoteData: () => {
+        notice.carried = this.notices.spend();
+        return notice.carried ? id : undefined;
+      },
       onWrite: writes && ((door, offset) => writes.set(door, offset)),
     });
     if (writes !== undefined) readBack.add(writes);

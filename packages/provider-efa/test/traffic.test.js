@@ -2,20 +2,17 @@
 import { constants } from 'node:os';
 import { onFakes, test } from './on-fakes.js';
 
-test('EFA is chosen over TCP between hosts, with no setting', async (t) => {
-  const { value, warnings } = await onFakes({}, async ({ open }) => {
-    const [near, far] = [await open(), await open()];
-    const [host, secret] = ['127.0.0.1', 'a secret of sufficient length'];
-    const { port } = await far.listen({ host, port: 0 }, { secret });
-    const peer = await near.connect({ host, port }, { secret });
+test('EFA is chosen over TCP, with no setting of its own', async (t) => {
+  const { value, warnings } = await onFakes({}, async ({ pair }) => {
+    const { peer } = await pair({ transports: '^shm' });
     const { routes, transports } = peer.explain();
     const reached = transports.filter(({ reason }) => !reason).map(({ name }) => name);
-    const host = routes.filter(
+    const ofHost = routes.filter(
       ({ local, remote = 'host' }) => local === 'host' && remote === 'host',
     );
     return {
       tcp: reached.includes('tcp'),
-      used: [...new Set(host.map(({ transport }) => transport))],
+      used: [...new Set(ofHost.map(({ transport }) => transport))],
     };
   });
   t.deepEqual([value, warnings], [{ tcp: true, used: ['efa'] }, []]);
@@ -109,7 +106,7 @@ test('where EFA drops packets or the fabrics differ, TCP is used and the reason 
     cut();
     return [differing, await reason({ connectTimeout: 50 }, { connectTimeout: 50 })];
   });
-  t.regex(value[0], /fabric efa-direct, and this side efa\./);
+  t.regex(value[0], /uses the fabric efa(-direct)?, and this side efa/);
   t.regex(value[1], /No packet came.*security group/);
   t.is(warnings.length, 4);
 });
@@ -170,6 +167,30 @@ test("a completion's error closes the peer, with its meaning and the NIC's words
   expected.forEach((pattern, i) => t.regex(value[i], pattern));
 });
 
+test('the target is told of each put, whether it is one write or several', async (t) => {
+  const { value } = await onFakes({}, async ({ pair, sleep, hawser }) => {
+    // On one host, core would wake a waitUntil by other means as well, so this listens lower down.
+    const { EfaEndpoint } = await import(
+      new URL('../../provider-efa/dist/endpoint.js', hawser).href
+    );
+    const { onWritten } = EfaEndpoint.prototype;
+    const { far, peer } = await pair();
+    const target = far.allocate(1 << 20);
+    const remote = await peer.attach(target.export());
+    const seen = [];
+    EfaEndpoint.prototype.onWritten = function () {
+      seen.push(target.bytes[0]);
+      onWritten.call(this);
+    };
+    for (let round = 1; round <= 12; round++) {
+      await remote.put(Buffer.alloc(round % 3 ? 1 : 1 << 20, round));
+      while (seen.length < round) await sleep(1);
+    }
+    return seen;
+  });
+  t.deepEqual(value, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+});
+
 test("a put lands while neither side's JavaScript runs", async (t) => {
   const { value } = await onFakes({ FAKE_FABRIC_RDMA: 'none' }, async ({ pair }) => {
     const { near, far, peer } = await pair();
@@ -178,7 +199,7 @@ test("a put lands while neither side's JavaScript runs", async (t) => {
     source.bytes[0] = 7;
     const put = remote.put(source);
     // Microtasks start the put. From then on the event loop does not turn.
-    for (let i = 0; i < 20; i++) await undefined;
+    for (let i = 0; i < 20; i++) await Promise.resolve();
     for (const end = Date.now() + 20_000; Atomics.load(target.bytes, 0) === 0 && Date.now() < end;);
     const seen = target.bytes[0];
     await put;

@@ -1,4 +1,6 @@
 find_path(FABRIC_INCLUDE_DIR rdma/fabric.h HINTS /opt/amazon/efa/include)
+# Installing the headers later makes the next build look for them again.
+file(GLOB installed CONFIGURE_DEPENDS /usr/include/rdma/fabric.h /opt/amazon/efa/include/rdma/fabric.h)
 if(NOT FABRIC_INCLUDE_DIR)
   return()
 endif()
