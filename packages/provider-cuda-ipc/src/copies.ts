@@ -47,6 +47,16 @@ export class Copies {
     return job.outcome();
   }
 
+  /** Launches one short piece within a GPU, if nothing is in the way. The caller must `follow` it. */
+  launchShort(target: Side, source: Side, plan: Plan): Queue | undefined {
+    const queue = target.resident ? this.queues.get(target.gpu!)?.between : undefined;
+    const to = target.offset! + plan.targetOffset;
+    const from = source.offset! + plan.sourceOffset;
+    return queue?.launchShort(target.handle, source.handle, to, from, plan.pieceBytes)
+      ? queue
+      : undefined;
+  }
+
   close(): void {
     for (const queues of this.queues.values()) {
       for (const queue of Object.values(queues)) queue.close();

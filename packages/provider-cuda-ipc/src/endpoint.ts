@@ -55,10 +55,17 @@ export class CudaEndpoint implements Endpoint {
     if (!(key instanceof CudaKey))
       throw new HawserError('HAWSER_INVALID_ARGUMENT', 'That is not a CUDA key.');
     const local = sideOf(allocation);
+    const remote = alone ? key.peek(local.gpu) : undefined;
+    // The records are made after the launch, while the GPU is at work, which saves a microsecond.
+    const launched =
+      remote && this.copies.launchShort(put ? remote : local, put ? local : remote, plans[0]!);
     const lease = key.lease(isContiguous(plans), local.gpu);
     let outcome: Outcome = 'done';
     try {
-      return (outcome = this.copies.copy(put ? lease : local, put ? local : lease, plans, alone));
+      outcome = launched
+        ? launched.follow()
+        : this.copies.copy(put ? lease : local, put ? local : lease, plans, alone);
+      return outcome;
     } finally {
       if (outcome === 'done') lease.release();
       else outcome.then(lease.release, lease.release);

@@ -1,21 +1,11 @@
 import type { Handle } from '@hawser/native';
 import type { Cursor } from './rows.js';
 
-/** One transfer on a queue. It gets a promise only if somebody has to wait for it. */
-export class Job {
+/** How a transfer ends. It gets a promise only if somebody has to wait for it. */
+export class Ending {
   private over = false;
   private error: Error | undefined;
   private waiter: { resolve(): void; reject(error: Error): void } | undefined;
-
-  constructor(
-    readonly target: Handle<'memory'>,
-    readonly source: Handle<'memory'>,
-    readonly cursor: Cursor,
-    /** Without one, the copy engine does it. */
-    readonly kernel: Handle<'kernel'> | undefined,
-    /** Whether the target is the queue's GPU's own memory. */
-    readonly resident: boolean,
-  ) {}
 
   end(error?: Error): void {
     if (this.over) return;
@@ -29,5 +19,20 @@ export class Job {
   outcome(): 'done' | Promise<void> {
     if (this.over) return this.error === undefined ? 'done' : Promise.reject(this.error);
     return new Promise((resolve, reject) => (this.waiter = { resolve, reject }));
+  }
+}
+
+/** One transfer on a queue. */
+export class Job extends Ending {
+  constructor(
+    readonly target: Handle<'memory'>,
+    readonly source: Handle<'memory'>,
+    readonly cursor: Cursor,
+    /** Without one, the copy engine does it. */
+    readonly kernel: Handle<'kernel'> | undefined,
+    /** Whether the target is the queue's GPU's own memory. */
+    readonly resident: boolean,
+  ) {
+    super();
   }
 }

@@ -3,7 +3,7 @@ import { cudaAddon, type Handle } from '@hawser/native';
 import { launchShape, MAX_PIECE_BYTES } from './copy-kernel.js';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
-import type { Job } from './job.js';
+import { Ending, type Job } from './job.js';
 import { Rows } from './rows.js';
 import type { Tracer } from './tracer.js';
 
@@ -17,6 +17,7 @@ const MAX_LAUNCH_PIECES = 16_384;
 /** A short copy ends within this, which is sooner than the event loop would come round to ask. */
 const RUSH_MICROSECONDS = 15;
 
+const shortRow = new Float64Array(3);
 const NOW = Promise.resolve();
 let scratch: Rows | undefined;
 
@@ -29,7 +30,7 @@ export interface QueueServices {
 
 interface Submission {
   /** All but the last end with it. */
-  readonly jobs: readonly Job[];
+  readonly jobs: readonly Ending[];
   readonly lastEnds: boolean;
   readonly calls: number;
   readonly range: bigint | undefined;
@@ -45,6 +46,8 @@ export class Queue implements Poller {
   private readonly waiting = new Fifo<Job>();
   private readonly inFlight = new Fifo<Submission>();
   private readonly stopPolling: () => void;
+  /** Once it has been launched here. */
+  private kernel: Handle<'kernel'> | undefined;
   private calls = 0;
   private due = false;
   private threadWaits = false;
@@ -70,6 +73,39 @@ export class Queue implements Poller {
     this.waiting.push(job);
     this.fill();
     if (this.inFlight.size === 1) this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS));
+  }
+
+  /** Says whether it did. If so, `follow` must be the next call. */
+  launchShort(
+    target: Handle<'memory'>,
+    source: Handle<'memory'>,
+    to: number,
+    from: number,
+    size: number,
+  ): boolean {
+    const { kernel } = this;
+    const { tiles, threads } = launchShape(1, size);
+    const idle = this.inFlight.size === 0 && this.waiting.size === 0;
+    if (!kernel || tiles > 1 || !idle || this.services.tracer.enabled) return false;
+    shortRow[0] = to;
+    shortRow[1] = from;
+    shortRow[2] = size;
+    try {
+      this.native.cudaSubmit(this.handle, [target, source, 1], shortRow, kernel, 1, threads, true);
+      return true;
+    } catch (error) {
+      throw fromDriver(error, 'copy on the GPU');
+    }
+  }
+
+  follow(): 'done' | Promise<void> {
+    const ending = new Ending();
+    this.inFlight.push({ jobs: [ending], lastEnds: true, calls: 1, range: undefined });
+    this.calls++;
+    this.services.counters.launches++;
+    this.services.counters.launchedPieces++;
+    if (!this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS))) this.goOn();
+    return ending.outcome();
   }
 
   poll(): boolean {
@@ -138,6 +174,7 @@ export class Queue implements Poller {
       native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads, job.resident);
       this.inFlight.push(submission);
       this.calls += calls;
+      this.kernel ??= kernel;
       services.counters[kernel ? 'launches' : 'copies'] += calls;
       if (kernel) services.counters.launchedPieces += rows.count;
     } catch (error) {
@@ -167,7 +204,7 @@ export class Queue implements Poller {
   /** The stream has run dry, so no earlier part of these jobs still touches memory. */
   private fail({ jobs, range }: Submission, cause: unknown): void {
     this.services.tracer.end(range);
-    if (this.waiting.peek() === jobs.at(-1)) this.waiting.shift();
+    if (jobs.at(-1) === this.waiting.peek()) this.waiting.shift();
     for (const job of jobs) job.end(fromDriver(cause, 'copy on the GPU'));
   }
 

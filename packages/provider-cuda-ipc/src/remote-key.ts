@@ -17,6 +17,7 @@ export class CudaKey implements RemoteKey {
   readonly map: (() => CudaAllocation) | undefined;
   /** Spares the next transfer a lookup, if the cache still has it. */
   private last: Entry<Mapping> | undefined;
+  private lastSide: Side | undefined;
 
   constructor(
     private readonly importer: Importer,
@@ -51,6 +52,12 @@ export class CudaKey implements RemoteKey {
     }
   }
 
+  /** Where the last transfer went, if that is resident on this GPU and `lease` would give it again. */
+  peek(on: Gpu | undefined): Side | undefined {
+    const { lastSide: side } = this;
+    return this.last?.space && side?.resident && side.gpu === on ? side : undefined;
+  }
+
   release(): void {
     if (this.held === undefined) return;
     this.importer.cache.release(this.held);
@@ -65,6 +72,12 @@ export class CudaKey implements RemoteKey {
     const entry = (this.last = known ? importer.cache.share(known) : importer.acquire(key, on));
     const release = (): void => importer.cache.release(entry);
     const resident = on === this.home && key.sort !== 'managed';
-    return { handle: entry.mapping.memory, offset: key.offset, gpu: on, resident, release };
+    return (this.lastSide = {
+      handle: entry.mapping.memory,
+      offset: key.offset,
+      gpu: on,
+      resident,
+      release,
+    } as Lease);
   }
 }

@@ -2,7 +2,7 @@ import { cudaAddon } from '@hawser/native';
 
 /** NVTX ranges, which may overlap. Without the library, it warns once and marks nothing. */
 export class Tracer {
-  constructor(private enabled: boolean) {}
+  constructor(public enabled: boolean) {}
 
   start(name: string): bigint | undefined {
     if (!this.enabled) return undefined;

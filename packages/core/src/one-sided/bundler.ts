@@ -1,7 +1,7 @@
 import { Operation } from '../connection/operation.js';
 import { HawserError, toHawserError } from '../errors.js';
 import type { DeviceBlock } from '../memory/block.js';
-import { Region, toSpan } from '../memory/region.js';
+import { Region } from '../memory/region.js';
 import { DONE, pacer } from '../progress/pacer.js';
 import type { Outcome, Plan } from '../provider/plan.js';
 import type { Port } from '../transfer/places.js';
@@ -45,7 +45,9 @@ export class Bundler {
     if (!(data instanceof Region) || data.place.sort !== 'device') return undefined;
     if (!this.admits(data, offset)) return undefined;
     const { name } = this;
-    const { place, byteLength } = data;
+    const { place } = data;
+    // One region of 2 GiB makes V8 keep every region's length as a double, which it would box.
+    const byteLength = data.byteLength | 0;
     const way = this.wayFor(place.kind, byteLength);
     if (way.place.sort !== 'port' || !way.place.takesRanges?.(place)) return undefined;
     const plan =
@@ -102,7 +104,8 @@ export class Bundler {
     const { shape, refusal } = this.attachment;
     const { byteLength } = data;
     try {
-      toSpan(data, this.name === 'get');
+      data.checkLive();
+      if (this.name === 'get') data.checkWritable();
     } catch {
       return false;
     }

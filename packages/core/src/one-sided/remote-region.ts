@@ -36,7 +36,7 @@ export class RemoteRegion implements AsyncDisposable {
   readonly memory: string;
   /** Resolves when the owner revokes the key, frees the region or goes away. */
   readonly revoked: Promise<void>;
-  private readonly shortcut: Shortcut;
+  private readonly shortcut: Shortcut | undefined;
   private readonly puts: Bundler;
   private readonly gets: Bundler;
 
@@ -45,7 +45,7 @@ export class RemoteRegion implements AsyncDisposable {
     const { byteLength, memory } = attachment.shape;
     this.byteLength = byteLength;
     this.memory = memory;
-    this.shortcut = new Shortcut(attachment);
+    if (attachment.shape.kind === 'host') this.shortcut = new Shortcut(attachment);
     this.puts = new Bundler(attachment, 'put');
     this.gets = new Bundler(attachment, 'get');
     this.revoked = new Promise((resolve) => {
@@ -65,7 +65,7 @@ export class RemoteRegion implements AsyncDisposable {
   put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     return (
       (options === undefined
-        ? (this.shortcut.put(source, offset) ?? this.puts.add(source, offset))
+        ? (this.shortcut?.put(source, offset) ?? this.puts.add(source, offset))
         : undefined) ?? this.whole('put', source, offset, options)
     );
   }
@@ -74,7 +74,7 @@ export class RemoteRegion implements AsyncDisposable {
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     return (
       (options === undefined
-        ? (this.shortcut.get(target, offset) ?? this.gets.add(target, offset))
+        ? (this.shortcut?.get(target, offset) ?? this.gets.add(target, offset))
         : undefined) ?? this.whole('get', target, offset, options)
     );
   }
@@ -186,7 +186,7 @@ export class RemoteRegion implements AsyncDisposable {
         throw invalid('expected and value must both be numbers, or both bigints.');
       }
       checkWordOffset(offset, value, this.byteLength, this.attachment.shape.misalignment);
-      const quick = options === undefined ? this.shortcut.atomic(offset, change) : undefined;
+      const quick = options === undefined ? this.shortcut?.atomic(offset, change) : undefined;
       return (quick ?? atomic(this.attachment, offset, change, options)) as Promise<W>;
     });
   }
