@@ -8,13 +8,15 @@ import {
   type MeetingPlace,
   type Secret,
 } from './connection/meeting-place.js';
-import type { Peer } from './connection/peer.js';
+import { Peer } from './connection/peer.js';
 import { type ConnectOptions, Reception } from './connection/reception.js';
 import { HawserError, invalid, toHawserError } from './errors.js';
 import type { Block } from './memory/block.js';
 import { registerView } from './memory/plain-memory.js';
 import { type Data, type Origin, Region } from './memory/region.js';
+import { printOnly } from './observe/appearance.js';
 import type { Stats } from './observe/stats.js';
+import { RemoteRegion } from './one-sided/remote-region.js';
 import { cancellable, checkOptions, outlast, type WaitOptions } from './progress/cancellation.js';
 import type { Message, ReceiveOptions } from './protocols/receive.js';
 import type { ProviderDefinition } from './provider/define.js';
@@ -211,3 +213,8 @@ export async function openContext(
     throw toHawserError(error, 'HAWSER_UNSUPPORTED', 'open a context');
   }
 }
+
+printOnly(Context.prototype, 'Context', []);
+printOnly(Peer.prototype, 'Peer', ['id', 'name']);
+printOnly(Region.prototype, 'Region', ['byteLength', 'memory']);
+printOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);

@@ -38,6 +38,11 @@ export class Team {
     this.size = group.size;
   }
 
+  /** Its insides hold keys, which `console.log` must not show. @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `${this.constructor.name} { rank: ${this.rank}, size: ${this.size} }`;
+  }
+
   /** A `quiet`, then a wait for every member. After a timeout, this PE still counts as arrived. */
   barrier(options?: WaitOptions): Promise<void> {
     return this.meet('barrier', options);

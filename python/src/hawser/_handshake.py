@@ -44,6 +44,8 @@ def prove(link: Link, own: str, address: Address, deadline: Deadline) -> str:
     if address.incarnation not in (None, incarnation):
         raise error("UNREACHABLE", "another context listens there now")
     transcript = f"{own} {nonce} {incarnation} {hello.hexadecimal('nonce', ID_BYTES).hex()}"
+    if not link.local:
+        transcript += " remote"
     link.step({"proof": sign(address.secret, "dialler", transcript)})
     answer = link.next_step(deadline)
     proof = answer.hexadecimal("proof", 32).hex() if "proof" in answer else ""

@@ -1,5 +1,6 @@
 // Addresses and keys as text: hawser-<sort>.<version>.<body in base64url>.<checksum>
 import { createHash } from 'node:crypto';
+import { isAbsolute } from 'node:path';
 import { invalid } from '../errors.js';
 
 export const ID_BYTES = 16;
@@ -73,7 +74,9 @@ export function encodeAddress(address: Address): string {
 }
 
 function isHost(entry: unknown): entry is [string, number] {
-  return Array.isArray(entry) && typeof entry[0] === 'string' && Number.isInteger(entry[1]);
+  const [host, port] = Array.isArray(entry) ? (entry as unknown[]) : [];
+  if (typeof host !== 'string' || typeof port !== 'number') return false;
+  return host !== '' && Number.isInteger(port) && port > 0 && port <= 0xffff;
 }
 
 export function decodeAddress(text: unknown): Address {
@@ -88,7 +91,7 @@ export function decodeAddress(text: unknown): Address {
   if (
     typeof secret !== 'string' ||
     !(incarnation === undefined || isId(incarnation)) ||
-    !(path === undefined || typeof path === 'string') ||
+    !(path === undefined || (typeof path === 'string' && isAbsolute(path))) ||
     !(Array.isArray(hosts) && hosts.every(isHost))
   ) {
     throw mangled('address');

@@ -1,5 +1,8 @@
 import { HawserError, isErrorCode, violation } from '../errors.js';
 
+/** A peer's error is repeated in ours, which must still fit a frame. */
+const MAX_ERROR_LENGTH = 4096;
+
 /** A JSON object from a peer, whose fields are checked as they are read. */
 export class Fields {
   readonly raw: Readonly<Record<string, unknown>>;
@@ -27,9 +30,9 @@ export class Fields {
     throw violation(`a bad ${name}`);
   }
 
-  text(name: string): string {
+  text(name: string, maxLength = Infinity): string {
     const value = this.raw[name];
-    if (typeof value === 'string') return value;
+    if (typeof value === 'string' && value.length <= maxLength) return value;
     throw violation(`a bad ${name}`);
   }
 
@@ -41,7 +44,8 @@ export class Fields {
   error(name: string): HawserError {
     const error = this.fields(name);
     const code = error.text('code');
-    return new HawserError(isErrorCode(code) ? code : 'HAWSER_PROTOCOL', error.text('message'));
+    const message = error.text('message').slice(0, MAX_ERROR_LENGTH);
+    return new HawserError(isErrorCode(code) ? code : 'HAWSER_PROTOCOL', message);
   }
 }
 

@@ -44,7 +44,7 @@ export function noRoomForDescriptors(): HawserError {
 /** Cuts a link's stream into frames. Steps, which set a link up, are read with `next`. */
 export class FrameSocket implements LinkReader {
   reader: FrameReader | undefined;
-  /** Until the peer has proved the secret, it may send only tiny frames. */
+  /** Until the peer has proved the secret, it may send only tiny frames, and no descriptors. */
   trusted = false;
   private error: HawserError | undefined;
   private partial: Buffer[] = [];
@@ -101,6 +101,7 @@ export class FrameSocket implements LinkReader {
     if (descriptors !== undefined) this.passed.push(descriptors);
     try {
       if (this.error !== undefined) throw this.error;
+      if (!this.trusted && this.passed.size > 0) throw violation('descriptors before its proof');
       this.parse(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
       if (this.passed.size > 1) throw violation('descriptors that belong to no frame');
     } catch (error) {

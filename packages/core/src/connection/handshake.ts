@@ -32,6 +32,14 @@ function hello(frames: FrameSocket, incarnation: string): string {
   return `${incarnation} ${nonce}`;
 }
 
+/**
+ * A dialler tries an abstract socket first, and any local user can bind that name while its context
+ * is on another host. So a proof made on a Unix socket must be worthless over the network.
+ */
+function transcriptOf({ socket }: FrameSocket, dialler: string, listener: string): string {
+  return `${dialler} ${listener}${socket.locality === 'remote' ? ' remote' : ''}`;
+}
+
 function readHello(fields: Fields): { incarnation: string; transcript: string } {
   const version = fields.size('hawser');
   if (version !== WIRE_VERSION) {
@@ -60,7 +68,7 @@ export async function proveAsDialler(
   if (incarnation !== (expected ?? incarnation)) {
     throw new HawserError('HAWSER_UNREACHABLE', 'another context listens there now');
   }
-  const transcript = `${ours} ${theirs}`;
+  const transcript = transcriptOf(frames, ours, theirs);
   frames.step({ proof: sign(secret, 'dialler', transcript).toString('hex') });
   const answer = await frames.next();
   if (!answer.has('proof') || !proves(answer.text('proof'), sign(secret, 'listener', transcript))) {
@@ -79,7 +87,7 @@ export async function proveAsListener(
   // Answered whatever its version, so that the dialler can name ours.
   const ours = hello(frames, own);
   const { incarnation, transcript: theirs } = readHello(greeting);
-  const transcript = `${theirs} ${ours}`;
+  const transcript = transcriptOf(frames, theirs, ours);
   const proof = (await frames.next()).text('proof');
   const secret = secrets().find((each) => proves(proof, sign(each, 'dialler', transcript)));
   if (secret === undefined) {

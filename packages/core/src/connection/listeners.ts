@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { HawserError, toHawserError } from '../errors.js';
+import { printOnly } from '../observe/appearance.js';
 import type { LinkServer } from '../provider/platform.js';
 import type { Services } from '../services.js';
 import { type Address, encodeAddress, ID_BYTES, localPath } from './capabilities.js';
@@ -77,7 +78,8 @@ export class Listeners {
     }
     door.server.keepProcessAlive(this.keepsAlive && !quiet);
     const address = encodeAddress({ secret: door.secret, path: door.path, hosts: door.hosts });
-    return { address, port: door.port, close, [Symbol.asyncDispose]: close };
+    const listener = { address, port: door.port, close, [Symbol.asyncDispose]: close };
+    return printOnly(listener, 'Listener', ['port']);
   }
 
   /** Holds the process open for a call that waits for somebody to come. */
@@ -106,8 +108,10 @@ export class Listeners {
     const { sockets, network } = this.services;
     // With no secret, a socket file's permissions are the guard. A port has none, so it gets one.
     const secret = given ?? ('path' in place ? Buffer.alloc(0) : randomBytes(ID_BYTES));
+    // The context's own address names its ports, but no path.
+    const secrets = 'path' in place ? [secret] : [secret, this.secret];
     const accept: Parameters<typeof sockets.listen>[1] = (socket) =>
-      this.lobby.enter(socket, () => [secret, this.secret]);
+      this.lobby.enter(socket, () => secrets);
     if ('path' in place) {
       const server = await listenAtPath(sockets, place.path, given === undefined, accept);
       return { server, secret, path: place.path, hosts: [], quiet };

@@ -8,6 +8,8 @@ import { type Proven, proveAsListener } from './handshake.js';
 const MAX_STRANGERS = 512;
 const PATIENCE_MS = 60_000;
 
+export const MAX_NAME_LENGTH = 1024;
+
 /** Where incoming sockets wait until they have proved a secret and asked to connect. */
 export class Lobby {
   private readonly strangers = new Set<FrameSocket>();
@@ -47,7 +49,7 @@ export class Lobby {
     try {
       // The dialler may have proved itself on several sockets. It begins on one.
       const begin = await frames.next();
-      await this.admit(proven, begin.has('name') ? begin.text('name') : undefined);
+      await this.admit(proven, begin.has('name') ? begin.text('name', MAX_NAME_LENGTH) : undefined);
     } finally {
       this.guests.delete(frames);
     }

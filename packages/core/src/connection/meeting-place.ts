@@ -8,7 +8,7 @@ export type MeetingPlace =
 
 export type Secret = string | Uint8Array;
 
-const MAX_PATH_BYTES = 107;
+export const MAX_PATH_BYTES = 107;
 
 /** Gives it with an absolute path. */
 export function checkPlace(place: unknown, lowestPort: number): MeetingPlace {

@@ -6,7 +6,7 @@ import { type Address, decodeAddress } from './capabilities.js';
 import type { Connection } from './connection.js';
 import { dial } from './dial.js';
 import { Listeners } from './listeners.js';
-import { Lobby } from './lobby.js';
+import { Lobby, MAX_NAME_LENGTH } from './lobby.js';
 import { checkPlace, checkSecret, type Secret } from './meeting-place.js';
 import { Meetings } from './meetings.js';
 
@@ -18,8 +18,6 @@ export interface ConnectOptions extends WaitOptions {
   /** Keep trying until somebody listens there, or until the timeout or the signal ends it. */
   readonly wait?: boolean;
 }
-
-const MAX_NAME_LENGTH = 1024;
 
 function toAddress(target: unknown, given: unknown): Address {
   const secret = checkSecret(given);

@@ -89,6 +89,7 @@ export class Attachment implements Guard {
       this.check();
       this.ready = true;
     } catch (error) {
+      if (error instanceof HawserError && error.code === 'HAWSER_PROTOCOL') connection.fail(error);
       void this.detach();
       throw error;
     } finally {

@@ -110,6 +110,7 @@ export class Delivery {
     } catch (cause) {
       const error = toHawserError(cause, 'HAWSER_PEER_LOST', 'receive');
       connection.services.ledger(arrival.tally.transport).failed('receive', error);
+      if (error.code === 'HAWSER_PROTOCOL') connection.fail(error);
       this.drop(arrival, error);
       throw error;
     } finally {

@@ -19,7 +19,9 @@ export function priorWork(options: TransferOptions | undefined): PriorWork | und
 }
 
 export function show(value: unknown): string {
-  return inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 40 });
+  const text = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 40 });
+  // Even the start of an address holds some of its secret.
+  return text.replace(/(hawser-(?:address|key))\.[\w.-]*/g, '$1…');
 }
 
 export function outOfRange(message: string): HawserError {
