@@ -1,14 +1,22 @@
-import { readFile } from 'node:fs/promises';
-import { toHawserError } from '../errors.js';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { HawserError, toHawserError } from '../errors.js';
 import type { Given } from './given.js';
 import { check, fileShape, FORMAT_VERSION } from './shape.js';
 import { parseInteger } from './sizes.js';
 import { parseText } from './syntax.js';
 
+const MAX_FILE_BYTES = 64 << 10;
+
 export async function readConfigurationFile(name: string): Promise<Given> {
-  const bytes = await readFile(name).catch((error: unknown) => {
+  const stream = createReadStream(name, { end: MAX_FILE_BYTES });
+  const bytes = await buffer(stream).catch((error: unknown) => {
     throw toHawserError(error, 'HAWSER_CONFIG', `read the configuration file ${name}`);
   });
+  if (bytes.length > MAX_FILE_BYTES) {
+    const message = `${name} is over 64 KiB, the limit for a configuration file. Is it the right one?`;
+    throw new HawserError('HAWSER_CONFIG', message);
+  }
   const file = parseText(unpaste(decode(bytes)), name);
   if (file.keys().length === 0) return file;
   // The version comes first, since it would explain every other complaint.

@@ -1,16 +1,21 @@
 import {
+  CST,
   type Document,
   type ErrorCode,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   parseDocument,
+  Parser,
   visit,
 } from 'yaml';
 import { HawserError } from '../errors.js';
 import { Given, type Path } from './given.js';
+
+const MAX_DEPTH = 32;
 
 // The parser's own messages quote the text, which may be a secret.
 const faults: Partial<Record<ErrorCode, string>> = {
@@ -32,7 +37,9 @@ const faults: Partial<Record<ErrorCode, string>> = {
 export function parseText(text: string, name: string): Given {
   const lineCounter = new LineCounter();
   const json = /\.json[c5]?$/i.test(name) || /^\s*(\{|\/[/*])/.test(text);
-  const document = parseDocument(json ? blankComments(text) : text, {
+  const yaml = json ? blankComments(text) : text;
+  checkDepth(yaml, name);
+  const document = parseDocument(yaml, {
     lineCounter,
     merge: true,
     prettyErrors: false,
@@ -62,6 +69,17 @@ export function parseText(text: string, name: string): Given {
     layer: 'file',
     locate: (path) => at(offsetOf(document.contents, path) ?? 0),
   });
+}
+
+/** Building the document recurses, so this looks first. */
+function checkDepth(yaml: string, name: string): void {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(yaml)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.filter(CST.isCollection).length <= MAX_DEPTH) continue;
+    const message = `${name} nests more than ${MAX_DEPTH} deep. Check its brackets and indentation.`;
+    throw new HawserError('HAWSER_CONFIG', message);
+  }
 }
 
 function toValue(document: Document, name: string): unknown {

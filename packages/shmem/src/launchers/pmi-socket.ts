@@ -46,7 +46,8 @@ export class PmiSocket {
     });
     this.socket.unref();
     if (reply?.cmd !== undefined && Number(reply.rc ?? 0) === 0) return reply;
-    const fault = reply ? `answered ${JSON.stringify(reply)}` : 'hung up';
+    // A value is an address, and so holds a secret.
+    const fault = reply ? `answered ${JSON.stringify(reply, ['cmd', 'rc', 'msg'])}` : 'hung up';
     throw new HawserError('HAWSER_UNREACHABLE', `Asked for '${cmd}', the launcher ${fault}`);
   }
 }

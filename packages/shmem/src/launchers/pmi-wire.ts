@@ -1,20 +1,32 @@
 import type { Readable } from 'node:stream';
+import { HawserError } from '@hawser/core';
 
 /** A line of PMI-1, such as `cmd=get kvsname=job key=k`. Launchers differ in the fields' order. */
 export type Fields = Readonly<Partial<Record<string, string>>>;
+
+/** Launchers' own lines end at about 1,024. */
+const MAX_LINE_LENGTH = 64 << 10;
+const MAX_PARTS = 4096;
+/** With room for the count, and some of the value. */
+export const MIN_PART_LENGTH = 16;
 
 export function formatLine(fields: Readonly<Record<string, string | number>>): string {
   const words = Object.entries(fields).map(([name, value]) => `${name}=${value}`);
   return `${words.join(' ')}\n`;
 }
 
+/** A line that is too long ends the stream. */
 export function onLines(stream: Readable, handle: (fields: Fields) => void): void {
   let rest = '';
   stream.setEncoding('latin1').on('data', (text: string) => {
     const lines = (rest + text).split('\n');
+    if (lines.some(({ length }) => length > MAX_LINE_LENGTH)) {
+      stream.destroy();
+      return;
+    }
     rest = lines.pop()!;
     for (const line of lines) {
-      const pairs = [...line.matchAll(/([^\s=]+)=(\S*)/g)];
+      const pairs = [...line.matchAll(/(?<!\S)([^\s=]+)=(\S*)/g)];
       handle(Object.fromEntries(pairs.map(([, name, value]) => [name!, value])));
     }
   });
@@ -33,6 +45,9 @@ export function toParts(value: string, partLength: number): string[] {
 
 export async function fromParts(part: (index: number) => Promise<string>): Promise<string> {
   const [count, ...texts] = (await part(0)).split('.');
+  if (!/^[1-9]\d*$/.test(count!) || Number(count) > MAX_PARTS || texts.length !== 1) {
+    throw new HawserError('HAWSER_PROTOCOL', 'The launcher gave a value that no PE published.');
+  }
   for (let index = 1; index < Number(count); index++) texts.push(await part(index));
   return Buffer.from(texts.join(''), 'base64url').toString();
 }

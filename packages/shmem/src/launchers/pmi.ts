@@ -1,6 +1,6 @@
 import { type Launcher, unreachable } from './launcher.js';
 import { PmiSocket } from './pmi-socket.js';
-import { fromParts, toParts } from './pmi-wire.js';
+import { fromParts, MIN_PART_LENGTH, toParts } from './pmi-wire.js';
 
 /** Slurm refuses values well short of the 1,024 characters that it announces. */
 const MAX_PART_LENGTH = 768;
@@ -18,6 +18,7 @@ async function greet(socket: PmiSocket): Promise<{ kvsname: string; partLength: 
   try {
     await socket.request('init', { pmi_version: 1, pmi_subversion: 1 });
     const limit = Number((await socket.request('get_maxes')).vallen_max ?? Infinity);
+    if (!(limit > MIN_PART_LENGTH)) throw new Error(`its values hold ${limit} characters`);
     const { kvsname = '' } = await socket.request('get_my_kvsname');
     return { kvsname, partLength: Math.min(limit - 1, MAX_PART_LENGTH) };
   } catch (error) {
