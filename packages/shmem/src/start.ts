@@ -2,6 +2,7 @@ import { type Context, openContext, type OpenOptions } from '@hawser/core';
 import type { ProviderDefinition } from '@hawser/core/provider';
 import { loadSettings, type LoadedSettings } from '@hawser/core/settings';
 import { agree } from './collectives/agree.js';
+import { Flags } from './collectives/flags.js';
 import { Group } from './collectives/group.js';
 import { Ending } from './ending.js';
 import { ignore, invalid } from './errors.js';
@@ -89,6 +90,7 @@ async function meet(
     "heap's size in bytes": first.region.byteLength,
     'kind of connecting (shmem.connect)': Number(eager),
   }));
+  world.flags = await Flags.open(world, launcher.oneHost);
   if (eager) await attachEverywhere(links, world, first);
   return world;
 }

@@ -21,10 +21,18 @@ export async function synchronize(
   try {
     const draining = as === 'barrier' ? completion.drain() : undefined;
     if (draining !== undefined) await draining;
-    for (let distance = 1; distance < group.size; distance *= 2) {
-      const sent = group.send(group.ahead(distance), ARRIVED);
+    const flags = as === 'step' ? undefined : group.flags;
+    flags?.begin();
+    for (let round = 0, distance = 1; distance < group.size; round++, distance *= 2) {
+      const to = group.ahead(distance);
+      const sent = flags ? flags.raise(round, to) : group.send(to, ARRIVED);
       if (sent !== settled) await sent;
       settled = sent;
+      if (flags) {
+        const raised = flags.wait(round);
+        if (raised !== undefined) await raised;
+        continue;
+      }
       const from = group.ahead(-distance);
       const { byteLength, data } = await group.next(from);
       if (byteLength !== 1 || data[0] !== ARRIVED[0]) throw group.mismatch(from);

@@ -3,6 +3,7 @@ import { Fifo } from '@hawser/core/provider';
 import { ignore } from '../errors.js';
 import type { Link } from '../links/link.js';
 import type { Parts } from '../parts.js';
+import type { Flags } from './flags.js';
 
 /** The bytes of one message. A list is its pieces laid end to end. */
 export type Bytes = Uint8Array | readonly Uint8Array[];
@@ -20,6 +21,8 @@ export interface Members {
 export class Group {
   readonly rank: number;
   readonly size: number;
+  /** Only the whole job has them, and only where it shares memory. */
+  flags: Flags | undefined;
   private readonly own: { readonly tag: number };
   private busy = false;
   private readonly waiting = new Fifo<() => void>();

@@ -34,6 +34,22 @@ export const scenarios = {
     }
   },
 
+  async 'barriers in quick succession stay in step, awaited or not'(pe) {
+    const [seen, total] = [await pe.allocate(Int32Array, 2), await pe.allocate(Int32Array, 1)];
+    for (let i = 1; i <= 100; i++) {
+      pe.putNbi(seen.subarray(i % 2), Int32Array.of(i), (pe.rank + 1) % pe.size);
+      await pe.barrier();
+      assert.equal(seen[i % 2], i);
+    }
+    await Promise.all([
+      pe.sync(),
+      pe.barrier(),
+      pe.reduce(total, Int32Array.of(1), 'sum'),
+      pe.sync(),
+    ]);
+    assert.equal(total[0], pe.size);
+  },
+
   async 'every reduction works for every type'(pe) {
     const integers = [
       Int8Array,

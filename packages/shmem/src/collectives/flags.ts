@@ -1,0 +1,62 @@
+import type { Block } from '../memory/heap.js';
+import { acquire } from '../operations/conditions.js';
+import { Spinner } from '../operations/spinner.js';
+import type { Group } from './group.js';
+import { reduceShort } from './reduce-short.js';
+
+/** Each round's flag has a cache line of its own. */
+const WORDS_APART = 16;
+
+/**
+ * The job's barrier where all PEs share memory: a round puts the barrier's number into a flag, which
+ * is quicker than a message. A PE can be only one barrier ahead of another, so any change will do.
+ */
+export class Flags {
+  private readonly words: Int32Array;
+  private readonly number = new Int32Array(1);
+  private previous = 0;
+  private readonly spinner: Spinner;
+
+  private constructor(
+    private readonly world: Group,
+    private readonly block: Block,
+  ) {
+    this.words = block.segment.region.view(Int32Array, block.offset, block.byteLength / 4);
+    this.spinner = new Spinner(world.parts.spinMicroseconds);
+  }
+
+  /** Collective, on a fresh heap. All PEs get flags, or none does. */
+  static async open(world: Group, oneHost: boolean): Promise<Flags | undefined> {
+    if (world.size === 1) return undefined;
+    const { heap } = world.parts;
+    const block = heap.take(4 * WORDS_APART * Math.ceil(Math.log2(world.size)), 'host', 0);
+    await block.segment.zero(block.offset, block.byteLength);
+    const neighbour = world.link(world.ahead(1));
+    if (oneHost) await neighbour.attach(block.segment);
+    const shared = Int32Array.of(Number(oneHost && !!(await block.segment.map(neighbour.rank))));
+    await reduceShort(world, shared, shared, 'min');
+    return shared[0] ? new Flags(world, block) : undefined;
+  }
+
+  begin(): void {
+    this.previous = acquire(this.number[0]!++) as number;
+  }
+
+  raise(round: number, rank: number): Promise<void> {
+    const { segment, offset } = this.block;
+    const remote = segment.remotes[this.world.link(rank).rank];
+    return remote?.put(this.number, offset + 4 * WORDS_APART * round) ?? this.attach(round, rank);
+  }
+
+  /** Gives nothing if the wait is over already. */
+  wait(round: number): Promise<unknown> | undefined {
+    const index = WORDS_APART * round;
+    if (this.spinner.poll(this.words, index, '!=', this.previous) !== undefined) return undefined;
+    return this.block.segment.region.waitUntil(this.block.offset + 4 * index, '!=', this.previous);
+  }
+
+  private async attach(round: number, rank: number): Promise<void> {
+    await this.world.link(rank).attach(this.block.segment);
+    await this.raise(round, rank);
+  }
+}
