@@ -4,6 +4,7 @@ import type { DeviceBlock } from '../memory/block.js';
 import { Region } from '../memory/region.js';
 import { DONE, pacer } from '../progress/pacer.js';
 import type { Outcome, Plan } from '../provider/plan.js';
+import { PieceList } from '../transfer/piece-list.js';
 import type { Port } from '../transfer/places.js';
 import { contiguous, shifted } from '../transfer/plans.js';
 import type { Attachment } from './attachment.js';
@@ -18,7 +19,7 @@ const PACE_BYTES = 16 << 10;
 interface Bundle {
   readonly operation: Operation<void>;
   readonly way: Way;
-  readonly plans: Plan[];
+  readonly list: PieceList;
   /** The scheduler's count when it was made. */
   readonly barriers: number;
 }
@@ -50,18 +51,18 @@ export class Bundler {
     const byteLength = data.byteLength | 0;
     const way = this.wayFor(place.kind, byteLength);
     if (way.place.sort !== 'port' || !way.place.takesRanges?.(place)) return undefined;
-    const plan =
-      name === 'put'
-        ? contiguous(offset, data.offset, byteLength)
-        : contiguous(data.offset, offset, byteLength);
+    const to = name === 'put' ? offset : data.offset;
+    const from = name === 'put' ? data.offset : offset;
     if (this.calls++ === 0) {
       void DONE.then(this.endStretch);
-      const alone = this.oneByOne ? this.goAlone(place, way, plan) : undefined;
+      const alone = this.oneByOne
+        ? this.goAlone(place, way, contiguous(to, from, byteLength))
+        : undefined;
       if (alone !== undefined) return alone;
     }
     let bundle = this.open.get(place);
-    if (bundle?.way === way && this.hasRoom(bundle)) bundle.plans.push(plan);
-    else this.open.set(place, (bundle = this.begin(place, way, plan)));
+    if (bundle?.way === way && this.hasRoom(bundle)) bundle.list.add(to, from, byteLength);
+    else this.open.set(place, (bundle = this.begin(place, way, contiguous(to, from, byteLength))));
     return bundle.operation.result.promise;
   }
 
@@ -120,47 +121,50 @@ export class Bundler {
     );
   }
 
-  private hasRoom({ operation, plans, barriers }: Bundle): boolean {
+  private hasRoom({ operation, list, barriers }: Bundle): boolean {
     const { scheduler } = this.attachment.connection;
-    return barriers === scheduler.barriers && plans.length < MAX_PIECES && !operation.settled;
+    return barriers === scheduler.barriers && list.count < MAX_PIECES && !operation.settled;
   }
 
   private begin(place: DeviceBlock, way: Way, first: Plan, started?: Promise<void>): Bundle {
     const { connection, transfers } = this.attachment;
-    const plans = [first];
+    const list = new PieceList(first.targetOffset, first.sourceOffset, first.pieceBytes);
     const operation: Operation<void> = new Operation(
       connection,
       this.name,
       undefined,
       [place, transfers],
-      () => this.run(operation, place, way, plans, started),
+      () => this.run(operation, place, way, list, started),
     );
     operation.ledger = way.path.ledger;
     void connection.scheduler.submit(operation);
-    return { operation, way, plans, barriers: connection.scheduler.barriers };
+    return { operation, way, list, barriers: connection.scheduler.barriers };
   }
 
   private async run(
     operation: Operation<void>,
     place: DeviceBlock,
     way: Way,
-    plans: Plan[],
+    list: PieceList,
     started: Promise<void> | undefined,
   ): Promise<void> {
     const { attachment, name } = this;
     // Even with nothing started, this lets the rest of the stretch join.
     const over = await started?.then(() => true, unlessUnreachable);
     if (this.open.get(place)?.operation === operation) this.open.delete(place);
+    const plans = list.plans();
     try {
       if (!over) way = await attachment.move(name, way, { place, offset: 0 }, plans, operation);
     } catch (cause) {
       const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
       // The scheduler counts one of them.
-      for (let i = 1; i < plans.length; i++) operation.ledger!.failed(name, error);
+      for (let i = 1; i < list.count; i++) operation.ledger!.failed(name, error);
       throw error;
     }
     if (name === 'put' && way.direct) attachment.connection.board.wakeWatcher();
-    for (let i = 0; i < plans.length; i++) way.tally.count(plans[i]!.pieceBytes);
+    for (const { count, pieceBytes } of plans) {
+      for (let i = 0; i < count; i++) way.tally.count(pieceBytes);
+    }
   }
 }
 
