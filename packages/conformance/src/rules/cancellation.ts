@@ -18,6 +18,12 @@ async function interrupt(
   return code;
 }
 
+/** Lets promises run, but no news come in, and then holds the thread. */
+async function blockOnceStarted(milliseconds: number): Promise<void> {
+  for (let i = 0; i < 20; i++) await Promise.resolve();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
 export const cancellation = keeping(
   'An abort or timeout cancels what has not started, and what has started drains before the promise settles.',
   [
@@ -86,6 +92,30 @@ export const cancellation = keeping(
       async target({ peer, meet }) {
         await meet();
         sameBytes((await peer.receive()).data, seeded(2, LONG), 'the next message');
+      },
+    },
+    {
+      name: 'a message whose sender gives the peer up is never received with later bytes',
+      core: MIXED,
+      async origin(side) {
+        const { peer } = side;
+        const patch = await side.place(regions(side.kinds).at(-1)!, seeded(1, LARGE));
+        await peer.send(patch.data);
+        const sent = codeOf(peer.send(patch.data));
+        await peer.flush();
+        await side.meet();
+        await codeOf(peer.close({ timeout: 0 }));
+        await sent;
+        await patch.scribble();
+      },
+      async target(side) {
+        const { peer } = side;
+        const patch = await side.place(REGION, seeded(0, LARGE));
+        await peer.receive({ into: patch.data });
+        await side.meet();
+        const receiving = codeOf(peer.receive({ into: patch.data }));
+        await blockOnceStarted(40);
+        if ((await receiving) === undefined) await patch.holds(seeded(1, LARGE), 'the message');
       },
     },
     {

@@ -77,11 +77,15 @@ export class Lane {
 
   /** Resolves when all that was written is at the peer. */
   flush(): Promise<void> {
-    if (this.idle && this.hasDelivered(this.sent)) return DONE;
+    return this.idle && this.hasDelivered(this.sent) ? DONE : this.roundTrip(this.immediate);
+  }
+
+  /** Resolves when the peer has answered, or if `unanswered` when it is this call's turn. */
+  roundTrip(unanswered = false): Promise<void> {
     const done = new Deferred();
     this.write((error) => {
       if (error !== undefined) done.reject(error);
-      else if (this.immediate) done.resolve();
+      else if (unanswered) done.resolve();
       else if (this.send(Packet.flush, 0, NO_BYTES)) this.flushes.push({ upTo: this.sent, done });
       else return false;
       return true;

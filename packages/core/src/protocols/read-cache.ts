@@ -2,6 +2,7 @@ import type { Connection } from '../connection/connection.js';
 import type { Path } from '../connection/path.js';
 import { ignore, violation } from '../errors.js';
 import { Attachment } from '../one-sided/attachment.js';
+import { memoryBarrier } from '../progress/board.js';
 import type { Guard } from '../progress/cancellation.js';
 import type { Plan } from '../provider/plan.js';
 import type { Span } from '../transfer/places.js';
@@ -30,10 +31,26 @@ export class ReadCache {
       const way = attachment.way('get', target.kind, plan.pieceBytes);
       way.path.ledger.cache[known ? 'hits' : 'misses']++;
       this.evict(way.path);
-      return (await attachment.move('get', way, { place: target, offset: 0 }, [plan], guard)).path;
+      const served = await attachment.move('get', way, { place: target, offset: 0 }, [plan], guard);
+      if (served.direct) await this.confirm(attachment);
+      return served.path;
     } finally {
       attachment.transfers.leave();
     }
+  }
+
+  /**
+   * A sender that gives the peer up may reuse its source at once, and nothing stops a direct read.
+   * So the bytes count only if the sender is seen to be waiting still, after the last was read.
+   */
+  private async confirm(attachment: Attachment): Promise<void> {
+    memoryBarrier();
+    attachment.check();
+    // Slot 0 is no key's, so there is no shared word to have looked at.
+    if (attachment.slot !== 0) return;
+    const answered = this.connection.lane.roundTrip();
+    this.connection.expectPackets();
+    await answered;
   }
 
   private attach(secret: string): { attachment: Attachment; ready: Promise<void> } {
