@@ -89,7 +89,7 @@ class Outbox:
         while self._credit < cost:
             if not self._said_blocked:
                 self._said_blocked = True
-                self._link.write(encode_packet(Packet.BLOCKED, 0))
+                self._link.write(encode_packet(Packet.BLOCKED, cost))
             self._monitor.pause(deadline)
             self._monitor.check()
         self._credit -= cost

@@ -29,7 +29,10 @@ class ReceiveWindow:
         if self.blocked_since is not None or self._freed * 4 >= WINDOW_BYTES:
             self._grant()
 
-    def on_blocked(self, _: int, __: memoryview) -> None:
+    def on_blocked(self, cost: int, _: memoryview) -> None:
+        # The complaint has crossed a grant that is enough.
+        if cost > 0 and self._used + cost <= WINDOW_BYTES:
+            return
         if self._freed > 0:
             self._grant()
         elif self.blocked_since is None:

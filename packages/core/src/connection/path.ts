@@ -169,7 +169,7 @@ export class Path implements Offer {
       case Packet.credit:
         return outbox.onCredit(word);
       case Packet.blocked:
-        return inbox.window.onBlocked();
+        return inbox.window.onBlocked(word);
       case Packet.flush:
         return lane.post(Packet.flushed, 0);
       case Packet.flushed:

@@ -156,7 +156,7 @@ export class Outbox {
   private async awaitCredit(byteLength: number, operation: Operation<void>): Promise<void> {
     operation.check();
     while (!this.hasCredit(byteLength)) {
-      this.connection.lane.post(Packet.blocked, 0);
+      this.connection.lane.post(Packet.blocked, byteLength + MESSAGE_OVERHEAD);
       await this.changed.next();
       operation.check();
     }

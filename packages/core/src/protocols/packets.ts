@@ -13,7 +13,7 @@ export const Packet = {
   cancel: 5,
   /** Word: how much of the message window is free again. */
   credit: 6,
-  /** The sender waits for credit. */
+  /** Word: the credit that the sender waits to have. */
   blocked: 7,
   /** Answered by `flushed`, in order. */
   flush: 8,

@@ -32,7 +32,10 @@ export class ReceiveWindow {
     if (this.senderBlocked || this.freed * 4 >= this.size) this.grant();
   }
 
-  onBlocked(): void {
+  /** `cost` is the credit that the sender needs. */
+  onBlocked(cost: number): void {
+    // The complaint has crossed a grant that is enough.
+    if (cost > 0 && this.used + cost <= this.size) return;
     this.senderBlocked = true;
     if (this.freed > 0) this.grant();
     else this.watchForStall();
