@@ -66,6 +66,27 @@ export const mapping = keeping("A mapping is the owner's own memory, within its 
     },
   },
   {
+    name: 'a revoke holds against a mapping whose peer has closed',
+    obstacle: unlessMapped,
+    async origin(side) {
+      const { bytes } = await (await side.take()).map();
+      await side.peer.close();
+      await side.meet();
+      await side.meet();
+      sameBytes(bytes, seeded(0, SIZE), 'the mapping');
+      bytes.fill(1);
+      await side.meet();
+    },
+    async target(side) {
+      const { patch, region, key } = await side.offer(REGION, seeded(0, SIZE));
+      await side.meet();
+      await region.revoke(key);
+      await side.meet();
+      await side.meet();
+      await patch.holds(seeded(0, SIZE), 'the revoked region');
+    },
+  },
+  {
     name: 'a mapping keeps its bytes after its owner frees the region and allocates again',
     obstacle: unlessMapped,
     async origin(side) {

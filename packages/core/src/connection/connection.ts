@@ -180,7 +180,7 @@ export class Connection {
 
   failPath(path: Path, error: HawserError): void {
     if (error.code === 'HAWSER_PROTOCOL' && path.open) this.fail(error);
-    else setTimeout(() => path.open && this.fail(error), VERDICT_MS).unref();
+    else setTimeout(() => path.open && this.lose(error), VERDICT_MS).unref();
   }
 
   fail(error: HawserError): void {
@@ -203,6 +203,12 @@ export class Connection {
       await this.closed.promise;
       this.reportUnflushed();
     })());
+  }
+
+  /** A host that has vanished never ends the link, and the kernel retransmits for 15 minutes. */
+  private lose(error: HawserError): void {
+    this.fail(error);
+    if (this.locality === 'remote') setTimeout(this.linkEnded.resolve, GRACE_MS).unref();
   }
 
   private reportUnflushed(): void {
@@ -268,9 +274,12 @@ export class Connection {
 
   private async drain(error: HawserError, outcome: HawserError | undefined): Promise<void> {
     const { frames } = this.proven;
-    await Promise.all(this.attachments.all().map((attachment) => attachment.stop(error)));
+    // The owner can no longer tell us of a revocation, so every key is taken as revoked now.
+    const attachments = this.attachments.all();
+    await Promise.allSettled(attachments.flatMap((each) => [each.stop(error), each.revoke()]));
     await this.scheduler.unsettled.idle();
     await this.inbox.delivery.fetches.idle();
+    this.grants.releaseIndirect();
     if (this.board.shared !== undefined) this.services.board.readers--;
     this.board.close();
     // Ending our direction tells the peer that we no longer touch its memory. Until it does the same,

@@ -69,10 +69,15 @@ export class Grant {
         .request('revoke', { id: this.id })
         .then(() => this.quiet.resolve(), ignore);
     }
-    const direct = this.packed.length > 0;
+    const { direct } = this;
     if (unseen && (this.word !== undefined || !direct)) return;
     await this.exposure.requests.idle();
     if (direct || this.exposure.lent) await this.quiet.promise;
+  }
+
+  /** Whether the importer can reach the memory without our help. */
+  get direct(): boolean {
+    return this.packed.length > 0;
   }
 
   release(): void {
@@ -119,6 +124,15 @@ export class Grants {
 
   retire(): void {
     for (const grant of this.byId.values()) grant.retire();
+  }
+
+  /** Once our endpoints are closed. The peer's end of the link may never come. */
+  releaseIndirect(): void {
+    for (const [id, grant] of this.byId) {
+      if (grant.direct) continue;
+      grant.release();
+      this.byId.delete(id);
+    }
   }
 
   /** Only once the peer has closed its end, which it does when its transfers have drained. */
