@@ -134,18 +134,40 @@ export class Inbox {
 
   take(entry: Entry<Arrival>, receive: Receive): void {
     if (this.delivery.start(entry.item, receive)) this.arrivals.remove(entry);
+    if (this.error !== undefined) this.retire();
   }
 
   subscribe(tag: number, handler: MessageHandler): () => void {
+    const handle = (message: Message): void => invoke(handler, message);
+    return this.claim(tag, handler, (arrival) => this.delivery.toHandler(arrival, handle));
+  }
+
+  /** Turns away messages with this tag, until `isLast` says so of one's length. */
+  refuse(tag: number, error: HawserError, isLast: (byteLength: number) => boolean): void {
+    if (this.error !== undefined || this.subscriptions.has(tag)) return;
+    const count = ({ byteLength }: { byteLength: number }): void => {
+      if (isLast(byteLength)) unsubscribe();
+    };
+    const unsubscribe = this.claim(tag, count, (arrival) => {
+      this.delivery.drop(arrival, error);
+      count(arrival);
+      return undefined;
+    });
+  }
+
+  private claim(
+    tag: number,
+    handler: MessageHandler,
+    deliver: (arrival: Arrival) => Promise<void> | undefined,
+  ): () => void {
     if (this.closed) throw this.error!;
     if (this.subscriptions.has(tag)) {
       throw invalid(`Tag ${tag} has a handler already. Unsubscribe that one first.`);
     }
-    const subscription = new Subscription(handler, (arrival) =>
-      this.delivery.toHandler(arrival, (message) => invoke(handler, message)),
-    );
+    const subscription = new Subscription(handler, deliver);
     this.subscriptions.set(tag, subscription);
     for (const arrival of this.arrivals.take(tag)) subscription.add(arrival);
+    this.retire();
     this.connection.expectPackets();
     return () => {
       if (this.subscriptions.get(tag) !== subscription) return;
@@ -160,6 +182,7 @@ export class Inbox {
       ...(this.subscriptions.get(tag)?.backlog.drain() ?? []),
     ];
     for (const arrival of dropped) this.delivery.drop(arrival, undefined);
+    this.retire();
     return dropped.length;
   }
 
@@ -178,6 +201,7 @@ export class Inbox {
     this.error ??= error;
     this.window.close();
     for (const receive of this.receives.take()) receive.fail(error);
+    this.retire();
   }
 
   /** Nothing more is wanted. Dropping it all lets a peer that is closing too finish its sends. */
@@ -189,6 +213,11 @@ export class Inbox {
     this.subscriptions.clear();
     for (const arrival of [...this.arrivals.take(), ...backlogs]) this.arrive(arrival);
     this.switchboard.inboxes.delete(this);
+  }
+
+  /** The switchboard would otherwise hold every departed peer whose messages ever had to wait. */
+  private retire(): void {
+    if (this.empty) this.switchboard.inboxes.delete(this);
   }
 
   private toHandler(arrival: Arrival): boolean {

@@ -2,6 +2,7 @@ import { Duplex } from 'node:stream';
 import type { Connection } from '../connection/connection.js';
 import { HawserError, ignore, rejecting } from '../errors.js';
 import { type Data, toSpan } from '../memory/region.js';
+import { DONE } from '../progress/pacer.js';
 import { NO_BYTES } from './packets.js';
 
 /** The writer waits for the reader this often, so that a stream leaves room for other tags. */
@@ -20,6 +21,9 @@ export function streamOver(connection: Connection, tag: number): Duplex {
   let begun = false;
   /** The other side has been told of our end, or no longer listens. */
   let told = false;
+  /** How far the other direction has been read. `ending` is between its last two messages. */
+  let incoming: 'unread' | 'awaited' | 'flowing' | 'ending' | 'over' = 'unread';
+  let reading: Promise<unknown> = DONE;
 
   // A stream reports its own failures, so it neither adds to those of `flush` nor takes them.
   const send = (data: Data, synchronous: boolean, until?: AbortSignal): Promise<void> =>
@@ -51,16 +55,32 @@ export function streamOver(connection: Connection, tag: number): Duplex {
   };
 
   const read = async (): Promise<Buffer | null> => {
+    if (incoming === 'unread') incoming = 'awaited';
     const { data } = await peer.receive({ tag, signal });
+    incoming = data.length > 0 ? 'flowing' : 'ending';
     if (data.length > 0) return data;
-    if ((await peer.receive({ tag, signal })).data[0] === WHOLE) return null;
+    const [how] = (await peer.receive({ tag, signal })).data;
+    incoming = 'over';
+    if (how === WHOLE) return null;
     told = true;
     throw new HawserError('HAWSER_ABORTED', 'The peer destroyed this stream before its end.');
   };
 
+  /** Fails the writer, and keeps the rest of its bytes from whatever uses the tag next. */
+  const refuseRest = (failed: boolean): void => {
+    const expected = incoming === 'awaited' && failed && !begun;
+    if (!expected && incoming !== 'flowing' && incoming !== 'ending') return;
+    const error = new HawserError('HAWSER_ABORTED', 'The peer has stopped reading this stream.');
+    connection.inbox.refuse(tag, error, (byteLength) => {
+      if (incoming === 'ending') return true;
+      if (byteLength === 0) incoming = 'ending';
+      return false;
+    });
+  };
+
   return new Duplex({
     read() {
-      read().then(
+      reading = read().then(
         (data) => this.push(data),
         (error: unknown) => this.destroy(error as Error),
       );
@@ -76,7 +96,10 @@ export function streamOver(connection: Connection, tag: number): Duplex {
       // A side that only reads is destroyed as a matter of course, and nobody awaits its end.
       const failed = error !== null && error.name !== 'AbortError';
       if (!told && (begun || failed) && connection.usable) end(CUT_SHORT).catch(ignore);
-      done(error);
+      void reading.then(() => {
+        refuseRest(failed);
+        done(error);
+      });
     },
   });
 }

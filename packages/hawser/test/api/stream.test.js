@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { Readable } from 'node:stream';
+import { Readable, Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -103,4 +103,32 @@ for (const [when, sent] of [
       }
     },
   );
+}
+
+for (const [when, accepted] of [
+  ['at once', 0],
+  ['midway', 3],
+]) {
+  test(`a reader that fails ${when} fails the writer, and the tag serves again`, async (t) => {
+    const { peer, back } = await pair(t);
+    function* endless() {
+      for (;;) yield chunks[3];
+    }
+    let count = 0;
+    const disk = new Writable({
+      write: (_, __, done) => done(count++ < accepted ? null : new Error('disk full')),
+    });
+    const reading = t.throwsAsync(pipeline(back.stream(), disk), { message: 'disk full' });
+    if (accepted === 0) {
+      await sleep(1);
+      disk.destroy(new Error('disk full'));
+      await reading;
+    }
+    await Promise.all([
+      reading,
+      t.throwsAsync(pipeline(endless(), peer.stream()), code('ABORTED')),
+    ]);
+    const [read] = await Promise.all([buffer(back.stream()), pipeline(['again'], peer.stream())]);
+    t.is(read.toString(), 'again');
+  });
 }
