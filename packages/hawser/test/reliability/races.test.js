@@ -1,0 +1,61 @@
+// Moments that random faults seldom hit, each brought about on purpose.
+import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import test from 'ava';
+import { code, opened, pair } from '../api/pair.js';
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+
+test.serial(
+  'a message is refused if its sender gave up while threads were reading it',
+  async (t) => {
+    const { user, owner, peer, back } = await pair(t, { transports: 'shm' });
+    const [source, target] = [user.allocate(16 << 20), owner.allocate(16 << 20)];
+    await Promise.all([peer.send(source), back.receive({ into: target })]);
+    source.bytes.fill(1);
+    const sent = t.throwsAsync(peer.send(source));
+    await peer.flush();
+    await turn();
+    const received = t.throwsAsync(back.receive({ into: target }));
+    // The threads start, and the event loop does not get to hear that they have finished.
+    for (let i = 0; i < 50; i++) await Promise.resolve();
+    const giveUp = new AbortController();
+    const closed = t.throwsAsync(peer.close({ signal: giveUp.signal }), code('ABORTED'));
+    giveUp.abort();
+    await sent;
+    source.bytes.fill(2);
+    await Promise.all([received, closed]);
+  },
+);
+
+test.serial('a plea for credit that crosses its grant fails no receive', async (t) => {
+  const { peer, back } = await pair(t, { settings: { core: { messageWindow: 4096 } } });
+  const message = Buffer.alloc(1500);
+  await Promise.all([peer.send(message), peer.send(message)]);
+  await sleep(20);
+  // The grant is in the ring, unread, when the sender finds that it has no room.
+  const both = [back.receive(), back.receive()];
+  await Promise.all([...both, peer.send(message)]);
+  await t.throwsAsync(back.receive({ tag: 1, timeout: 1200 }), code('TIMEOUT'));
+});
+
+test.serial('a context keeps nothing of a peer that has gone', async (t) => {
+  const server = await opened(t);
+  async function serve() {
+    const client = await opened(t);
+    const [near, far] = await Promise.all([client.connect(server.address), server.accept()]);
+    await near.send(Buffer.from('unexpected'));
+    await near.close();
+    await far.closed;
+    await far.receive();
+    return new WeakRef(far);
+  }
+  const gone = await serve();
+  for (let tries = 0; tries < 20 && gone.deref(); tries++) {
+    await sleep(20);
+    collect();
+  }
+  t.is(gone.deref(), undefined);
+});

@@ -1,0 +1,66 @@
+import { activities } from './activities.js';
+import { dice, LONGEST } from './pattern.js';
+import { Store } from './store.js';
+
+const COMMON = [1, 8, 100, 4096, 9000, 30_001, 70_001, 256 << 10, 600_001];
+/** Staging takes more than one buffer for the first of the last two, and threads copy the second. */
+const SIZES = [...COMMON, ...COMMON, ...COMMON, 2 << 20, LONGEST];
+const JOBS = 4;
+
+/** What both sides must agree on. Small thresholds bring every message protocol into play. */
+export function coreSettings(seed) {
+  return [
+    {},
+    { maxEager: 200, maxMedium: 20_000, minRead: 50_000, runt: 4096 },
+    { minRead: 4096, spin: 0 },
+  ][seed % 3];
+}
+
+/** One side's half of a seeded mix of activities, in both directions. */
+export class Traffic {
+  steps = 0;
+  #going = true;
+  #stores = new Set();
+  #drivers = [];
+  #servers = [];
+
+  constructor(context, peer, { device }, seed, side) {
+    const roll = dice(seed);
+    for (let i = 0; i < JOBS; i++) {
+      const { drive, serve } = activities[roll(activities.length)];
+      const [size, variant, choices] = [SIZES[roll(SIZES.length)], roll(96), [roll(15), roll(15)]];
+      const store = (which, exportable, byteLength = size) => {
+        const choice = choices[which % 2] + which;
+        const made = new Store(context, device, choice, byteLength, exportable);
+        this.#stores.add(made);
+        return made;
+      };
+      const going = () => (this.steps++, this.#going);
+      const job = { peer, tag: 2 * i, size, variant, store, going };
+      if (roll(2) === side) this.#drivers.push(outcomeOf(() => drive(job)));
+      else this.#servers.push(outcomeOf(() => serve(job)));
+    }
+  }
+
+  /** Ends the activities that this side drives, and gives their errors. */
+  async finish() {
+    this.#going = false;
+    return (await Promise.all(this.#drivers)).flat();
+  }
+
+  /** Once the peer is closed. Gives the errors of the activities that this side served. */
+  async clear() {
+    const errors = (await Promise.all(this.#servers)).flat();
+    await Promise.all([...this.#stores].map((store) => store.free()));
+    return errors;
+  }
+}
+
+async function outcomeOf(half) {
+  try {
+    await half();
+    return [];
+  } catch (error) {
+    return [error];
+  }
+}
