@@ -17,7 +17,7 @@ import { Head, HEAD_BYTES, Own, OWN_TYPE, Sequencer } from './packets.js';
 import { ReadBack } from './read-back.js';
 import { Destination, type RouteUser } from './routes.js';
 import type { Station } from './station.js';
-import { type Door, Transfers } from './transfers.js';
+import { type Door, LINGER_MICROSECONDS, Transfers } from './transfers.js';
 
 const NO_BYTES = new Uint8Array(0);
 
@@ -130,6 +130,9 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
   }
 
   onWritten(): void {
+    const { fabric, dispatcher } = this.station;
+    // Somebody must poll for the next put, and handing that to the thread and back costs each one.
+    if (fabric.softwareRma) dispatcher.progress.stir(LINGER_MICROSECONDS);
     this.link.written();
     this.notices.onNotice();
   }

@@ -41,8 +41,9 @@ export class Fabric {
   readonly maxTransfer: number;
   readonly deviceMemory: boolean;
   readonly rdmaRead: boolean;
+  /** Whether a transfer needs its target to poll. */
+  readonly softwareRma: boolean;
   closed = false;
-  private readonly pulses: boolean;
   private readonly started = new Set<Rail>();
   private readonly near = new Map<string, Rail[]>();
   private lastId = 0;
@@ -66,7 +67,7 @@ export class Fabric {
       this.deviceMemory = first.deviceMemory;
       // A library too old to say offers device memory only where the NIC can read.
       this.rdmaRead = direct || !(home.emulatedRead ?? !first.deviceMemory);
-      this.pulses = !direct && (!this.rdmaRead || home.emulatedWrite !== false);
+      this.softwareRma = !direct && (!this.rdmaRead || home.emulatedWrite !== false);
       this.start(home);
     } catch (error) {
       this.close();
@@ -95,7 +96,7 @@ export class Fabric {
         rail.index,
         HEAD_BYTES + this.eagerBytes,
         receives,
-        this.pulses,
+        this.softwareRma,
       ),
     );
     this.started.add(rail);

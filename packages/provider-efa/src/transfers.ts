@@ -10,7 +10,7 @@ import type { Station } from './station.js';
 const MAX_CHUNKS = 256;
 const MAX_BYTES_PER_LANE = 8 << 20;
 /** A completion is due, and waking for it would cost more than polling this long. */
-const LINGER_MICROSECONDS = 1000;
+export const LINGER_MICROSECONDS = 1000;
 
 /** A remote allocation as one of its owner's rails knows it. */
 export interface Door {

@@ -1,4 +1,4 @@
-// On the fake runtime. Between processes, the conformance suite covers Neuron memory.
+// On the fake runtime. The conformance suite covers Neuron memory over EFA.
 import { randomUUID } from 'node:crypto';
 import test from 'ava';
 import { fakeEnv } from '../../native/test/fakes/aws.js';
@@ -134,6 +134,31 @@ test.serial(
     t.is(count(/^nrt_tensor_free/), count(/^nrt_tensor_allocate/));
   },
 );
+
+test.serial('over shm and tcp, Neuron memory is staged, and explain says so', async (t) => {
+  const { value } = await onFake({}, async ({ pair, pattern, holds }) => {
+    const SIZE = 2_500_000;
+    const routes = [];
+    for (const transports of ['shm', 'tcp']) {
+      const { near, far, peer, back } = await pair({ transports });
+      const [ours, theirs] = [near, far].map((side) => side.allocate(SIZE, { memory: 'neuron' }));
+      const remote = await peer.attach(theirs.export());
+      await ours.write(pattern(1, SIZE));
+      await Promise.all([remote.put(ours), peer.flush()]);
+      await holds(theirs, pattern(1, SIZE), 'the target of a put');
+      await theirs.write(pattern(2, SIZE));
+      await Promise.all([back.send(theirs), peer.receive({ into: ours })]);
+      await holds(ours, pattern(2, SIZE), 'the target of a message');
+      const { transport, staged } = peer.explain().regions[0].routes[0];
+      routes.push([transport, staged]);
+    }
+    return routes;
+  });
+  t.deepEqual(value, [
+    ['shm', true],
+    ['tcp', true],
+  ]);
+});
 
 test.serial("bad requests and the runtime's failures have their own codes", async (t) => {
   const { value } = await onFake(
