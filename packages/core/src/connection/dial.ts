@@ -103,7 +103,13 @@ async function dialOnce(
     // It may be next door after all, where a Unix socket can pass descriptors.
     const { incarnation } = remote;
     const local = await locally(localPath(incarnation), { ...address, incarnation }).catch(
-      () => undefined,
+      (cause: unknown) => {
+        // Exhaustion passes, so it should not leave the peer on a slow route for good.
+        if (toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect').code !== 'HAWSER_NO_RESOURCE')
+          return undefined;
+        remote.frames.destroy();
+        throw cause;
+      },
     );
     if (local !== undefined) remote.frames.destroy();
     return local ?? remote;

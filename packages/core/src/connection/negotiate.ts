@@ -20,6 +20,14 @@ interface Attempt {
 
 const natural = (message: string): HawserError => new HawserError('HAWSER_UNSUPPORTED', message);
 
+/** That passes, so it should not leave the peer on a slow route for good. */
+function checkDescriptors(attempts: readonly Attempt[]): void {
+  for (const { failure } of attempts) {
+    const { code } = (failure?.cause ?? {}) as NodeJS.ErrnoException;
+    if (code === 'EMFILE' || code === 'ENFILE') throw failure!;
+  }
+}
+
 async function begin(connection: Connection, { name, iface, reason }: Transport): Promise<Attempt> {
   if (iface === undefined) return { name, failure: natural(reason) };
   const path = new Path(connection, name, iface);
@@ -149,6 +157,7 @@ export async function negotiate(connection: Connection): Promise<void> {
   });
   sendOffers(connection, attempts);
   const linkOnly = await takeOffers(connection, attempts);
+  checkDescriptors(attempts);
   const results = attempts.map(({ name, failure }) => [
     name,
     { failure: failure && errorFields(failure) },

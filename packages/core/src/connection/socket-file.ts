@@ -1,4 +1,5 @@
-import { chmodSync, linkSync, lstatSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { chmodSync, linkSync, lstatSync, mkdtempSync, rmdirSync, rmSync, symlinkSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { HawserError, invalid } from '../errors.js';
@@ -38,14 +39,15 @@ async function listenPrivately(
   path: string,
   accept: Accept,
 ): Promise<LinkServer> {
-  const folders = [mkdtempSync(join(dirname(path), '.'))];
+  const folder = mkdtempSync(`${dirname(path)}/.`);
+  let hidden = join(folder, 's');
+  let shortcut: string | undefined;
   let server: LinkServer | undefined;
   try {
-    let hidden = join(folders[0]!, 's');
     if (Buffer.byteLength(hidden) > MAX_PATH_BYTES) {
-      folders.unshift(mkdtempSync(join(tmpdir(), 'hawser-')));
-      symlinkSync(folders[1]!, join(folders[0]!, 'f'));
-      hidden = join(folders[0]!, 'f', 's');
+      const name = join(tmpdir(), `hawser-${randomUUID()}`);
+      symlinkSync(folder, name);
+      hidden = join((shortcut = name), 's');
     }
     server = await sockets.listen(hidden, accept);
     chmodSync(hidden, 0o600);
@@ -56,7 +58,10 @@ async function listenPrivately(
     server?.close();
     throw codeOf(error) === 'EEXIST' ? taken(path) : error;
   } finally {
-    for (const folder of folders) rmSync(folder, { recursive: true });
+    // A recursive removal needs a descriptor, and the socket may have taken the last.
+    if (shortcut !== undefined) unlinkSync(shortcut);
+    rmSync(join(folder, 's'), { force: true });
+    rmdirSync(folder);
   }
 }
 

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
@@ -94,7 +94,7 @@ for (const [name, sockets] of Object.entries({ addon: unixSockets, 'node:net': n
     for (const path of [join(folder(t), 's'), join(deep, 's')]) {
       const listen = async (bound, accept) => {
         const server = await sockets.listen(bound, accept);
-        t.not(dirname(bound), dirname(path));
+        t.is(dirname(realpathSync(dirname(bound))), realpathSync(dirname(path)));
         t.is(lstatSync(`${dirname(bound)}/`).mode & 0o777, 0o700);
         return server;
       };
