@@ -1,4 +1,6 @@
+import { isMainThread } from 'node:worker_threads';
 import {
+  type Access,
   type Allocation,
   type Descriptor,
   HawserError,
@@ -44,9 +46,14 @@ export class ShmDomain implements MemoryDomain {
 
   constructor(private readonly crossMemoryAttach: boolean) {}
 
-  pack(allocation: Allocation): PackedKey {
+  pack(allocation: Allocation, access: Access): PackedKey {
     if (allocation instanceof Segment) return { descriptors: [allocation.descriptor] };
     this.checkCrossMemory();
+    if (access === 'read-write' && !isMainThread) {
+      const message =
+        "A worker's buffers are freed when it ends, even under a peer's write. Allocate the region instead of registering it.";
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
+    }
     return { details: describeForAttach(allocation) };
   }
 

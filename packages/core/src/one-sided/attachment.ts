@@ -3,6 +3,7 @@ import { Fields } from '../connection/fields.js';
 import { HawserError, ignore, violation } from '../errors.js';
 import { Region } from '../memory/region.js';
 import type { Ledger } from '../observe/stats.js';
+import { memoryBarrier } from '../progress/board.js';
 import type { Guard } from '../progress/cancellation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
 import type { Access } from '../provider/memory-domain.js';
@@ -137,6 +138,8 @@ export class Attachment implements Guard {
       try {
         if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
         else await mover.moveAll(target.place, source.place, placed, guard);
+        // Unless it is mapped here, memory goes with its owner, and may have been reused under a read.
+        if (operation === 'get' && way.direct && way.place.sort === 'port') this.checkOwner();
         return way;
       } catch (error) {
         const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
@@ -187,6 +190,11 @@ export class Attachment implements Guard {
     this.error ??= error;
     this.ended.resolve(true);
     return this.detach();
+  }
+
+  private checkOwner(): void {
+    memoryBarrier();
+    this.connection.checkAlive();
   }
 
   private async release(): Promise<void> {

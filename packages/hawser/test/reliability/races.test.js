@@ -1,9 +1,11 @@
 // Moments that random faults seldom hit, each brought about on purpose.
+import { once } from 'node:events';
 import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import test from 'ava';
-import { code, opened, pair } from '../api/pair.js';
+import { code, opened, pair, warnings } from '../api/pair.js';
+import { startWorker } from '../api/program.js';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
@@ -15,6 +17,7 @@ test.serial(
     const [source, target] = [user.allocate(16 << 20), owner.allocate(16 << 20)];
     await Promise.all([peer.send(source), back.receive({ into: target })]);
     source.bytes.fill(1);
+    warnings(t);
     const sent = t.throwsAsync(peer.send(source));
     await peer.flush();
     await turn();
@@ -26,7 +29,7 @@ test.serial(
     giveUp.abort();
     await sent;
     source.bytes.fill(2);
-    await Promise.all([received, closed]);
+    await Promise.all([received, closed, sleep(20)]);
   },
 );
 
@@ -58,4 +61,26 @@ test.serial('a context keeps nothing of a peer that has gone', async (t) => {
     collect();
   }
   t.is(gone.deref(), undefined);
+});
+
+test.serial("the kernel reads a worker's buffer for a peer, but never writes to it", async (t) => {
+  const warned = warnings(t);
+  async function own(open) {
+    const { parentPort } = await import('node:worker_threads');
+    const context = await open();
+    const region = context.register(new Uint8Array(4096));
+    const keys = [region.export(), region.export({ access: 'read' })];
+    parentPort.postMessage({ address: context.address, keys });
+    await context.receive();
+  }
+  const [{ address, keys }] = await once(startWorker(t, own), 'message');
+  const context = await opened(t);
+  const peer = await context.connect(address);
+  await (await peer.attach(keys[0])).put(Buffer.from('rope'));
+  t.like(context.stats().transports.shm.protocols, { direct: 0, emulated: 1 });
+  t.regex(warned[0].message, /A worker's buffers are freed when it ends/);
+  const seen = Buffer.alloc(4);
+  await (await peer.attach(keys[1])).get(seen);
+  t.is(seen.toString(), 'rope');
+  t.like(context.stats().transports.shm.protocols, { direct: 1, emulated: 1 });
 });
