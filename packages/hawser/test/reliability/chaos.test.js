@@ -6,18 +6,21 @@ import { firstSeed, full } from './effort.js';
 import { forSubjects, subjects } from './subjects.js';
 
 // Fifteen rounds in a row meet every kind of fault.
-const ROUNDS = full ? 120 : 15;
+const ROUNDS = full ? 60 : 15;
 const names = full
   ? undefined
   : ['shm', 'tcp', 'cuda-ipc on the fake driver', 'efa on the stand-in'];
 
-async function rounds(t, subject) {
+const rounds = (start) => async (t, subject) => {
   const chaos = new Chaos(subject, { path: join(folder(t), 'socket') });
   t.teardown(() => chaos.stop());
-  const first = firstSeed + 1000 * Object.values(subjects).indexOf(subject);
+  const first = start + 1000 * Object.values(subjects).indexOf(subject);
   for (let seed = first; seed < first + ROUNDS; seed++) await chaos.round(seed);
   t.log(JSON.stringify(chaos.summary));
   t.true(chaos.summary.steps > ROUNDS);
-}
+};
 
-forSubjects(test.serial, 'peers fail at random moments, and no byte is wrong', rounds, names);
+for (let start = firstSeed; start < firstSeed + (full ? 2 : 1) * ROUNDS; start += ROUNDS) {
+  const title = `peers fail at random moments, and no byte is wrong, from seed ${start}`;
+  forSubjects(test.serial, title, rounds(start), names);
+}
