@@ -5,6 +5,8 @@ import type { ShmemSettings } from './config/shmem-settings.js';
 import type { ProviderDefinition } from './provider/define.js';
 import type { Settings, Values } from './provider/settings.js';
 
+export { parseSize } from './config/sizes.js';
+
 export interface LoadedSettings {
   readonly core: CoreSettings;
   readonly shmem: ShmemSettings;

@@ -1,0 +1,97 @@
+import { type Context, HawserError, type Peer, type Region } from '@hawser/core';
+import { digest, type Memory, randomize, release } from './contents.js';
+
+/** Measured messages have tag 0. Requests and their answers, in JSON, have this one. */
+const REQUEST = { tag: 1 };
+/** Up to this, host messages come as the library's own buffers, as most programs take them. */
+export const SHORT_BYTES = 4 << 10;
+
+/** What the measuring process may ask of the other. */
+class Target {
+  #memory: Memory | undefined;
+  readonly #context: Context;
+  readonly #peer: Peer;
+
+  constructor(context: Context, peer: Peer) {
+    this.#context = context;
+    this.#peer = peer;
+  }
+
+  /** Without a kind of memory, it is a Buffer. */
+  async allocate(byteLength: number, memory: string | null): Promise<void> {
+    await this.free();
+    this.#memory = memory
+      ? this.#context.allocate(byteLength, { memory })
+      : Buffer.alloc(byteLength);
+  }
+
+  export(): string {
+    return (this.#memory as Region).export();
+  }
+
+  randomize(): Promise<void> {
+    return randomize(this.#memory!);
+  }
+
+  digest(order?: number[]): Promise<string> {
+    return digest(this.#memory!, order);
+  }
+
+  /** Receives so many messages, and keeps the last. With `echo` it sends each one back. */
+  async take(count: number, echo: boolean): Promise<void> {
+    const peer = this.#peer;
+    const memory = this.#memory!;
+    const short =
+      memory.byteLength <= SHORT_BYTES && (Buffer.isBuffer(memory) || memory.memory === 'host');
+    const kept = { tag: 0, into: memory };
+    const passing = short ? { tag: 0 } : kept;
+    for (let left = count; left > 0; left--) {
+      const { data } = await peer.receive<Memory | undefined>(left > 1 ? passing : kept);
+      if (echo) await peer.send(data);
+    }
+  }
+
+  free(): Promise<void> {
+    return release(this.#memory);
+  }
+}
+
+type Answer = { value: unknown } | Pick<HawserError, 'code' | 'message'>;
+
+const encode = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+
+export async function ask<Name extends keyof Target>(
+  peer: Peer,
+  name: Name,
+  ...args: Parameters<Target[Name]>
+): Promise<Awaited<ReturnType<Target[Name]>>> {
+  await peer.send(encode([name, args]), REQUEST);
+  const answer = JSON.parse((await peer.receive(REQUEST)).data.toString()) as Answer;
+  if ('code' in answer) throw new HawserError(answer.code, `At the other side: ${answer.message}`);
+  return answer.value as Awaited<ReturnType<Target[Name]>>;
+}
+
+async function answer(target: Target, request: Buffer): Promise<Answer> {
+  try {
+    const [name, args] = JSON.parse(request.toString()) as [keyof Target, unknown[]];
+    return { value: await (target[name] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    const code = error instanceof HawserError ? error.code : 'HAWSER_INVALID_ARGUMENT';
+    return { code, message: (error as Error).message };
+  }
+}
+
+/** Answers one client until it has gone. */
+export async function serve(context: Context, peer: Peer): Promise<void> {
+  const target = new Target(context, peer);
+  try {
+    for (;;) {
+      const { data } = await peer.receive(REQUEST);
+      await peer.send(encode(await answer(target, data)), REQUEST);
+    }
+  } catch (error) {
+    if (!(error instanceof HawserError)) throw error;
+  } finally {
+    await Promise.allSettled([target.free(), peer.close()]);
+  }
+}
