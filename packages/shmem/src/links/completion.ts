@@ -33,6 +33,8 @@ class Batch {
 /** What `fence` and `quiet` cover. Their cost follows the PEs in use, not the size of the job. */
 export class Completion {
   private dirty: Link[] = [];
+  /** The links of each unfinished drain. They are clean, but their puts may still be in flight. */
+  private readonly flushing = new Set<readonly Link[]>();
   private batch: Batch | undefined;
   private newest: Promise<unknown> | undefined;
   private draining: Promise<unknown> | undefined;
@@ -56,20 +58,25 @@ export class Completion {
 
   fence(): void {
     for (const link of this.dirty) link.fence();
+    if (this.flushing.size === 0) return;
+    for (const links of this.flushing) for (const link of links) if (!link.dirty) link.fence();
   }
 
   /** Waits for all that has been issued, unless there is nothing. Failures are kept for `report`. */
   drain(): Promise<unknown> | undefined {
     if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
     const batch = this.batch ?? new Batch(this.fail);
-    for (const link of this.dirty) {
+    const links = this.dirty;
+    for (const link of links) {
       link.dirty = false;
       batch.add(link.flush());
     }
     if (this.draining !== undefined) batch.add(this.draining);
     this.dirty = [];
     this.batch = this.newest = undefined;
+    this.flushing.add(links);
     const draining = batch.idle().then(() => {
+      this.flushing.delete(links);
       if (this.draining === draining) this.draining = undefined;
     });
     return (this.draining = draining);
