@@ -72,7 +72,8 @@ export class Allocation {
         throw invalid('free takes a whole symmetric object, not a part of one.');
       });
       objects.remove(object);
-      await Promise.all([object.region, ...object.mapped.values()].map((each) => each.free()));
+      const regions = [object.region, object.words ?? [], ...object.mapped.values()].flat();
+      await Promise.all(regions.map((each) => each.free()));
       await heap.give(object);
     });
   }

@@ -12,6 +12,8 @@ export interface SymmetricObject extends Block {
   readonly view: ArrayBufferView | undefined;
   /** Parts of other PEs' copies that `map` has handed out, by rank. */
   readonly mapped: Map<number, Region>;
+  /** The object with its padding, once a wait has needed whole words. */
+  words?: Region;
   freed: boolean;
 }
 

@@ -8,6 +8,7 @@ import {
 import { checkArray, checkIndex, type TypedArray } from '../arguments.js';
 import { ignore } from '../errors.js';
 import { checkOptions, limited } from '../limits.js';
+import { blockBytes } from '../memory/free-list.js';
 import type { Place } from '../memory/objects.js';
 import { checkOpen, type Parts } from '../parts.js';
 import {
@@ -160,12 +161,12 @@ export class Waits {
   ): Promise<Word> {
     const width = Math.max(4, array.BYTES_PER_ELEMENT);
     const start = offset + index * array.BYTES_PER_ELEMENT;
-    const inObject = start - (start % width) - object.offset;
-    // The object's own region ends the wait if it is freed, but may stop short of a whole word.
-    const [region, at] =
-      inObject + width <= object.byteLength
-        ? [object.region, inObject]
-        : [segment.region, inObject + object.offset];
+    const at = start - (start % width) - object.offset;
+    // Freed with the object, which ends the wait.
+    const region = (object.words ??= segment.region.subregion(
+      object.offset,
+      blockBytes(object.byteLength),
+    ));
     const word = width === 8 ? region.view(BigInt64Array, at, 1) : region.view(Int32Array, at, 1);
     for (;;) {
       const before = load(word, 0);

@@ -101,6 +101,14 @@ export const scenarios = {
     await pe.free(successor);
   },
 
+  async 'freeing an array ends a wait on any of its elements'(pe) {
+    const array = await pe.allocate(Uint8Array, 5);
+    const waits = [0, 4].map((index) =>
+      refused(pe.waitUntil(array, index, '!=', 0, { timeout: 10_000 }), 'CLOSED'),
+    );
+    await Promise.all([...waits, pe.free(array)]);
+  },
+
   async 'an empty array can be allocated, put to and freed'(pe) {
     const empty = await pe.allocate(Float64Array, 0);
     await pe.put(empty, new Float64Array(0), next(pe));
