@@ -4,6 +4,7 @@ import ctypes
 import shutil
 import subprocess
 from ctypes import byref, c_int, c_uint64
+from types import SimpleNamespace
 
 from rig import MIB, ROOT
 
@@ -81,3 +82,41 @@ class Tensor:
             "strides": strides,
             "typestr": "|u1",
         }
+
+
+class TorchBytes:
+    """As much of a PyTorch tensor as a transfer uses. It gathers on a stream of its own."""
+
+    device = SimpleNamespace(type="cuda")
+    layout = "torch.strided"
+
+    def __init__(self, driver, address, length, scattered):
+        self._driver, self._address, self._length = driver, address, length
+        self._scattered = scattered
+
+    def is_contiguous(self):
+        return not self._scattered
+
+    def contiguous(self):
+        driver = self._driver
+        copy, stream = driver.allocate(self._length), driver.ask("cuStreamCreate", 1)
+        driver.call("cuMemcpyAsync", copy, self._address, self._length, stream)
+        return TorchBytes(driver, copy, self._length, False)
+
+    def data_ptr(self):
+        return self._address
+
+    def numel(self):
+        return self._length
+
+    def element_size(self):
+        return 1
+
+    def is_conj(self):
+        return False
+
+    def untyped_storage(self):
+        return self
+
+    is_neg = is_conj
+    resolve_conj = resolve_neg = untyped_storage

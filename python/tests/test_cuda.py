@@ -1,7 +1,7 @@
 import ctypes
 import unittest
 
-from foreign import AVAILABLE, CHUNK, ENV, Driver, Tensor
+from foreign import AVAILABLE, CHUNK, ENV, Driver, Tensor, TorchBytes
 from rig import MIB, PATIENCE, Node, WithNode, digest, eventually, pattern
 
 ON_GPU = "{ memory: 'cuda:0' }"
@@ -146,6 +146,23 @@ class Cuda(WithNode):
         self.node.start("return digest((await peer.receive()).data)")
         self.peer.send(local)
         self.assertEqual(self.node.result(), digest(pattern(5 * MIB)))
+
+    def test_a_scattered_tensor_is_gathered_after_queued_work_and_read_after_that(self):
+        remote, block = self.share(64), self.cuda.allocate(64)
+        for value, stream in ((1, self.cuda.stream), (2, None)):
+            self.cuda.queue_fill(block, value, 64)
+            remote.put(TorchBytes(self.cuda, block, 64, scattered=True), stream=stream)
+            self.assertEqual(bytes(remote.buffer), bytes([value]) * 64)
+
+    def test_the_given_stream_is_waited_for_with_pinned_host_memory_too(self):
+        remote, block = self.share(64), self.cuda.allocate(64)
+        pinned = self.cuda.ask("cuMemHostAlloc", 64, 3)
+        view = memoryview((ctypes.c_ubyte * 64).from_address(pinned)).cast("B")
+        for value, source in ((1, view), (2, view[::2])):
+            self.cuda.queue_fill(block, value, 64)
+            self.cuda.call("cuMemcpyAsync", pinned, block, 64, self.cuda.stream)
+            remote.put(source, stream=self.cuda.stream)
+            self.assertEqual(bytes(remote.buffer[:32]), bytes([value]) * 32)
 
     def test_bad_tensors_are_named(self):
         with self.fails("INVALID_ARGUMENT", "not contiguous"):

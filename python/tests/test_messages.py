@@ -144,8 +144,10 @@ class Messages(WithNode):
             self.assertEqual(received, array.tobytes().hex())
         with self.fails("INVALID_ARGUMENT", "not contiguous"):
             self.receive(into=matrix.T)
-        with self.fails("INVALID_ARGUMENT", "Python objects"):
-            self.peer.send(np.array([object()]))
+        for type in (object, [("count", "i4"), ("item", object)]):
+            with self.fails("INVALID_ARGUMENT", "Python objects"):
+                self.peer.send(np.zeros(1, type))
+        self.peer.send(np.zeros(1, [("O", "i4")]))
 
     def test_bad_arguments_are_named(self):
         for call, words in [

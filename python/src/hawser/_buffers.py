@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import ctypes
 import math
+import re
 from typing import Any
 
+from ._cuda.device import wait_for_stream
 from ._cuda.memory import CudaMemory
 from ._errors import invalid
 from ._memory import HostMemory, Memory
+
+_FIELD_NAME = re.compile(":[^:]*:")
 
 
 class MemoryOwner:
@@ -24,26 +28,38 @@ def _scattered() -> Exception:
     )
 
 
-def _of_buffer(view: memoryview, may_copy: bool) -> Memory:
-    if view.format == "O":
+def _of_buffer(view: memoryview, may_copy: bool, stream: object) -> Memory:
+    if "O" in _FIELD_NAME.sub("", view.format):
         raise invalid("An array of Python objects holds only pointers. Convert it to numbers.")
     if view.nbytes == 0:
         return HostMemory(memoryview(bytearray()))
     if view.c_contiguous:
         return HostMemory(view.cast("B"))
     if may_copy:
+        wait_for_stream(stream)
         return HostMemory(memoryview(view.tobytes()))
     raise _scattered()
 
 
-def _of_tensor(tensor: Any, may_copy: bool) -> Memory:
+def _gather(tensor: Any, stream: object) -> Any:
+    """PyTorch copies on its current stream, which need not be the one that writes the tensor."""
+    on_gpu = tensor.device.type == "cuda" and tensor.numel() > 0
+    device = CudaMemory.at(tensor.data_ptr(), 0, None).device if on_gpu else None
+    (device.wait_for_work if device else wait_for_stream)(stream)
+    gathered = tensor.resolve_conj().resolve_neg().contiguous()
+    if device:
+        device.wait_for_work(None)
+    return gathered
+
+
+def _of_tensor(tensor: Any, may_copy: bool, stream: object) -> Memory:
     """PyTorch's own interfaces refuse some element types, and tensors that need gradients."""
     if tensor.device.type not in ("cpu", "cuda") or str(tensor.layout) != "torch.strided":
         raise invalid("Only dense tensors on the CPU or a CUDA device can be shared.")
     if not tensor.is_contiguous() or tensor.is_conj() or tensor.is_neg():
         if not may_copy:
             raise _scattered()
-        tensor = tensor.resolve_conj().resolve_neg().contiguous()
+        tensor = _gather(tensor, stream)
     address, byte_length = tensor.data_ptr(), tensor.numel() * tensor.element_size()
     storage = tensor.untyped_storage()
     if byte_length == 0:
@@ -71,12 +87,14 @@ def _of_cuda_array(array: Any, interface: dict[str, Any]) -> Memory:
     return memory
 
 
-def memory_of(data: Any, *, may_copy: bool = False, written: bool = False) -> Memory:
-    """With `may_copy`, scattered elements are gathered in row-major order."""
+def memory_of(
+    data: Any, *, may_copy: bool = False, stream: object = None, written: bool = False
+) -> Memory:
+    """With `may_copy`, scattered elements are gathered in row-major order, after `stream`."""
     if isinstance(data, MemoryOwner):
         memory = data._memory()
     elif hasattr(data, "untyped_storage"):
-        memory = _of_tensor(data, may_copy)
+        memory = _of_tensor(data, may_copy, stream)
     elif (interface := getattr(data, "__cuda_array_interface__", None)) is not None:
         memory = _of_cuda_array(data, interface)
     else:
@@ -86,7 +104,7 @@ def memory_of(data: Any, *, may_copy: bool = False, written: bool = False) -> Me
             advice = " Encode text first." if isinstance(data, str) else ""
             message = f"Expected bytes, an array, a tensor or a region, not {type(data).__name__}."
             raise invalid(message + advice) from cause
-        memory = _of_buffer(view, may_copy)
+        memory = _of_buffer(view, may_copy, stream)
     if written and not memory.writable:
         raise invalid("That memory is read-only, so nothing can be written to it.")
     return memory

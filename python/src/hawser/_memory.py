@@ -5,9 +5,9 @@ from __future__ import annotations
 import ctypes
 import secrets
 from abc import ABC, abstractmethod
-from typing import Any
 
 from ._calls import Parcel
+from ._cuda.device import wait_for_stream
 
 #: From here on, a copy is worth letting go of the GIL for.
 _LONG_COPY_BYTES = 256 << 10
@@ -52,7 +52,8 @@ class Memory(ABC):
     def fill(self, source: Memory) -> None:
         """Copies a source of the same length in."""
 
-    def wait_for_work(self, stream: Any) -> None:  # noqa: B027
+    @abstractmethod
+    def wait_for_work(self, stream: object) -> None:
         """Waits for queued work that may touch it."""
 
 
@@ -80,6 +81,9 @@ class HostMemory(Memory):
             self.view[:] = view
         else:
             ctypes.memmove(self.address, address_of(view), self.byte_length)
+
+    def wait_for_work(self, stream: object) -> None:
+        wait_for_stream(stream)
 
     def describe_for_attach(self) -> Parcel:
         """For a peer that has the kernel copy to and from this process."""

@@ -87,7 +87,7 @@ class Peer:
     ) -> None:
         """When this returns, `data` may be reused. Above 4 MiB, that is once it is received."""
         tag, deadline = check_tag(tag), Deadline("send", timeout)
-        source = memory_of(data, may_copy=True)
+        source = memory_of(data, may_copy=True, stream=stream)
         source.wait_for_work(stream)
         self._connection.outbox.send(source, tag, synchronous, deadline)
 

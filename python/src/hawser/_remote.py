@@ -40,7 +40,8 @@ class RemoteRegion(Viewable):
         """Writes the source at `offset`. When this returns, the peer can see it."""
         if not self._attached().writable:
             raise read_only()
-        self._move(True, memory_of(source, may_copy=True), offset, stream, Deadline("put", timeout))
+        local = memory_of(source, may_copy=True, stream=stream)
+        self._move(True, local, offset, stream, Deadline("put", timeout))
         if self.transport != "control":
             self._connection.wake_peer()
 

@@ -6,6 +6,7 @@ import functools
 import threading
 from collections.abc import Iterator
 
+from .._arguments import check_integer
 from .._errors import error
 from .driver import ask, call
 
@@ -32,6 +33,16 @@ class Device:
             yield
         finally:
             ask("cuCtxPopCurrent_v2")
+
+    def wait_for_work(self, stream: object) -> None:
+        """A tensor does not know which streams have written it, so by default wait for all."""
+        with self.current():
+            if stream is None:
+                call("cuCtxSynchronize")
+                return
+            # PyTorch's stream, CuPy's, or the driver's handle.
+            handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+            call("cuStreamSynchronize", check_integer(handle, "stream", 0, 2**64 - 1))
 
     def copy(self, target: int, source: int, byte_length: int) -> None:
         """Between GPU addresses."""
@@ -71,6 +82,13 @@ class Device:
 def devices() -> list[Device]:
     call("cuInit", 0)
     return [Device(ordinal) for ordinal in range(ask("cuDeviceGetCount"))]
+
+
+def wait_for_stream(stream: object) -> None:
+    """For host memory, which has no GPU to say whose default stream is meant."""
+    if stream is not None:
+        ordinal: int = getattr(stream, "device_index", getattr(stream, "device_id", 0))
+        devices()[max(ordinal, 0)].wait_for_work(stream)
 
 
 def device_with(uuid: str) -> Device:

@@ -1,9 +1,7 @@
 from __future__ import annotations
 
 from ctypes import addressof, byref, c_int, c_void_p
-from typing import Any
 
-from .._arguments import check_integer
 from .._errors import invalid
 from .._memory import Memory, address_of
 from .device import Device, devices
@@ -56,12 +54,5 @@ class CudaMemory(Memory):
         else:
             self.device.copy(self._address, source.address, self.byte_length)
 
-    def wait_for_work(self, stream: Any) -> None:
-        """A tensor does not know which streams have written it, so by default wait for all."""
-        with self.device.current():
-            if stream is None:
-                call("cuCtxSynchronize")
-                return
-            # PyTorch's stream, CuPy's, or the driver's handle.
-            handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-            call("cuStreamSynchronize", check_integer(handle, "stream", 0, 2**64 - 1))
+    def wait_for_work(self, stream: object) -> None:
+        self.device.wait_for_work(stream)
