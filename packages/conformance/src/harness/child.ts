@@ -32,18 +32,27 @@ async function open({ module, options = {} }: Subject, rule: Rule): Promise<Cont
   return loaded.open({ ...options, settings: { ...options.settings, core } });
 }
 
-async function join(context: Context, role: Role, { listen }: Subject): Promise<Peer> {
-  if (role === 'origin') return context.connect(await channel.meet<string>());
+/** Gives the function that makes a connection between the two sides. */
+async function joiner(
+  context: Context,
+  role: Role,
+  { listen }: Subject,
+): Promise<() => Promise<Peer>> {
+  if (role === 'origin') {
+    const address = await channel.meet<string>();
+    return () => context.connect(address);
+  }
   await channel.meet((listen === undefined ? context : await context.listen(listen)).address);
-  return context.accept();
+  return () => context.accept();
 }
 
 async function play(task: Task, role: Role, subject: Subject): Promise<void> {
   const rule = rules.find(({ name }) => name === task.rule)!;
   const context = await open(subject, rule);
-  const peer = await join(context, role, subject);
+  const join = await joiner(context, role, subject);
+  const peer = await join();
   const obstacle = task.type === 'probe' ? rule.obstacle?.(peer.explain(), subject) : undefined;
-  if (task.type === 'run') await rule[role](new Side(context, peer, subject, channel));
+  if (task.type === 'run') await rule[role](new Side(context, peer, subject, channel, join));
   if (task.type === 'probe' || !rule.fatal) await channel.meet();
   channel.begin('closing the context');
   await context.close();

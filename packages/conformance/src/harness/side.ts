@@ -28,6 +28,8 @@ export class Side {
     readonly peer: Peer,
     subject: Subject,
     channel: Channel,
+    /** Makes one more connection between the two contexts. Both sides call it. */
+    readonly rejoin: () => Promise<Peer>,
   ) {
     this.kinds = [...new Set(['host', ...(subject.memory ?? [])])];
     this.transport = subject.transport;

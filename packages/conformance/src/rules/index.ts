@@ -3,6 +3,7 @@ import { access } from './access.js';
 import { atomics } from './atomics.js';
 import { cancellation } from './cancellation.js';
 import { handlers } from './handlers.js';
+import { leaks } from './leaks.js';
 import { mapping } from './mapping.js';
 import { matching } from './matching.js';
 import { messages } from './messages.js';
@@ -31,5 +32,6 @@ export const rules: readonly Rule[] = [
   mapping,
   revocation,
   cancellation,
+  leaks,
   parting,
 ].flat();

@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+/** What a process holds. Each counts in units so large that one a connection is surely a leak. */
+export type Holdings = Readonly<Record<string, number>>;
+
+const MEMORY_UNIT = 256 << 10;
+
+let collect: (() => void) | undefined;
+
+function collectGarbage(): void {
+  if (collect === undefined) {
+    setFlagsFromString('--expose-gc');
+    collect = runInNewContext('gc') as () => void;
+  }
+  collect();
+}
+
+export function holdings(): Holdings {
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return {
+    'file descriptors': readdirSync('/proc/self/fd').length,
+    threads: readdirSync('/proc/self/task').length,
+    'shared mappings': readFileSync('/proc/self/maps', 'utf8').match(/^\S+ ...s /gm)?.length ?? 0,
+    'timers and handles': process.getActiveResourcesInfo().length,
+    'times 256 KiB of JavaScript memory': Math.floor((heapUsed + arrayBuffers) / MEMORY_UNIT),
+  };
+}
