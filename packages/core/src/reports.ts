@@ -1,5 +1,7 @@
 import type { OpenOptions } from './config/configuration.js';
+import { Given } from './config/given.js';
 import { loadConfiguration } from './config/load.js';
+import { importProvider } from './config/providers.js';
 import { messageOf } from './errors.js';
 import { resolveThresholds } from './protocols/choose.js';
 import type { Device, Provider, ProviderDefinition } from './provider/define.js';
@@ -77,4 +79,13 @@ export async function describeProviders(
   } finally {
     services.close();
   }
+}
+
+/** Loads the provider that a command line names, by package or path, as seen from `folder`. */
+export function findProvider(
+  specifier: string,
+  folder: string,
+): Promise<{ definition: ProviderDefinition; path: string }> {
+  const given = new Given(specifier, { layer: 'variable', locate: () => 'The command' });
+  return importProvider(specifier, folder, given);
 }

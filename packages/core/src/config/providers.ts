@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf } from '../errors.js';
 import type { ProviderDefinition } from '../provider/define.js';
 import { checkDefinition } from './definition.js';
@@ -16,11 +16,12 @@ export async function gatherProviders(
   lists: readonly Given[],
   fileName: string | undefined,
 ): Promise<ProviderDefinition[]> {
+  const folder = fileName ? dirname(fileName) : process.cwd();
   const byName = new Map(builtIns.map((definition) => [definition.name, definition]));
   for (const [entry, given] of lists.flatMap(entriesOf)) {
     const definition =
       typeof entry === 'string'
-        ? await importProvider(entry.trim(), fileName ? dirname(fileName) : process.cwd(), given)
+        ? (await importProvider(entry.trim(), folder, given)).definition
         : checkDefinition(entry, given);
     byName.set(definition.name, definition);
   }
@@ -32,11 +33,12 @@ function entriesOf(list: Given): [entry: unknown, given: Given][] {
   return (readValue(generalSettings.providers, list) as string[]).map((name) => [name, list]);
 }
 
-async function importProvider(
+/** Loads and checks a provider. `path` is its module's. */
+export async function importProvider(
   specifier: string,
   folder: string,
   given: Given,
-): Promise<ProviderDefinition> {
+): Promise<{ definition: ProviderDefinition; path: string }> {
   const url = await locate(specifier, folder).catch((cause: unknown) => {
     throw given.error(
       `names '${specifier}', which cannot be found from ${folder}. Install it there, or give the path of its module, starting with './' or '/'. ${messageOf(cause)}`,
@@ -49,7 +51,8 @@ async function importProvider(
   // A compiler's CommonJS output keeps its default export one level down.
   const exported = module.default;
   const compiled = isMapping(exported) && exported.__esModule === true;
-  return checkDefinition(compiled ? exported.default : exported, given, specifier);
+  const definition = checkDefinition(compiled ? exported.default : exported, given, specifier);
+  return { definition, path: fileURLToPath(url) };
 }
 
 async function locate(specifier: string, folder: string): Promise<URL> {

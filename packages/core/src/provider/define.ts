@@ -28,7 +28,9 @@ export interface ProviderDefinition<S extends Settings = Settings> {
   readonly name: string;
   /** Other spellings that the configuration accepts. */
   readonly aliases?: readonly string[];
+  /** The version of the contract that it was written for. */
   readonly contract: number;
+  /** Its section of the configuration. */
   readonly settings: S;
   /**
    * Registers the provider's parts in one context's container. It runs even when `transports`
@@ -37,11 +39,15 @@ export interface ProviderDefinition<S extends Settings = Settings> {
   register(container: DependencyContainer, settings: Values<S>): void;
 }
 
-/** Declares a provider. */
+/**
+ * Declares a provider. Write `contract` as a number, and not as `CONTRACT_VERSION`, which is that of
+ * whichever Hawser loads the provider. Left out, it is 1, in this and every later version.
+ */
 export function defineProvider<const S extends Settings = Record<string, never>>(
   definition: Pick<ProviderDefinition<S>, 'name' | 'aliases' | 'register'> & {
+    readonly contract?: number;
     readonly settings?: S;
   },
 ): ProviderDefinition<S> {
-  return { contract: CONTRACT_VERSION, settings: {} as S, ...definition };
+  return { contract: 1, settings: {} as S, ...definition };
 }

@@ -25,13 +25,15 @@ type Parsed<O extends Options> = {
   readonly [Name in keyof O]?: O[Name]['type'] extends 'string' ? string : boolean;
 };
 
-/** Makes a command that takes only options, with its `--help`. */
+/** Makes a command that takes options and at most one operand, with its `--help`. */
 export function defineCommand<const O extends Options>(definition: {
   readonly summary: string;
   readonly options: O;
-  run(values: Parsed<O>): Promise<number>;
+  /** What the help calls the one operand, if the command needs one. */
+  readonly operand?: string;
+  run(values: Parsed<O>, operand: string): Promise<number>;
 }): Command {
-  const { summary } = definition;
+  const { summary, operand } = definition;
   const options: Options = {
     ...definition.options,
     help: { type: 'boolean', short: 'h', help: 'Show this' },
@@ -39,18 +41,30 @@ export function defineCommand<const O extends Options>(definition: {
   return {
     summary,
     async main(name, args) {
-      const values = parse(name, args, options);
-      if (values.help !== true) return definition.run(values as Parsed<O>);
-      const rows = Object.entries(options).map(helpRow);
-      print(`Usage: hawser ${name} [options]\n\n${summary}.\n\nOptions:\n${table(rows)}`);
-      return 0;
+      const { values, positionals } = parse(name, args, options, operand !== undefined);
+      if (values.help === true) {
+        const usage = `hawser ${name} [options]${operand ? ` <${operand}>` : ''}`;
+        const rows = Object.entries(options).map(helpRow);
+        print(`Usage: ${usage}\n\n${summary}.\n\nOptions:\n${table(rows)}`);
+        return 0;
+      }
+      const [given = ''] = positionals;
+      if (operand !== undefined && (given === '' || positionals.length > 1)) {
+        throw new UsageError(`Name one ${operand}.\nSee 'hawser ${name} --help'.`);
+      }
+      return definition.run(values as Parsed<O>, given);
     },
   };
 }
 
-function parse(name: string, args: readonly string[], options: Options): Record<string, unknown> {
+function parse(
+  name: string,
+  args: readonly string[],
+  options: Options,
+  allowPositionals: boolean,
+): { values: Record<string, unknown>; positionals: string[] } {
   try {
-    return parseArgs({ args: [...args], options }).values;
+    return parseArgs({ args: [...args], options, allowPositionals });
   } catch (cause) {
     const message = `${(cause as Error).message}\nSee 'hawser ${name} --help'.`;
     throw new UsageError(message, { cause });
