@@ -1,0 +1,45 @@
+// npm runs this for `npm pack` and for an install from git. It builds the workspace and lays it out
+// as the one package that the root manifest describes: `hawser` in dist/, the rest beneath it.
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+/** Goes by the sources, since tsc leaves the output of a deleted file behind. */
+function copyCompiled(folder, target) {
+  const sources = readdirSync(join(folder, 'src'), { recursive: true, encoding: 'utf8' });
+  for (const source of sources.filter((name) => name.endsWith('.ts'))) {
+    mkdirSync(dirname(join(target, source)), { recursive: true });
+    for (const name of ['.js', '.d.ts'].map((ending) => source.replace(/\.ts$/, ending))) {
+      const text = readFileSync(join(folder, 'dist', name), 'utf8');
+      writeFileSync(join(target, name), text.replace(/^\/\/# sourceMappingURL=.*/m, ''));
+    }
+  }
+}
+
+function bundle(folder) {
+  const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  // With no dependencies listed, npm leaves the copy alone when it prunes or dedupes.
+  const { name, version, license, type, exports, binary } = manifest;
+  const target = join('dist/node_modules', name);
+  copyCompiled(folder, join(target, 'dist'));
+  const kept = { name, version, license, type, exports, binary };
+  writeFileSync(join(target, 'package.json'), `${JSON.stringify(kept, undefined, 2)}\n`);
+}
+
+// A developer's `pnpm install` runs this too, and has no use for it.
+if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
+  // These describe the caller's install, and would redirect the build's own.
+  for (const name of ['global', 'prefix', 'location', 'force', 'save', 'package', 'call']) {
+    delete process.env[`npm_config_${name}`];
+  }
+  delete process.env.npm_config_dry_run;
+  await import('./build.js');
+
+  rmSync('dist', { recursive: true, force: true });
+  copyCompiled('packages/hawser', 'dist');
+  cpSync('packages/hawser/config.schema.json', 'config.schema.json');
+  for (const name of readdirSync('packages')) if (name !== 'hawser') bundle(join('packages', name));
+  for (const path of ['build/Release/hawser.node', 'cpp', 'CMakeLists.txt']) {
+    const target = join('dist/node_modules/@hawser/native', path);
+    cpSync(join('packages/native', path), target, { recursive: true });
+  }
+}
