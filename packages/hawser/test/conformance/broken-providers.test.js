@@ -30,6 +30,30 @@ for (const [flaw, subject, rules, symptom] of [
     WRONG_BYTES,
   ],
   [
+    'completes a put before it has read the source',
+    thirdParty('courier', 'early-done'),
+    ['put moves any size'],
+    WRONG_BYTES,
+  ],
+  [
+    'lets a short put overtake a fence',
+    thirdParty('courier', 'overtaking'),
+    ['a fence keeps a put behind'],
+    WRONG_BYTES,
+  ],
+  [
+    'leaves its sockets open',
+    thirdParty('postbox', 'open-socket'),
+    ['peers and keys that come and go'],
+    /leaked \d+ file descriptors/,
+  ],
+  [
+    'keeps memory for every key',
+    thirdParty('courier', 'kept-keys'),
+    ['peers and keys that come and go'],
+    /leaked \d+ times 256 KiB of JavaScript memory/,
+  ],
+  [
     'is never chosen',
     { ...thirdParty('postbox'), options: { transports: 'shm,postbox' } },
     ['operations take the routes'],

@@ -30,6 +30,7 @@ const store = (allocation, at, length, text) =>
 
 function createEndpoint(link, registered, fault) {
   const travelling = new Set();
+  const unread = new Set();
   let pending = 0;
   let puts = 0;
   const run = (work) => (pending++, work.finally(() => pending--));
@@ -45,7 +46,8 @@ function createEndpoint(link, registered, fault) {
       return { id, at: start + at, length, text: load(source, sourceOffset + at, length) };
     });
     // Every other put is slower, so that puts overtake each other.
-    const landed = sleep(fault === 'early-flush' ? 200 : LATE_MS * (1 + (puts % 2)))
+    const held = fault === 'early-flush' || (fault === 'overtaking' && pieceBytes > 8);
+    const landed = sleep(held ? 200 : LATE_MS * (1 + (puts % 2)))
       .then(() => Promise.all(parts.map((part) => link.request('store', part))))
       .catch((cause) => link.fail(new HawserError('HAWSER_PEER_LOST', cause.message, { cause })))
       .finally(() => travelling.delete(landed));
@@ -62,13 +64,19 @@ function createEndpoint(link, registered, fault) {
   return {
     put(key, source, plan) {
       if (pending >= ROOM) return 'later';
+      if (fault === 'early-done') {
+        const read = turn().then(() => dispatch(key, source, plan));
+        unread.add(read);
+        return 'done';
+      }
       if (puts++ % 3 !== 0) return run(turn().then(() => dispatch(key, source, plan)));
       dispatch(key, source, plan);
       return 'done';
     },
     get: (target, key, plan) => (pending >= ROOM ? 'later' : run(fetch(target, key, plan))),
     async flush() {
-      if (fault !== 'early-flush') await Promise.all(travelling);
+      await Promise.all(unread);
+      if (fault !== 'early-flush' && fault !== 'overtaking') await Promise.all(travelling);
     },
     close() {},
   };
@@ -79,7 +87,7 @@ export default defineProvider({
   settings: {
     fault: {
       type: 'choice',
-      choices: ['none', 'early-flush', 'lost-offset'],
+      choices: ['none', 'early-flush', 'early-done', 'lost-offset', 'overtaking', 'kept-keys'],
       default: 'none',
       help: 'A way to break the contract.',
     },
@@ -96,7 +104,10 @@ export default defineProvider({
           registered.set(id, allocation);
           return { details: id, release: () => registered.delete(id) };
         },
-        unpack: ({ details }) => ({ id: details, release() {} }),
+        unpack({ details }) {
+          if (fault === 'kept-keys') registered.set(randomUUID(), Buffer.alloc(1 << 20));
+          return { id: details, release() {} };
+        },
       },
       createEndpoint: (link) => createEndpoint(link, registered, fault),
     };

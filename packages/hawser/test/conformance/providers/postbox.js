@@ -56,7 +56,7 @@ class PostboxEndpoint {
 
   close() {
     this.#server?.close();
-    this.#socket?.destroy();
+    if (this.#fault !== 'open-socket') this.#socket?.destroy();
   }
 
   #post() {
@@ -84,7 +84,7 @@ export default defineProvider({
   settings: {
     fault: {
       type: 'choice',
-      choices: ['none', 'kept-payload', 'short-word'],
+      choices: ['none', 'kept-payload', 'short-word', 'open-socket'],
       default: 'none',
       help: 'A way to break the contract.',
     },
