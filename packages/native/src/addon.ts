@@ -73,6 +73,11 @@ export interface Addon {
   ): Promise<void>;
 }
 
+/** The command that compiles the addon, in an installed package or in a clone. */
+export const BUILD_COMMAND = import.meta.url.includes('/node_modules/')
+  ? 'npx hawser rebuild'
+  : 'npm run build';
+
 let loaded: Addon | HawserError | undefined;
 
 function load(): Addon | HawserError {
@@ -80,7 +85,7 @@ function load(): Addon | HawserError {
     return createRequire(import.meta.url)('../build/Release/hawser.node') as Addon;
   } catch (cause) {
     const [reason] = (cause as Error).message.split('\n');
-    const message = `The native addon did not load (${reason ?? ''}). It needs Linux; build it with npm run build.`;
+    const message = `The native addon did not load (${reason ?? ''}). It needs Linux; build it with \`${BUILD_COMMAND}\`.`;
     return new HawserError('HAWSER_UNSUPPORTED', message, { cause });
   }
 }

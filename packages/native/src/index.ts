@@ -1,4 +1,4 @@
-export { type Addon, addon, type Handle, planArguments, system } from './addon.js';
+export { type Addon, addon, BUILD_COMMAND, type Handle, planArguments, system } from './addon.js';
 export { type CudaAddon, cudaAddon } from './cuda.js';
 export { handleOf, NativeDescriptor } from './descriptor.js';
 export {

@@ -1,5 +1,5 @@
 import { HawserError } from '@hawser/core/provider';
-import { fabricAddon } from '@hawser/native';
+import { BUILD_COMMAND, fabricAddon } from '@hawser/native';
 import { checkLockedMemory } from './locked-memory.js';
 import { type EfaSettings, isStandIn } from './settings.js';
 import { hasEfaDevice } from './sysfs.js';
@@ -50,8 +50,7 @@ export function loadLibrary(settings: EfaSettings): number {
   }
 }
 
-const NO_HEADERS =
-  "The addon was built without libfabric's headers. Install libfabric-dev, or run AWS's EFA installer, and build it again.";
+const NO_HEADERS = `The addon was built without libfabric's headers. Install libfabric-dev, or run AWS's EFA installer, and build it again with \`${BUILD_COMMAND}\`.`;
 
 function hasHeaders(): boolean {
   try {
