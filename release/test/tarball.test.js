@@ -1,0 +1,123 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import test from 'ava';
+import { publint } from 'publint';
+import { execute, Project } from './project.js';
+import { root } from './samples.js';
+import { expectUsable } from './usable.js';
+
+const project = new Project();
+const provider = 'node_modules/hawser-provider-unix';
+const addon = project.path('node_modules/hawser/dist/node_modules/@hawser/native/build/Release');
+let tarball;
+test.after.always(() => project.remove());
+
+async function pack(folder) {
+  const { stdout } = await execute(['npm', 'pack', '--pack-destination', project.folder], folder);
+  return project.path(stdout.trim().split('\n').at(-1));
+}
+
+/** Runs the job of `npm start` on the installed Hawser, and gives the transport that it took. */
+async function moveFile(t, node = [], env = {}) {
+  const words = [process.execPath, ...node, 'move-file/sender.js', 'file.bin'];
+  const { stdout } = await project.run(words, { INIT_CWD: project.folder, ...env });
+  t.regex(stdout, /digests match/);
+  return /^Transport +([\w-]+)/m.exec(stdout)[1];
+}
+
+function configure(t, entry) {
+  project.write('hawser.config.yaml', `providers: [${entry}]\ntransports: unix\nstrict: true\n`);
+  t.teardown(() => rmSync(project.path('hawser.config.yaml'), { force: true }));
+}
+
+test.serial.before('the tarball installs with scripts off', async (t) => {
+  t.timeout(300_000);
+  tarball = await pack(root);
+  const example = await pack(join(root, 'examples/provider-unix'));
+  await project.run(['npm', 'install', '--ignore-scripts', tarball, example]);
+  cpSync(join(root, 'examples/dist/move-file'), project.path('move-file'), { recursive: true });
+  project.write('file.bin', randomBytes(3_000_001));
+});
+
+expectUsable('from the tarball', project);
+
+test.serial('publint and arethetypeswrong find nothing in the tarball', async (t) => {
+  const pack = { tarball: new Uint8Array(readFileSync(tarball)).buffer };
+  t.deepEqual((await publint({ pack, level: 'warning' })).messages, []);
+  const attw = join(root, 'release/node_modules/.bin/attw');
+  await t.notThrowsAsync(execute([attw, tarball, '--profile', 'esm-only']));
+});
+
+test.serial('an installed provider is chosen by configuration alone', async (t) => {
+  t.is(await moveFile(t), 'shm');
+  configure(t, 'hawser-provider-unix');
+  t.is(await moveFile(t), 'unix');
+});
+
+test.serial('an installed provider passes hawser conformance', async (t) => {
+  t.timeout(300_000);
+  const { stdout } = await project.hawser(['conformance', 'hawser-provider-unix', '--json']);
+  const { failed, results } = JSON.parse(stdout);
+  t.is(failed, 0);
+  const killed = results.find(({ rule }) => rule.startsWith('a killed peer'));
+  t.is(killed.outcome, 'passed');
+});
+
+test.serial('a provider runs from its TypeScript source, under tsx', async (t) => {
+  cpSync(project.path(provider, 'src'), project.path('unix'), { recursive: true });
+  configure(t, './unix/index.ts');
+  t.is(await moveFile(t, [], { NODE_OPTIONS: `--import ${import.meta.resolve('tsx')}` }), 'unix');
+});
+
+test.serial('a provider works with a second copy of Hawser and of tsyringe', async (t) => {
+  const nested = project.path(provider, 'node_modules');
+  for (const name of ['hawser', 'tsyringe', 'reflect-metadata']) {
+    cpSync(project.path('node_modules', name), join(nested, name), { recursive: true });
+  }
+  t.teardown(() => rmSync(nested, { recursive: true }));
+  // Loading all of the second copy, and not just its contract, is the harder case.
+  const check = `import { HawserError as Own } from 'hawser';
+    import { HawserError } from '../hawser/dist/index.js';
+    if (Own === HawserError) throw new Error('There is only one copy.');
+    export { default } from './dist/index.js';`;
+  project.write(`${provider}/twice.js`, check);
+  configure(t, `./${provider}/twice.js`);
+  t.is(await moveFile(t), 'unix');
+});
+
+test.serial('a provider for another contract is refused by name', async (t) => {
+  const source = readFileSync(project.path(provider, 'dist/index.js'), 'utf8');
+  project.write(`${provider}/dist/index.js`, source.replace('contract: 1', 'contract: 2'));
+  t.teardown(() => project.write(`${provider}/dist/index.js`, source));
+  configure(t, 'hawser-provider-unix');
+  await t.throwsAsync(project.hawser(['info']), {
+    message: /HAWSER_CONFIG.*'hawser-provider-unix', which was written for contract 2.*Upgrade/,
+  });
+});
+
+test.serial('a rebuild that fails leaves the addon as it was', async (t) => {
+  const before = readFileSync(join(addon, 'hawser.node'));
+  await t.throwsAsync(project.hawser(['rebuild'], { CXX: 'false' }), {
+    code: 1,
+    message: /HAWSER_UNSUPPORTED: The addon did not build. It needs/,
+  });
+  t.true(before.equals(readFileSync(join(addon, 'hawser.node'))));
+  t.false(readdirSync(join(addon, '../..')).some((name) => name.startsWith('rebuild-')));
+});
+
+test.serial('where the addon cannot load, tcp works, and info gives the remedy', async (t) => {
+  t.true(existsSync(join(addon, 'hawser.node')));
+  writeFileSync(join(addon, 'hawser.node'), 'built for another machine');
+  t.is(await moveFile(t), 'tcp');
+  t.regex((await project.hawser(['info'])).stdout, /^shm: unavailable\n.*`npx hawser rebuild`/m);
+});
+
+// A whole compilation, which no cache can shorten since the headers lie elsewhere.
+const slow = process.env.TEST_REBUILD ? test.serial : test.serial.skip;
+
+slow('hawser rebuild mends the addon (set TEST_REBUILD=1)', async (t) => {
+  t.timeout(600_000);
+  await project.hawser(['rebuild']);
+  t.is(await moveFile(t), 'shm');
+});

@@ -1,0 +1,53 @@
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import test from 'ava';
+import { promisedOutput, runPrograms } from './programs.js';
+import { programs } from './samples.js';
+
+const require = createRequire(import.meta.url);
+
+const CONSUMER = `
+  import { HawserError, open, type Region } from 'hawser';
+  import { prepareSuite } from 'hawser/conformance';
+  import { defineProvider, tokens } from 'hawser/provider';
+  import { init } from 'hawser/shmem';
+
+  const region: Region = (await open()).allocate(8);
+  // @ts-expect-error Unless the types have decayed to any.
+  region.byteLength = new HawserError('HAWSER_CLOSED', '').code;
+  // @ts-expect-error
+  (await init()).rank.trim();
+  // @ts-expect-error
+  await prepareSuite({});
+  // @ts-expect-error
+  defineProvider({ name: 'x', register: (container) => container.resolve(tokens.progress).x });
+`;
+
+/** Declares what must work in a project, however Hawser was installed in it. */
+export function expectUsable(title, project) {
+  test.serial(`${title}: the addon loads`, async (t) => {
+    const { providers } = JSON.parse((await project.hawser(['info', '--json'])).stdout);
+    const shm = providers.find(({ name }) => name === 'shm');
+    t.like(shm, { unavailable: undefined, memoryKinds: ['host'] });
+  });
+
+  for (const [page, samples] of programs) {
+    for (const by of ['import', 'require']) {
+      const declare = by === 'import' || process.features.require_module ? test.serial : test.skip;
+      declare(`${title}: the example in ${page} runs, by ${by}`, async (t) => {
+        const output = await runPrograms(project, samples, by);
+        const promised = promisedOutput(samples);
+        t.not(promised.length, 0, 'A program says what it prints, with // Prints:');
+        for (const line of promised) t.true(output.includes(line), `${line} is not in ${output}`);
+      });
+    }
+  }
+
+  test.serial(`${title}: the types resolve, and are sound without skipLibCheck`, async (t) => {
+    project.write('consumer.ts', CONSUMER);
+    const types = dirname(dirname(require.resolve('@types/node/package.json')));
+    const flags = '--noEmit --strict --module nodenext --target es2022 --lib es2022 --types node';
+    const tsc = [process.execPath, require.resolve('typescript/bin/tsc'), ...flags.split(' ')];
+    await t.notThrowsAsync(project.run([...tsc, '--typeRoots', types, 'consumer.ts']));
+  });
+}
