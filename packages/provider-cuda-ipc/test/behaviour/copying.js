@@ -193,4 +193,28 @@ export function copying(test, { env }) {
       }
     }),
   );
+
+  test(
+    'a read-only key gets directly, and neither maps nor puts',
+    onPair(env, {}, async (t, owner, importer) => {
+      const key = await owner.run(async (me) =>
+        (me.region = await me.filled(4096, 1)).export({ access: 'read' }),
+      );
+      await attach(importer, key);
+      const [transport, hash] = await importer.run(async (me) => {
+        const target = me.context.allocate(4096, { memory: 'cuda' });
+        await me.remote.get(target);
+        return [me.remote.transport, me.hash(await me.contents(target))];
+      });
+      t.deepEqual([transport, hash], ['cuda-ipc', await ownersHash(owner)]);
+      await t.throwsAsync(
+        importer.run((me) => me.remote.map()),
+        { code: 'HAWSER_UNSUPPORTED' },
+      );
+      await t.throwsAsync(
+        importer.run((me) => me.remote.put(new Uint8Array(1))),
+        { code: 'HAWSER_ACCESS_DENIED' },
+      );
+    }),
+  );
 }
