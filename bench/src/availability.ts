@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { STAND_IN, whyNoPingPong } from './fabric/pingpong.js';
+import { whyNoTorch } from './gpu/torch.js';
 import { whyNoOshmem } from './pes/launch.js';
 import { whyNoPython } from './python/worker.js';
 import type { Contender } from './row.js';
@@ -40,6 +41,8 @@ export function whySkipped(
 ): string | undefined {
   if ('ucx' in contender) return ucx === undefined ? 'ucx_perftest was not found.' : undefined;
   if (contender.job.work === 'pes') return whyNoOshmem();
+  if (contender.job.work === 'start') return undefined;
+  if (contender.job.work === 'torch') return whyNoTorch();
   if (contender.job.work === 'python') return whyNoPython();
   if (contender.job.work === 'fi_pingpong') return whyNoPingPong();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);

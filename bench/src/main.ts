@@ -1,6 +1,8 @@
 // Measures Hawser and its peers turn about, and holds each ratio against its target.
+import { writeFileSync } from 'node:fs';
 import { constants, cpus } from 'node:os';
 import { whySkipped } from './availability.js';
+import { chart } from './chart.js';
 import { placements } from './cpus.js';
 import { HELP, type Options, readOptions } from './options.js';
 import type { Contender, Row } from './row.js';
@@ -33,7 +35,7 @@ function resultOf({ row, series }: Contest): Result {
   };
 }
 
-async function run({ rows, rounds, timeoutMs, json, ucx: given }: Options): Promise<void> {
+async function run({ rows, rounds, timeoutMs, json, svg, ucx: given }: Options): Promise<void> {
   const needsUcx = rows.some(({ against }) => against && 'ucx' in against);
   const ucx = given ?? (needsUcx ? findOrInstallUcx() : undefined);
   if (needsUcx && ucx === undefined) console.error(HOW_TO_GET_UCX);
@@ -58,6 +60,7 @@ async function run({ rows, rounds, timeoutMs, json, ucx: given }: Options): Prom
   const results = contests.map(resultOf);
   const machine = { cpu: cpus()[0]?.model ?? 'unknown CPU', node: process.version };
   if (results.some(({ failed }) => failed.length > 0)) process.exitCode = 1;
+  if (svg !== undefined) writeFileSync(svg, chart(results));
   if (json) {
     console.log(JSON.stringify({ ...machine, rounds, pinning, results }, null, 2));
     return;

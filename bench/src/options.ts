@@ -27,6 +27,7 @@ export const HELP = `Usage: npm run bench -- [options]
   --ucx PATH         ucx_perftest, or where it is installed; by default it is sought on PATH
   --timeout SECONDS  how long one measurement may take (60)
   --json             print JSON, with every sample, instead of a table
+  --svg FILE         also save a chart of the ratios
 
 The exit status is 1 if a measurement failed. A missed target is only reported.
 
@@ -39,6 +40,7 @@ export interface Options {
   readonly ucx: string | undefined;
   readonly timeoutMs: number;
   readonly json: boolean;
+  readonly svg: string | undefined;
   readonly help: boolean;
 }
 
@@ -47,9 +49,12 @@ function count(flag: string, text: string): number {
   throw new Error(`${flag} takes a whole number from 1 up, not '${text}'.`);
 }
 
+/** npm runs a script in the package's folder, not the caller's. */
+const given = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+
 /** Throws if the usage is wrong. */
 export function readOptions(args: string[]): Options {
-  const { only, rounds, ucx, timeout, json, help } = parseArgs({
+  const { only, rounds, ucx, timeout, json, svg, help } = parseArgs({
     args,
     options: {
       only: { type: 'string', default: '' },
@@ -57,13 +62,22 @@ export function readOptions(args: string[]): Options {
       ucx: { type: 'string' },
       timeout: { type: 'string', default: '60' },
       json: { type: 'boolean', default: false },
+      svg: { type: 'string' },
       help: { type: 'boolean', short: 'h', default: false },
     },
   }).values;
   const rows = ROWS.filter(({ name }) => new RegExp(only, 'i').test(name));
   if (rows.length === 0) throw new Error(`No row matches '${only}'. --help lists them.`);
-  const program = ucx === undefined ? ucx : ucxAt(resolve(process.env.INIT_CWD ?? '.', ucx));
+  const program = ucx === undefined ? ucx : ucxAt(given(ucx));
   if (ucx !== undefined && !program) throw new Error(`There is no ucx_perftest at ${ucx}.`);
   const timeoutMs = 1000 * count('--timeout', timeout);
-  return { rows, rounds: count('--rounds', rounds), ucx: program, timeoutMs, json, help };
+  return {
+    rows,
+    rounds: count('--rounds', rounds),
+    ucx: program,
+    timeoutMs,
+    json,
+    svg: svg && given(svg),
+    help,
+  };
 }

@@ -1,11 +1,15 @@
 import type { Pinning } from './cpus.js';
 import type { PingPongJob } from './fabric/pingpong.js';
+import type { TorchJob } from './gpu/torch.js';
 import type { PeJob } from './pes/launch.js';
 import type { Job } from './sides/job.js';
+import type { StartJob } from './start/launch.js';
 import type { UcxTest } from './ucx/perftest.js';
 
+type AnyJob = Job | PeJob | PingPongJob | StartJob | TorchJob;
+
 export type Contender =
-  | { readonly name: string; readonly job: Job | PeJob | PingPongJob }
+  | { readonly name: string; readonly job: AnyJob }
   | { readonly name: string; readonly ucx: UcxTest };
 
 /** A figure is seconds for each operation, or bytes of heap. This is how it is shown. */
@@ -20,10 +24,10 @@ export interface Row {
   readonly name: string;
   readonly pinning: Pinning;
   readonly unit: Unit;
-  readonly job: Job | PeJob | PingPongJob;
+  readonly job: AnyJob;
   readonly against?: Contender;
-  /** `speed`, the default, is their time over ours; `time` is ours over theirs. */
-  readonly compare?: 'speed' | 'time';
+  /** `speed`, the default, is their time over ours; `time` is ours over theirs; `excess` is ours less theirs. */
+  readonly compare?: 'speed' | 'time' | 'excess';
   /** For the ratio; or for the figure itself, in a row with nothing against it. */
   readonly target?: Target;
 }

@@ -1,8 +1,10 @@
 import type { Placement } from './cpus.js';
 import { runPingPong } from './fabric/pingpong.js';
+import { runTorch } from './gpu/torch.js';
 import { runPair } from './pair.js';
 import { runPes } from './pes/launch.js';
 import type { Contender, Row } from './row.js';
+import { runStart } from './start/launch.js';
 import { runPerftest, type UcxTest } from './ucx/perftest.js';
 
 export interface Rig {
@@ -50,6 +52,8 @@ export class Series {
   private runJob(job: Row['job']): Promise<number> {
     const { placement, timeoutMs } = this.rig;
     if (job.work === 'fi_pingpong') return runPingPong(job, placement, timeoutMs);
+    if (job.work === 'torch') return runTorch(job, placement, timeoutMs);
+    if (job.work === 'start') return runStart(job, placement, timeoutMs);
     return job.work === 'pes'
       ? runPes(job, placement, timeoutMs)
       : runPair(job, placement, timeoutMs);

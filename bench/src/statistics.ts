@@ -29,6 +29,12 @@ function meets(figure: number, { relation, value }: Target): boolean {
   return relation === '<=' ? figure <= value : figure < value;
 }
 
+const comparisons: Record<NonNullable<Row['compare']>, (ours: number, theirs: number) => number> = {
+  speed: (ours, theirs) => theirs / ours,
+  time: (ours, theirs) => ours / theirs,
+  excess: (ours, theirs) => ours - theirs,
+};
+
 /** A ratio is taken within each round, since the machine's pace drifts from one to the next. */
 export function summarize(
   row: Pick<Row, 'against' | 'compare' | 'target'>,
@@ -36,12 +42,9 @@ export function summarize(
   theirs: readonly number[],
 ): Summary {
   const hawser = spreadOf(ours);
+  const compare = comparisons[row.compare ?? 'speed'];
   const ratio = spreadOf(
-    ours
-      .slice(0, theirs.length)
-      .map((time, round) =>
-        row.compare === 'time' ? time / theirs[round]! : theirs[round]! / time,
-      ),
+    ours.slice(0, theirs.length).map((time, round) => compare(time, theirs[round]!)),
   );
   const judged = row.against ? ratio : hawser;
   const met = judged && row.target && meets(judged.median, row.target);

@@ -7,7 +7,7 @@ export interface Result extends Row, Summary {
   readonly failed: readonly string[];
 }
 
-const digits = (value: number): string =>
+export const digits = (value: number): string =>
   value >= 100 ? value.toFixed(0) : value === 0 ? '0' : value.toPrecision(3);
 
 export function showFigure(figure: number, unit: Unit): string {
@@ -23,6 +23,7 @@ function cells(result: Result): string[] {
   const figure = (value: number) => showFigure(value, unit);
   const range = (spread: Spread | undefined, show: typeof figure) =>
     spread ? `${show(spread.min)} to ${show(spread.max)}` : '';
+  const isRatio = against !== undefined && result.compare !== 'excess';
   const verdict =
     met === undefined ? (skipped.length > 0 ? 'skipped' : '') : met ? 'met' : 'MISSED';
   return [
@@ -30,9 +31,13 @@ function cells(result: Result): string[] {
     result.pinning,
     hawser ? figure(hawser.median) : '',
     against && other ? `${against.name} ${figure(other.median)}` : '',
-    ratio ? `${digits(ratio.median)} × ${result.compare ?? 'speed'}` : '',
-    against ? range(ratio, digits) : range(hawser, figure),
-    target ? `${target.relation} ${against ? `${target.value} ×` : figure(target.value)}` : '',
+    ratio
+      ? isRatio
+        ? `${digits(ratio.median)} × ${result.compare ?? 'speed'}`
+        : `${figure(ratio.median)} more`
+      : '',
+    range(against ? ratio : hawser, isRatio ? digits : figure),
+    target ? `${target.relation} ${isRatio ? `${target.value} ×` : figure(target.value)}` : '',
     failed.length > 0 ? 'FAILED' : verdict,
   ];
 }

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { PythonJob } from '../sides/job.js';
 
-const python = process.env.PYTHON ?? 'python3';
+export const python = process.env.PYTHON ?? 'python3';
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 export function whyNoPython(): string | undefined {

@@ -1,16 +1,18 @@
+import type { TorchJob } from '../gpu/torch.js';
 import { atLeast, atMost, GiB, KiB, MiB, type Row, ucx } from '../row.js';
-import type { Job, PutJob } from '../sides/job.js';
+import type { Job, PagesJob, PutJob } from '../sides/job.js';
 
 const transport = 'cuda-ipc';
 const PAGES = 4096;
+const POOL_BYTES = 2 * GiB;
 
-const pages = (pageBytes: number, separately = false): Job => ({
+const pages = (pageBytes: number, how?: Partial<PagesJob>): Job => ({
   work: 'pages',
   transport,
   pageBytes,
   pages: PAGES,
-  poolBytes: 2 * GiB,
-  separately,
+  poolBytes: POOL_BYTES,
+  ...how,
 });
 
 const put = (bytes: number, pace: PutJob['pace']): Job => ({
@@ -27,6 +29,16 @@ const ucxPuts = (bytes: number, iterations: number, tunings: string[], times?: n
 // UCX puts one page again and again, which is no harder than scattered ones.
 const ucxPages = ucxPuts(32 * KiB, 10 * PAGES, ['-O 32', '-O 256 -z'], PAGES);
 
+const inTorch = (name: string, how: TorchJob['how']): Omit<Row, 'name'> => ({
+  pinning: 'all CPUs',
+  unit: 'time',
+  job: pages(32 * KiB),
+  against: {
+    name,
+    job: { work: 'torch', how, pageBytes: 32 * KiB, pages: PAGES, poolBytes: POOL_BYTES },
+  },
+});
+
 export const gpuRows: readonly Row[] = [
   {
     name: 'gpu 4,096 pages of 32 KiB',
@@ -34,13 +46,38 @@ export const gpuRows: readonly Row[] = [
     unit: 'time',
     job: pages(32 * KiB),
     against: ucxPages,
+    target: atLeast(200),
+  },
+  {
+    name: 'gpu 4,096 pages of 32 KiB, batch copy',
+    ...inTorch('cuMemcpyBatchAsync', 'batch'),
     target: atLeast(100),
+  },
+  { name: 'gpu 4,096 pages of 32 KiB, indexed copy', ...inTorch('PyTorch', 'indexed') },
+  {
+    name: 'gpu 4,096 pages of 32 KiB, owner busy',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: pages(32 * KiB, { busy: 'time the puts' }),
+    against: {
+      name: 'a copy per page',
+      job: pages(32 * KiB, { busy: 'time the puts', copyEach: true }),
+    },
+    target: atLeast(1),
+  },
+  {
+    name: "gpu owner's kernel under those puts",
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: pages(32 * KiB, { busy: 'time the owner' }),
+    against: { name: 'alone', job: pages(32 * KiB, { busy: 'time the owner alone' }) },
+    compare: 'time',
   },
   {
     name: 'gpu 4,096 separate puts of 32 KiB',
     pinning: 'all CPUs',
     unit: 'time',
-    job: pages(32 * KiB, true),
+    job: pages(32 * KiB, { separately: true }),
     against: ucxPages,
     target: atLeast(20),
   },
@@ -50,7 +87,7 @@ export const gpuRows: readonly Row[] = [
     unit: { bandwidthOf: 256 * MiB },
     job: put(256 * MiB, 32),
     against: ucxPuts(256 * MiB, 2000, ['-O 32', '-O 32 -z']),
-    target: atLeast(0.95),
+    target: atLeast(0.98),
   },
   {
     name: 'gpu 8 B put to completion',
@@ -59,14 +96,21 @@ export const gpuRows: readonly Row[] = [
     job: put(8, 'flushed'),
     against: ucxPuts(8, 40_000, ['-O 1', '-O 1 -z']),
     compare: 'time',
-    target: atMost(1),
+    target: atMost(0.8),
   },
-  ...[4, 32, 256].map((kib): Row => ({
-    name: `gpu 4,096 pages of ${kib} KiB, one put`,
+  ...(
+    [
+      [4, 1.6],
+      [32, 1.25],
+      [256, 1.1],
+    ] as const
+  ).map(([kib, ratio]): Row => ({
+    name: `gpu 4,096 pages of ${kib} KiB, contiguous copy`,
     pinning: 'all CPUs',
     unit: 'time',
     job: pages(kib * KiB),
     against: { name: 'contiguous', job: put(PAGES * kib * KiB, 'flushed') },
     compare: 'time',
+    target: atMost(ratio),
   })),
 ];

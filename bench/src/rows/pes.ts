@@ -3,9 +3,9 @@ import { atMost, type Row } from '../row.js';
 /** Two PEs on one host, beside Open MPI's OSHMEM over UCX. */
 export const peRows: readonly Row[] = (
   [
-    ['put and wait, one way', 'put', 3],
-    ['barrier', 'barrier', 3],
-    ['1 MiB sum of doubles', 'sum', 1],
+    ['put and wait, one way', 'put', 2],
+    ['barrier', 'barrier', 1.5],
+    ['1 MiB sum of doubles', 'sum', 0.8],
   ] as const
 ).map(([name, operation, ratio]) => ({
   name: `PEs: ${name}`,

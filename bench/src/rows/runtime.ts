@@ -2,8 +2,17 @@ import { atMost, GiB, type Row, under } from '../row.js';
 
 const transport = 'shm';
 
-/** What Hawser costs the JavaScript runtime. No peer has the like. */
+/** What Hawser costs the JavaScript runtime. */
 export const runtimeRows: readonly Row[] = [
+  {
+    name: 'import, open and connect',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: { work: 'start', bare: false },
+    against: { name: 'bare node', job: { work: 'start', bare: true } },
+    compare: 'excess',
+    target: under(0.1),
+  },
   ...(['buffer', 'region'] as const).map((source): Row => ({
     name: `loop stall, 1 GiB put from a ${source === 'buffer' ? 'Buffer' : 'Region'}`,
     pinning: 'all CPUs',

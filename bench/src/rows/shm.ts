@@ -1,5 +1,5 @@
 import { atLeast, atMost, MiB, type Row, ucx } from '../row.js';
-import type { Source } from '../sides/job.js';
+import type { PutJob, Source } from '../sides/job.js';
 
 const transport = 'shm';
 
@@ -27,11 +27,25 @@ const pingPong = {
   job: { work: 'ping-pong', transport },
 } as const;
 
+const messageRate = {
+  pinning: 'a core each',
+  unit: 'rate',
+  job: { work: 'message-rate', transport },
+} as const;
+
+const ucxLatency = ucx('sm', '-t ucp_am_lat -s 8', 1_000_000);
+
 export const shmRows: readonly Row[] = [
-  { name: 'shm 8 B put rate', ...smallPut('dropped'), target: atLeast(1) },
+  { name: 'shm 8 B put rate', ...smallPut('dropped'), target: atLeast(1.5) },
   { name: 'shm 8 B put rate, each awaited', ...smallPut('awaited') },
-  { name: 'shm 1 MiB put', ...largePut(MiB, 'region') },
-  { name: 'shm 64 MiB put', ...largePut(64 * MiB, 'region'), target: atLeast(1.5) },
+  ...[1, 64].flatMap((mib): Row[] => {
+    const row = largePut(mib * MiB, 'region');
+    const memcpy = { name: 'memcpy', job: { ...(row.job as PutJob), memcpy: true } };
+    return [
+      { name: `shm ${mib} MiB put`, ...row, target: atLeast(2) },
+      { name: `shm ${mib} MiB put, memcpy`, ...row, against: memcpy, target: atLeast(0.9) },
+    ];
+  }),
   {
     name: 'shm 64 MiB put, one core',
     ...largePut(64 * MiB, 'region'),
@@ -39,23 +53,44 @@ export const shmRows: readonly Row[] = [
   },
   { name: 'shm 64 MiB put from a Buffer', ...largePut(64 * MiB, 'buffer') },
   {
-    name: 'shm 8 B message one way',
+    name: 'shm 8 B message one way, onMessage',
     ...pingPong,
-    against: ucx('sm', '-t ucp_am_lat -s 8', 1_000_000),
+    job: { work: 'handler-ping-pong', transport },
+    against: ucxLatency,
     compare: 'time',
-    target: atMost(3),
+    target: atMost(1.25),
+  },
+  {
+    name: 'shm 8 B message one way, awaited',
+    ...pingPong,
+    against: ucxLatency,
+    compare: 'time',
+    target: atMost(2),
   },
   {
     name: 'shm 8 B message one way, zeromq.js',
     ...pingPong,
-    against: { name: 'zeromq.js', job: { work: 'zeromq' } },
+    against: { name: 'zeromq.js', job: { work: 'zeromq', measure: 'ping-pong' } },
     target: atLeast(50),
   },
   {
     name: 'shm 8 B message rate',
-    pinning: 'a core each',
-    unit: 'rate',
-    job: { work: 'message-rate', transport },
+    ...messageRate,
     against: ucx('sm', '-t ucp_am_bw -s 8', 5_000_000, ['', '-O 1024']),
+    target: atLeast(0.6),
+  },
+  {
+    name: 'shm 8 B message rate, zeromq.js',
+    ...messageRate,
+    against: { name: 'zeromq.js', job: { work: 'zeromq', measure: 'message-rate' } },
+    target: atLeast(40),
+  },
+  {
+    name: 'shm 1 MiB messages between Buffers',
+    pinning: 'a core each',
+    unit: { bandwidthOf: MiB },
+    job: { work: 'bulk', transport, bytes: MiB },
+    against: ucx('sm', `-t tag_bw -s ${MiB}`, 5000, ['', '-O 1', '-z']),
+    target: atLeast(1),
   },
 ];

@@ -11,7 +11,7 @@ export const tcpRows: readonly Row[] = [
     job: { work: 'ping-pong', transport },
     against: ucx('tcp', '-t ucp_am_lat -s 8', 40_000),
     compare: 'time',
-    target: atMost(2),
+    target: atMost(1.5),
   },
   {
     name: 'tcp 8 B message rate',
@@ -19,7 +19,7 @@ export const tcpRows: readonly Row[] = [
     unit: 'rate',
     job: { work: 'message-rate', transport },
     against: ucx('tcp', '-t ucp_am_bw -s 8', 100_000, ['', '-O 1024']),
-    target: atLeast(5),
+    target: atLeast(10),
   },
   {
     name: 'tcp 1 MiB put',
@@ -27,6 +27,6 @@ export const tcpRows: readonly Row[] = [
     unit: { bandwidthOf: MiB },
     job: { work: 'put', transport, bytes: MiB, source: 'region', pace: 32 },
     against: ucx('tcp', `-t ucp_put_bw -s ${MiB}`, 2000, ['-O 32', '-O 4', '-O 32 -z']),
-    target: atLeast(0.8),
+    target: atLeast(1),
   },
 ];

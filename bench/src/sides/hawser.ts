@@ -2,13 +2,17 @@ import { type Context, open } from 'hawser';
 import { STAND_IN } from '../fabric/pingpong.js';
 import { heapBytesEach } from './heap.js';
 import type { HawserJob } from './job.js';
-import { timeMessageRate, timePingPong } from './messages.js';
+import { timeBulk, timeHandlerPingPong, timeMessageRate, timePingPong } from './messages.js';
 import { timePages, timePuts } from './puts.js';
 import { serve } from './receiver.js';
 import { Sender } from './sender.js';
 import { longestStall } from './stall.js';
 
-function openFor({ transport }: HawserJob): Promise<Context> {
+function openFor(job: HawserJob, sending: boolean): Promise<Context> {
+  const { transport } = job;
+  if (sending && job.work === 'pages' && job.copyEach) {
+    return open({ transports: 'shm,cuda-ipc', settings: { 'cuda-ipc': { engine: 'copy' } } });
+  }
   if (transport === 'efa') return open({ transports: transport, settings: { efa: STAND_IN } });
   return open({ transports: transport === 'cuda-ipc' ? 'shm,cuda-ipc' : transport });
 }
@@ -21,6 +25,10 @@ function measure(sender: Sender, job: HawserJob): Promise<number> {
       return timePages(sender, job);
     case 'ping-pong':
       return timePingPong(sender);
+    case 'handler-ping-pong':
+      return timeHandlerPingPong(sender);
+    case 'bulk':
+      return timeBulk(sender, job);
     case 'message-rate':
       return timeMessageRate(sender);
     case 'stall':
@@ -31,15 +39,15 @@ function measure(sender: Sender, job: HawserJob): Promise<number> {
 }
 
 export async function receive(job: HawserJob, announce: (address: string) => void): Promise<never> {
-  const context = await openFor(job);
+  const context = await openFor(job, false);
   announce(context.address);
   return serve(context);
 }
 
 export async function send(job: HawserJob, address: string): Promise<number> {
-  const context = await openFor(job);
+  const context = await openFor(job, true);
   const sender = new Sender(context, await context.connect(address), job.transport);
   const figure = await measure(sender, job);
-  sender.checkTransport(job.work === 'ping-pong' || job.work === 'message-rate' ? 'send' : 'put');
+  sender.checkTransport(['put', 'pages', 'stall', 'heap'].includes(job.work) ? 'put' : 'send');
   return figure;
 }

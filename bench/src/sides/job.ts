@@ -1,7 +1,7 @@
 /** What a pair of processes is to measure. It crosses to them as JSON. */
-export type Job = HawserJob | PythonJob | { readonly work: 'zeromq' };
+export type Job = HawserJob | PythonJob | ZeromqJob;
 
-export type HawserJob = PutJob | PagesJob | MessageJob | StallJob | HeapJob;
+export type HawserJob = PutJob | PagesJob | MessageJob | BulkJob | StallJob | HeapJob;
 
 interface Over {
   /** The transport under test. A run fails if another carried the operations. */
@@ -16,6 +16,8 @@ export interface PutJob extends Over {
   readonly source: Source;
   /** Promises dropped, each awaited, each awaited and flushed, or this many in flight. */
   readonly pace: 'dropped' | 'awaited' | 'flushed' | number;
+  /** No put at all, but a plain copy into the same mapping. */
+  readonly memcpy?: boolean;
 }
 
 export interface PagesJob extends Over {
@@ -25,10 +27,25 @@ export interface PagesJob extends Over {
   readonly poolBytes: number;
   /** A put for each page, with its promise dropped, in place of one call for all. */
   readonly separately?: boolean;
+  /** The driver's copy for each page, in place of the kernel. */
+  readonly copyEach?: boolean;
+  /** The owner runs kernels without pause. The figure is a put's time, or else one kernel's. */
+  readonly busy?: 'time the puts' | 'time the owner' | 'time the owner alone';
 }
 
 export interface MessageJob extends Over {
-  readonly work: 'ping-pong' | 'message-rate';
+  readonly work: 'ping-pong' | 'handler-ping-pong' | 'message-rate';
+}
+
+/** Long messages between ordinary buffers. */
+export interface BulkJob extends Over {
+  readonly work: 'bulk';
+  readonly bytes: number;
+}
+
+export interface ZeromqJob {
+  readonly work: 'zeromq';
+  readonly measure: 'ping-pong' | 'message-rate';
 }
 
 export interface StallJob extends Over {

@@ -1,6 +1,6 @@
 // One process of a pair. The receiver has only a job; the sender is also told an address, by IPC.
 import { once } from 'node:events';
-import type { HawserJob, Job, Report } from './job.js';
+import type { Job, Report } from './job.js';
 
 const [role, json = ''] = process.argv.slice(2);
 const job = JSON.parse(json) as Job;
@@ -15,6 +15,6 @@ if (job.work === 'python') {
   else report({ figure: await (await import('../python/hand-over.js')).timeHandOver(job) });
 } else {
   const side = await (job.work === 'zeromq' ? import('./zeromq.js') : import('./hawser.js'));
-  if (role === 'receiver') await side.receive(job as HawserJob, (address) => report({ address }));
-  else report({ figure: await side.send(job as HawserJob, (await told)[0]) });
+  if (role === 'receiver') await side.receive(job as never, (address) => report({ address }));
+  else report({ figure: await side.send(job as never, (await told)[0]) });
 }

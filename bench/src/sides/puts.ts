@@ -1,8 +1,11 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Data, Peer, Region, RemoteRegion } from 'hawser';
 import { randomize, scattered, whole } from './contents.js';
 import type { PagesJob, PutJob } from './job.js';
 import type { Sender } from './sender.js';
 import { secondsEach } from './timing.js';
+
+const OWNER_ALONE_MS = 1000;
 
 function putAndDrop(remote: RemoteRegion, source: Data, count: number): void {
   for (let i = 0; i < count; i++) void remote.put(source);
@@ -32,13 +35,27 @@ async function putMany(
   await peer.flush();
 }
 
+/** V8 makes `set` between two byte arrays one call of memmove. */
+async function plainCopies(remote: RemoteRegion, source: Region | Buffer) {
+  const from = source instanceof Uint8Array ? source : source.bytes;
+  const to = (await remote.map()).bytes;
+  // The run is refused unless the transport has carried a put.
+  await remote.put(source);
+  return (count: number): Promise<void> => {
+    for (let i = 0; i < count; i++) to.set(from);
+    return Promise.resolve();
+  };
+}
+
 export async function timePuts(sender: Sender, job: PutJob): Promise<number> {
   const extent = whole(job.bytes);
   const source = sender.source(job.source, job.bytes);
   const remote = await sender.target(job.bytes);
   await randomize(source, extent);
   const seconds = await secondsEach(
-    (count) => putMany(sender.peer, remote, source, job.pace, count),
+    job.memcpy
+      ? await plainCopies(remote, source)
+      : (count) => putMany(sender.peer, remote, source, job.pace, count),
     () => randomize(source, extent),
   );
   await sender.verify(source, extent);
@@ -57,17 +74,26 @@ export async function timePages(sender: Sender, job: PagesJob): Promise<number> 
     ? from.pages.map((page) => (source as Region).subregion(page * pageBytes, pageBytes))
     : undefined;
   await randomize(source, from);
-  const seconds = await secondsEach(
-    async (count) => {
-      for (let i = 0; i < count; i++) {
-        if (parts)
-          parts.forEach((part, page) => void remote.put(part, to.pages[page]! * pageBytes));
-        else await remote.putPages(source, layout);
-        await sender.peer.flush();
-      }
-    },
-    () => randomize(source, from),
-  );
+  if (job.busy) await sender.ask('startKernels');
+  const renew = async (): Promise<void> => {
+    // Beside those kernels, each page's write would wait milliseconds for the GPU.
+    if (job.busy) await sender.ask('stopKernels');
+    await randomize(source, from);
+    if (job.busy) await sender.ask('startKernels');
+  };
+  let seconds = await secondsEach(async (count) => {
+    for (let i = 0; i < count; i++) {
+      if (parts) parts.forEach((part, page) => void remote.put(part, to.pages[page]! * pageBytes));
+      else await remote.putPages(source, layout);
+      await sender.peer.flush();
+    }
+  }, renew);
+  if (job.busy === 'time the owner alone') {
+    await sender.ask('secondsEachKernel');
+    await setTimeout(OWNER_ALONE_MS);
+  }
+  if (job.busy && job.busy !== 'time the puts') seconds = await sender.ask('secondsEachKernel');
+  if (job.busy) await sender.ask('stopKernels');
   await sender.verify(source, from, to);
   return seconds;
 }

@@ -1,5 +1,6 @@
 import type { Context, Peer, Region } from 'hawser';
 import { digest, type Extent } from './contents.js';
+import { Kernels } from './kernels.js';
 import { watchLoop } from './timing.js';
 
 /** Measured messages have tag 0. Requests and their answers, in JSON, have this one. */
@@ -8,6 +9,8 @@ export const REQUEST = 1;
 /** What a sender may ask of the receiving process. */
 export class Receiver {
   private region: Region | undefined;
+  private buffer: Buffer | undefined;
+  private kernels: Kernels | undefined;
   private stopWatch: (() => number) | undefined;
   private count = 0;
   private sum = 0;
@@ -23,7 +26,7 @@ export class Receiver {
   }
 
   digest(extent: Extent): Promise<string> {
-    return digest(this.region!, extent);
+    return digest(this.buffer ?? this.region!, extent);
   }
 
   free(): Promise<void> {
@@ -32,6 +35,31 @@ export class Receiver {
 
   startEcho(): void {
     void this.echo();
+  }
+
+  startHandlerEcho(): void {
+    this.peer.onMessage(0, ({ data }) => void this.peer.send(data));
+  }
+
+  async takeInto(bytes: number, count: number, window: number): Promise<void> {
+    const options = { tag: 0, into: (this.buffer ??= Buffer.alloc(bytes)) };
+    let left = count;
+    const lane = async (): Promise<void> => {
+      while (left-- > 0) await this.peer.receive(options);
+    };
+    await Promise.all(Array.from({ length: window }, lane));
+  }
+
+  async startKernels(): Promise<void> {
+    (this.kernels ??= await Kernels.open(this.context)).start();
+  }
+
+  stopKernels(): Promise<void> {
+    return this.kernels!.stop();
+  }
+
+  secondsEachKernel(): number {
+    return this.kernels!.secondsEach();
   }
 
   startCounting(): void {

@@ -1,0 +1,35 @@
+import { fileURLToPath } from 'node:url';
+import { open } from 'hawser';
+import { Child, withChildren } from '../child.js';
+import type { Placement } from '../cpus.js';
+import { spreadOf } from '../statistics.js';
+
+export interface StartJob {
+  readonly work: 'start';
+  /** The same program, without Hawser. */
+  readonly bare: boolean;
+}
+
+const PROGRAM = fileURLToPath(new URL('program.js', import.meta.url));
+const STARTS = 7;
+
+/** The median time for a new process to get ready. It fails if that loads a device's library. */
+export async function runStart(
+  job: StartJob,
+  placement: Placement,
+  timeoutMs: number,
+): Promise<number> {
+  const context = await open();
+  const command = [process.execPath, PROGRAM, ...(job.bare ? [] : [context.address])];
+  return withChildren(async (children) => {
+    const seconds = [];
+    for (let start = 0; start < STARTS; start++) {
+      const child = new Child('node', command, { cpus: placement.sender, timeoutMs });
+      children[0] = child;
+      const fault = await child.ended;
+      if (fault !== undefined) throw new Error(fault);
+      seconds.push(Number(child.output) / 1000);
+    }
+    return spreadOf(seconds)!.median;
+  }).finally(() => context.close());
+}
