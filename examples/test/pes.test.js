@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { folder } from '../../test/folder.js';
 import { runExample } from './run-example.js';
 
 function runOn(size, example, args, env) {
@@ -21,14 +21,13 @@ test('the Jacobi solver gets the same answer on one PE as on three', async (t) =
 });
 
 test('the word count adds up files from all PEs', async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'words-'));
-  t.teardown(() => rmSync(folder, { recursive: true }));
-  mkdirSync(join(folder, 'inner'));
+  const words = folder(t);
+  mkdirSync(join(words, 'inner'));
   for (const name of ['a', 'b', 'c', 'inner/d']) {
-    writeFileSync(join(folder, name), `Größe, größe; rope\n${name.at(-1)}`);
+    writeFileSync(join(words, name), `Größe, größe; rope\n${name.at(-1)}`);
   }
   const env = { HAWSER_TRANSPORTS: 'tcp' };
-  const { status, stdout, stderr } = await runOn('3', 'word-count', [folder], env);
+  const { status, stdout, stderr } = await runOn('3', 'word-count', [words], env);
   t.is(status, 0, stderr);
   t.regex(
     stdout,

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'ava';
+import { folder } from '../../../test/folder.js';
 
 const here = dirname(new URL(import.meta.url).pathname);
 const ours = join(here, '../cpp');
@@ -52,13 +52,12 @@ for (const { library, headers, mistakes } of cases) {
   });
 
   withHeaders(`a wrong declaration disagrees with ${library}.h`, (t) => {
-    const folder = mkdtempSync(join(tmpdir(), 'prototypes-'));
-    t.teardown(() => rmSync(folder, { recursive: true }));
-    mkdirSync(join(folder, library));
+    const copy = folder(t);
+    mkdirSync(join(copy, library));
     const text = readFileSync(join(ours, library, 'prototypes.h'), 'utf8');
     for (const [right, wrong] of mistakes) {
-      writeFileSync(join(folder, library, 'prototypes.h'), text.replace(right, wrong));
-      t.regex(compare(library, headers, folder).stderr, /static.assert/, wrong);
+      writeFileSync(join(copy, library, 'prototypes.h'), text.replace(right, wrong));
+      t.regex(compare(library, headers, copy).stderr, /static.assert/, wrong);
     }
   });
 }

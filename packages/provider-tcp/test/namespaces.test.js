@@ -1,56 +1,22 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { execFileSync } from 'node:child_process';
 import ava from 'ava';
+import { Actor } from '../../../test/actor.js';
+import { inside, ip, makeNamespace, makeTwoHosts, obstacle } from '../../../test/namespaces.js';
 
-const program = fileURLToPath(new URL('remote-host.js', import.meta.url));
-const ip = (line) => execFileSync('ip', line.split(' '));
-let count = 0;
-
-function canMakeNamespaces() {
-  const name = `hawser-${process.pid}-trial`;
-  return ['add', 'delete'].every((verb) => spawnSync('ip', ['netns', verb, name]).status === 0);
-}
-
-const test = canMakeNamespaces()
-  ? ava
-  : (title, body) => ava.skip(`${title} (needs root and iproute2)`, body);
-
-function makeNamespace(t) {
-  const name = `hawser-${process.pid}-${count++}`;
-  ip(`netns add ${name}`);
-  t.teardown(() => ip(`netns delete ${name}`));
-  return name;
-}
+const test = obstacle ? (title, body) => ava.skip(`${title} (${obstacle})`, body) : ava;
 
 /** Runs a context in a namespace, and gives the function that has it take a step. */
 async function startHost(t, namespace, tcp) {
-  const command = ['netns', 'exec', namespace, process.execPath, program, JSON.stringify(tcp)];
-  const child = spawn('ip', command, { stdio: ['ignore', 'inherit', 'inherit', 'ipc'] });
-  t.teardown(() => child.kill('SIGKILL'));
-  const answer = () =>
-    new Promise((resolve, reject) => {
-      const died = (status) => reject(new Error(`The host exited with ${status}`));
-      child.once('exit', died).once('message', ({ value, error }) => {
-        child.off('exit', died);
-        if (error) reject(new Error(error));
-        else resolve(value);
-      });
-    });
-  await answer();
-  return (step, argument) => {
-    child.send({ step, argument });
-    return answer();
-  };
+  const module = new URL('remote-host.js', import.meta.url);
+  const host = new Actor(module, { prefix: inside(namespace) }).stopWith(t);
+  const take = (step, input) => host.call(step, input, 100_000);
+  await take('open', tcp);
+  return take;
 }
 
 /** Two connected hosts. */
-async function connectHosts(t, { tcp = {}, subnet = (n) => `10.9.0.${n}/24` } = {}) {
-  const names = [makeNamespace(t), makeNamespace(t)];
-  ip(`link add wire netns ${names[0]} type veth peer name wire netns ${names[1]}`);
-  for (const [i, name] of names.entries()) {
-    ip(`-n ${name} address add ${subnet(i + 1)} dev wire`);
-    for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
-  }
+async function connectHosts(t, { tcp = {}, subnet } = {}) {
+  const names = makeTwoHosts(subnet);
   const owner = await startHost(t, names[0], { ...tcp, port: 0 });
   const user = await startHost(t, names[1], tcp);
   const offer = await owner('offer');
@@ -96,7 +62,7 @@ test('a peer that is busy for longer than the probes take is not lost', async (t
 });
 
 test('a wildcard listener advertises neither a bridge nor an interface that is down', (t) => {
-  const name = makeNamespace(t);
+  const name = makeNamespace();
   for (const line of [
     'link add wire type veth peer name port',
     'link add idle type veth peer name other',

@@ -1,9 +1,8 @@
 // Contexts in this process, closed when the test ends.
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { open } from 'hawser';
+
+export { folder } from '../../../../test/folder.js';
 
 export const code = (name) => ({ code: `HAWSER_${name}` });
 
@@ -43,10 +42,4 @@ export function warnings(t) {
   process.emitWarning = (message, { code }) => seen.push({ code, message });
   t.teardown(() => (process.emitWarning = emitWarning));
   return seen;
-}
-
-export function folder(t) {
-  const path = mkdtempSync(join(tmpdir(), 'hawser-'));
-  t.teardown(() => rmSync(path, { recursive: true, force: true }));
-  return path;
 }

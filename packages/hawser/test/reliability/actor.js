@@ -1,59 +1,12 @@
-import { spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import * as base from '../../../../test/actor.js';
 
-const program = fileURLToPath(new URL('actor-process.js', import.meta.url));
-
-/** Another process, which runs the exported functions of one module of this folder. */
-export class Actor {
-  stderr = '';
-  #calls = new Map();
-  #nextId = 0;
-
-  constructor(module, { env, prefix = [] } = {}) {
-    const [command, ...args] = [...prefix, process.execPath, '--expose-gc', program, module];
-    this.child = spawn(command, args, {
-      env: { ...process.env, ...env },
-      stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
-    });
-    this.child.stderr.on('data', (text) => (this.stderr = (this.stderr + text).slice(-4000)));
-    this.child.on('message', ({ id, ...outcome }) => this.#calls.get(id)(outcome));
-    /** The signal or the status. */
-    this.ended = new Promise((resolve) => {
-      this.child.on('close', (status, signal) => {
-        resolve(signal ?? status);
-        const error = `The process ended with ${signal ?? status}.`;
-        for (const settle of this.#calls.values()) settle({ error });
-      });
-    });
-  }
-
-  /** A call that outlasts the deadline has hung. */
-  call(name, input, deadline = 30_000) {
-    const id = this.#nextId++;
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => settle({ error: `It hung for ${deadline} ms.` }), deadline);
-      const settle = ({ value, error }) => {
-        clearTimeout(timer);
-        this.#calls.set(id, () => {});
-        if (error === undefined) resolve(value);
-        else reject(new Error(`${name}: ${error}\n${this.stderr}`));
-      };
-      this.#calls.set(id, settle);
-      this.child.send({ id, name, input }, (error) => {
-        if (error) void this.ended.then((how) => settle({ error: `It had ended with ${how}.` }));
-      });
-    });
-  }
-
-  stop() {
-    // Behind a prefix that forks, the signal misses Node, which exits when its channel closes.
-    if (this.child.connected) this.child.disconnect();
-    this.child.kill('SIGKILL');
+/** It runs one module of this folder. */
+export class Actor extends base.Actor {
+  constructor(module, { env, prefix } = {}) {
+    super(new URL(`${module}.js`, import.meta.url), { env, prefix, flags: ['--expose-gc'] });
   }
 }
 
 export function hire(t, module, launch) {
-  const actor = new Actor(module, launch);
-  t.teardown(() => actor.stop());
-  return actor;
+  return new Actor(module, launch).stopWith(t);
 }

@@ -1,36 +1,20 @@
 // The wire between two network namespaces goes down amid traffic.
-import { execFileSync, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
+import { inside, ip, makeTwoHosts, obstacle } from '../../../../test/namespaces.js';
 import { standIn } from '../../../provider-efa/test/libraries.js';
 import { hire } from './actor.js';
 import { firstSeed, full } from './effort.js';
 import { subjects } from './subjects.js';
 
-const ip = (line) => execFileSync('ip', line.split(' '));
-const trial = `hawser-outage-${process.pid}`;
-const possible = ['add', 'delete'].every((v) => spawnSync('ip', ['netns', v, trial]).status === 0);
-
 const KEEP_ALIVE = 1;
 /** Ten probes a second apart follow the silence. The rest is for the verdict and a slow machine. */
 const BOUND_MS = 1000 * (KEEP_ALIVE + 10 + 4);
 const place = { host: '10.9.0.1', port: 7000 };
-let made = 0;
 
 async function twoHosts(t, subject, seed) {
-  const names = [0, 1].map(() => `${trial}-${made++}`);
-  for (const name of names) {
-    ip(`netns add ${name}`);
-    t.teardown(() => ip(`netns delete ${name}`));
-  }
-  ip(`link add wire netns ${names[0]} type veth peer name wire netns ${names[1]}`);
-  for (const [side, name] of names.entries()) {
-    ip(`-n ${name} address add 10.9.0.${side + 1}/24 dev wire`);
-    for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
-  }
-  const hosts = names.map((name) =>
-    hire(t, 'chaos-side', { prefix: ['ip', 'netns', 'exec', name] }),
-  );
+  const names = makeTwoHosts();
+  const hosts = names.map((name) => hire(t, 'chaos-side', { prefix: inside(name) }));
   const both = (name, input) => Promise.all(hosts.map((host, i) => host.call(name, input?.(i))));
   await both('begin', (side) => ({ subject, seed, place: side === 0 && place }));
   async function start(round) {
@@ -51,8 +35,8 @@ const cases = {
 };
 
 for (const [name, subject] of Object.entries(cases)) {
-  const obstacle = subject.unavailable || (!possible && 'needs root and iproute2');
-  const test = obstacle ? (title, body) => ava.skip(`${title} (${obstacle})`, body) : ava;
+  const reason = subject.unavailable || obstacle;
+  const test = reason ? (title, body) => ava.skip(`${title} (${reason})`, body) : ava;
   for (let seed = firstSeed; seed < firstSeed + (full ? 3 : 1); seed++) {
     test(`${name}, seed ${seed}: a short outage costs time, and a long one the peer`, async (t) => {
       const { both, start, wire } = await twoHosts(t, subject, seed);

@@ -44,12 +44,5 @@ const me = {
 };
 
 process.on('warning', ({ message }) => me.warnings.push(message));
-process.on('message', (order) => void obey(order));
 
-async function obey({ source, values }) {
-  try {
-    process.send({ value: await runInThisContext(`(${source})`)(me, ...values) });
-  } catch ({ code, message, stack }) {
-    process.send({ error: { code, message, stack } });
-  }
-}
+export const obey = ({ source, values }) => runInThisContext(`(${source})`)(me, ...values);

@@ -1,46 +1,38 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as base from '../../../../test/actor.js';
+import { folder } from '../../../../test/folder.js';
 
 export const MiB = 1 << 20;
+/** Long enough for compute-sanitizer. */
+const DEADLINE_MS = 600_000;
 
 /** See actor.js. A function that is sent there sees none of its surroundings. */
-export class Actor {
+export class Actor extends base.Actor {
   constructor(t, env) {
-    this.child = fork(new URL('actor.js', import.meta.url), {
-      env: { ...process.env, ...env },
-      execArgv: ['--no-warnings'],
-      serialization: 'advanced',
-      stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
-    });
-    let output = '';
-    this.child.stderr.on('data', (text) => (output += text));
-    this.ended = Promise.all([once(this.child, 'exit'), once(this.child.stderr, 'end')]).then(
-      ([[status, signal]]) => `${signal ?? status} ${output}`.trim(),
-    );
-    t.teardown(() => this.child.kill('SIGKILL'));
+    const launch = { env, flags: ['--no-warnings'], serialization: 'advanced' };
+    super(new URL('actor.js', import.meta.url), launch);
+    this.stopWith(t);
   }
 
-  async run(action, ...values) {
-    this.child.send({ source: String(action), values });
-    const died = this.ended.then((how) => [{ error: { message: `It ended: ${how}` } }]);
-    const [{ value, error }] = await Promise.race([once(this.child, 'message'), died]);
-    if (error) throw Object.assign(new Error(), error);
-    return value;
+  run(action, ...values) {
+    return this.call('obey', { source: String(action), values }, DEADLINE_MS).catch((error) => {
+      throw Object.assign(error, error.cause);
+    });
   }
 
   counters() {
     return this.run((me) => me.counters());
   }
 
-  /** Gives the status and the output of an orderly exit, in which the fake looks for leaks. */
+  /**
+   * Gives the status and the output of an orderly exit, in which the fake looks for leaks. One that
+   * the test has killed counts as clean.
+   */
   async end() {
-    if (!this.child.connected) return '0';
+    if (this.child.killed) return '0';
     await this.run((me) => me.context?.close());
-    this.child.disconnect();
-    return this.ended;
+    return `${await this.retire()} ${this.stderr}`.trim();
   }
 }
 
@@ -107,8 +99,6 @@ export async function exchange(t, owner, importer, { memory = 'cuda', paged = fa
 
 /** A file for a fake to log to, and the means to read it. */
 export function logFile(t) {
-  const folder = mkdtempSync(join(tmpdir(), 'cuda-'));
-  t.teardown(() => rmSync(folder, { recursive: true }));
-  const path = join(folder, 'log');
+  const path = join(folder(t), 'log');
   return { path, lines: () => readFileSync(path, 'utf8').trim().split('\n') };
 }

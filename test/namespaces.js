@@ -1,0 +1,38 @@
+// Network namespaces, which stand for hosts. They are removed when this process exits.
+import { execFileSync, spawnSync } from 'node:child_process';
+
+const prefix = `hawser-${process.pid}`;
+const made = [];
+
+export const ip = (line) => execFileSync('ip', line.split(' '));
+
+/** The start of a command that runs in the namespace. */
+export const inside = (name) => ['ip', 'netns', 'exec', name];
+
+/** Why none can be made here, if that is so. */
+export const obstacle =
+  ['add', 'delete'].some((verb) => spawnSync('ip', ['netns', verb, prefix]).status !== 0) &&
+  'needs root and iproute2';
+
+/** Its name ends in a dash and its number, from 1. */
+export function makeNamespace() {
+  const name = `${prefix}-${made.length + 1}`;
+  ip(`netns add ${name}`);
+  made.push(name);
+  return name;
+}
+
+/** Two namespaces, joined by the interface `wire`. `addressOf` is asked for host 1 and host 2. */
+export function makeTwoHosts(addressOf = (n) => `10.9.0.${n}/24`) {
+  const names = [makeNamespace(), makeNamespace()];
+  ip(`link add wire netns ${names[0]} type veth peer name wire netns ${names[1]}`);
+  for (const [i, name] of names.entries()) {
+    ip(`-n ${name} address add ${addressOf(i + 1)} dev wire`);
+    for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
+  }
+  return names;
+}
+
+process.on('exit', () => {
+  for (const name of made) spawnSync('ip', ['netns', 'delete', name]);
+});
