@@ -2,10 +2,11 @@ import type { Descriptor, SharedWords } from '@hawser/core/provider';
 import { addon, type Handle } from './addon.js';
 import { Mapping, Segment } from './host-memory.js';
 
-// The words follow a header with a robust mutex that the writer's thread holds.
-const HEADER_WORDS = 32;
+// The words follow a header that ends in a robust mutex, which the writer's thread holds.
+const HEADER_WORDS = 16 << 10;
+const LOCK = HEADER_WORDS - 2;
 /** Non-zero if the mutex's first word is known to hold its owner's thread id. */
-const HAS_LIFELINE = HEADER_WORDS - 1;
+const HAS_LIFELINE = LOCK - 1;
 const THREAD_ID = 0x3fff_ffff;
 
 const bytesFor = (length: number): number => 4 * (HEADER_WORDS + length);
@@ -21,7 +22,7 @@ class Words implements SharedWords {
   }
 
   hasWriter(): boolean {
-    return (this.header[0]! & THREAD_ID) !== 0 || this.header[HAS_LIFELINE] === 0;
+    return (this.header[LOCK]! & THREAD_ID) !== 0 || this.header[HAS_LIFELINE] === 0;
   }
 
   close(): void {
@@ -39,7 +40,7 @@ class OwnWords extends Words {
     this.descriptor = segment.descriptor;
     try {
       this.lifeline = addon().holdLifeline(segment.handle);
-      this.header[HAS_LIFELINE] = this.header[0]! & THREAD_ID;
+      this.header[HAS_LIFELINE] = this.header[LOCK]! & THREAD_ID;
     } catch {
       // Without robust mutexes, peers learn of our death from the socket alone.
     }

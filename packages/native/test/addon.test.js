@@ -98,3 +98,15 @@ test('junk in place of arguments throws, and never ends the process', (t) => {
     }
   }
 });
+
+test('a lifeline shows in its segment, and whatever is stored there it can be released', (t) => {
+  const segment = segmentOf(t, 64 << 10);
+  const words = new Int32Array(segment.openView(0, segment.byteLength).buffer);
+  for (const scribble of [() => words.fill(-1, 0, -2), () => words.fill(0x5a5a_5a5a)]) {
+    const lifeline = native.holdLifeline(segment.handle);
+    t.is(words.at(-2), process.pid);
+    scribble();
+    native.release(lifeline);
+    t.not(words.at(-2), process.pid);
+  }
+});

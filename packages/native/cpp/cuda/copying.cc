@@ -16,18 +16,30 @@ Napi::Value createQueue(const Call& call) {
   return toHandle(call.Env(), std::make_shared<Queue>(fromHandle<Device>(call[0])));
 }
 
-// `runs` is (target, source, count) over and over, and each takes so many (to, from, size) of
-// `rows`.
-void readBatch(Batch& batch, const Napi::Array& runs, const Napi::Value& table) {
+struct Run {
+  std::shared_ptr<GpuMemory> target;
+  std::shared_ptr<GpuMemory> source;
+  size_t count;
+};
+
+// Reading an array can run a getter, so this comes before anything is borrowed or begun.
+std::vector<Run> readRuns(const Napi::Array& list) {
+  std::vector<Run> runs;
+  for (uint32_t at = 0, end = list.Length(); at < end; at += 3) {
+    runs.push_back({fromHandle<GpuMemory>(list.Get(at)), fromHandle<GpuMemory>(list.Get(at + 1)),
+                    toSize(list.Get(at + 2))});
+  }
+  return runs;
+}
+
+// Each run takes so many (to, from, size) of the table.
+void readBatch(Batch& batch, std::vector<Run> runs, const Napi::Value& table) {
   const Bytes bytes = toBytes(table);
+  require(reinterpret_cast<uintptr_t>(bytes.data) % alignof(double) == 0, "a table of doubles");
   const auto* row = reinterpret_cast<const double*>(bytes.data);
-  const uint32_t end = runs.Length();
-  batch.held.reserve(end);
-  for (uint32_t run = 0; run < end; run += 3) {
-    auto target = fromHandle<GpuMemory>(runs.Get(run));
-    auto source = fromHandle<GpuMemory>(runs.Get(run + 1));
+  batch.held.reserve(2 * runs.size() + 2);
+  for (auto& [target, source, count] : runs) {
     const size_t first = batch.pieces.size();
-    const size_t count = toSize(runs.Get(run + 2));
     requireInside(first, count, bytes.size / (3 * sizeof(double)));
     batch.pieces.resize(first + count);
     const auto targetSize = static_cast<double>(target->size);
@@ -54,8 +66,9 @@ void readBatch(Batch& batch, const Napi::Array& runs, const Napi::Value& table) 
 Napi::Value submit(const Call& call) {
   const auto queue = fromHandle<Queue>(call[0]);
   try {
+    auto runs = readRuns(call[1].As<Napi::Array>());
     Batch& batch = queue->nextBatch();
-    readBatch(batch, call[1].As<Napi::Array>(), call[2]);
+    readBatch(batch, std::move(runs), call[2]);
     if (call[3].IsUndefined()) {
       queue->copy(batch);
     } else {

@@ -5,6 +5,9 @@
 namespace hawser::fabric {
 namespace {
 
+// FI_HMEM_SYNAPSEAI, which older headers lack.
+constexpr uint32_t kLastHmemIface = 5;
+
 uint32_t toId(const Napi::Value& value) { return value.As<Napi::Number>().Uint32Value(); }
 
 template <Napi::Value (*function)(const Call&, Fabric&)>
@@ -41,6 +44,7 @@ Napi::Value registerMemory(const Call& call, Fabric& fabric) {
   Extent extent;
   extent.data = toPointer<uint8_t>(call[3]);
   extent.size = toSize(call[4]);
+  require(toId(call[5]) <= kLastHmemIface, "a kind of memory that libfabric knows");
   extent.iface = static_cast<fi_hmem_iface>(toId(call[5]));
   extent.device = call[6].As<Napi::Number>().Int32Value();
   const std::string access = call[7].As<Napi::String>();

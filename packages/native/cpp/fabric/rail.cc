@@ -15,6 +15,7 @@ constexpr auto kPulsePeriod = std::chrono::microseconds(500);
 }  // namespace
 
 void Rail::start(size_t packetBytes, size_t receives, bool pulses) {
+  require(packetBytes > 0, "packets that hold a byte");
   Pool& pool = pool_ ? *pool_ : pool_.emplace(nic, packetBytes);
   pulses_ = pulses;
   receives = std::min(receives, nic.info->rx_attr->size);

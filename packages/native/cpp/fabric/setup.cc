@@ -41,6 +41,7 @@ Napi::Value fabricOffers(const Call& call) {
 }
 
 Napi::Value fabricOpen(const Call& call) {
+  require(toSize(call[0]) <= INT32_MAX, "a timeout of 31 bits");
   const std::chrono::milliseconds timeout(toSize(call[0]));
   return toHandle(call.Env(), std::make_shared<Fabric>(call.Env(), timeout));
 }

@@ -54,23 +54,45 @@ struct Mapping : Memory {
 };
 
 // A robust mutex that this thread holds. The kernel clears the holder's id from its first word when
-// the thread dies, so a peer learns of a death with one load.
+// the thread dies, so a peer learns of a death with one load. Only its first 8 bytes lie in the
+// segment, at the end of the header: the rest holds pointers that libc follows, and is private.
 struct Lifeline : Resource {
-  explicit Lifeline(std::shared_ptr<Memory> memory)
-      : memory(std::move(memory)), mutex(reinterpret_cast<pthread_mutex_t*>(this->memory->data)) {
+  // Whole pages, whatever their size.
+  static constexpr size_t kHeaderBytes = size_t{64} << 10;
+
+  explicit Lifeline(const Mapping& mapping)
+      : pages(mmap(nullptr, 2 * kHeaderBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                   -1, 0)) {
+    checked(pages == MAP_FAILED ? -1 : 0, "mmap");
+    // With no old size, this maps the same pages again, which a sealed segment would not allow.
+    const void* header =
+        mremap(mapping.data, 0, kHeaderBytes, MREMAP_MAYMOVE | MREMAP_FIXED, pages);
+    const int error = header == MAP_FAILED ? errno : lock();
+    if (error == 0) return;
+    munmap(pages, 2 * kHeaderBytes);
+    throw std::system_error(error, std::generic_category(), "robust mutex");
+  }
+
+  // If its word was overwritten it stays on the thread's list, so its pages must stay too.
+  ~Lifeline() override {
+    if (pthread_mutex_unlock(mutex()) == 0) munmap(pages, 2 * kHeaderBytes);
+  }
+
+  [[nodiscard]] pthread_mutex_t* mutex() const {
+    return reinterpret_cast<pthread_mutex_t*>(static_cast<uint8_t*>(pages) + kHeaderBytes - 8);
+  }
+
+  [[nodiscard]] int lock() const {
     pthread_mutexattr_t attributes;
     pthread_mutexattr_init(&attributes);
     pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
     pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-    int error = pthread_mutex_init(mutex, &attributes);
+    const int error = pthread_mutex_init(mutex(), &attributes);
     pthread_mutexattr_destroy(&attributes);
-    if (error == 0) error = pthread_mutex_trylock(mutex);
-    if (error != 0) throw std::system_error(error, std::generic_category(), "robust mutex");
+    return error != 0 ? error : pthread_mutex_trylock(mutex());
   }
-  ~Lifeline() override { pthread_mutex_unlock(mutex); }
 
-  std::shared_ptr<Memory> memory;
-  pthread_mutex_t* mutex;
+  void* pages;
 };
 
 Napi::Value createSegment(const Call& call) {
@@ -115,8 +137,8 @@ Napi::Value isolateMapping(const Call& call) {
 
 Napi::Value holdLifeline(const Call& call) {
   const auto mapping = fromHandle<Mapping>(call[0]);
-  requireInside(0, sizeof(pthread_mutex_t), mapping->size);
-  return toHandle(call.Env(), std::make_shared<Lifeline>(mapping));
+  requireInside(0, Lifeline::kHeaderBytes, mapping->size);
+  return toHandle(call.Env(), std::make_shared<Lifeline>(*mapping));
 }
 
 long membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0); }

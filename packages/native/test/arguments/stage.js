@@ -1,0 +1,49 @@
+// Live things for the addon's functions to work on, each made when it is first asked for.
+import { randomUUID } from 'node:crypto';
+import { addon } from '../../dist/index.js';
+import { copyKernel, KERNEL_NAME } from '../../../provider-cuda-ipc/dist/copy-kernel.js';
+
+export const native = addon();
+export const BYTES = 64 << 10;
+export const socketName = () => `\0hawser-test-${randomUUID()}`;
+
+const makers = {
+  bytes: () => Buffer.alloc(BYTES, 0x5a),
+  segment: () => native.createSegment(BYTES),
+  mapping: (s) => native.mapSegment(s.segment, BYTES, true),
+  window: (s) => native.openWindow(s.mapping, 0, BYTES),
+  lifeline: (s) => native.holdLifeline(s.mapping),
+  name: socketName,
+  server: (s) => native.socketListen(s.name),
+  socket: (s) => s.server && native.socketConnect(s.name),
+  watcher: (s) => native.createWatcher(s.socket, () => {}),
+  device: () => native.cudaOpenDevice(0),
+  gpuMemory: (s) => native.cudaAllocate(s.device, BYTES),
+  pinned: (s) => native.cudaAllocatePinned(s.device, BYTES),
+  reserved: (s) => native.cudaReserve(s.device, 2 << 20),
+  queue: (s) => native.cudaCreateQueue(s.device),
+  kernel: (s) => native.cudaLoadKernel(s.device, copyKernel(), KERNEL_NAME),
+  tensor: () => native.neuronClaim() ?? native.neuronAllocate(0, BYTES),
+  offer: () => native.fabricOffers('efa')[0].handle,
+  fabric: () => native.fabricOpen(1000),
+  rail: (s) => native.fabricAddRail(s.fabric, s.offer),
+  started: (s) => s.rail && (native.fabricStartRail(s.fabric, 0, 256, 4, true) ?? s.fabric),
+  routed: (s) => native.fabricAddRoute(s.started, 0, 1, s.rail.address) ?? s.fabric,
+  registration: (s) =>
+    native.fabricRegister(s.routed, 0, 1, native.addressOf(s.bytes), BYTES, 0, 0, 'local'),
+};
+
+export class Stage {
+  made = new Map();
+
+  static {
+    for (const [name, make] of Object.entries(makers)) {
+      Object.defineProperty(this.prototype, name, {
+        get() {
+          if (!this.made.has(name)) this.made.set(name, make(this));
+          return this.made.get(name);
+        },
+      });
+    }
+  }
+}
