@@ -28,3 +28,10 @@ target_compile_definitions(hawser PRIVATE
 target_link_libraries(hawser PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Node unloads an addon with the last worker that used it, while an unmapping thread may still run.
 target_link_options(hawser PRIVATE "LINKER:-z,nodelete")
+
+# For the tests: address,undefined or thread. What counts here is the time that the build takes.
+if(SANITIZE)
+  target_compile_options(hawser PRIVATE -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
+  target_link_options(hawser PRIVATE -fsanitize=${SANITIZE})
+  set_target_properties(hawser PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 19)
+endif()

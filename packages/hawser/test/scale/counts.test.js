@@ -47,6 +47,9 @@ for (const transports of ['shm', 'tcp']) {
       results.map(({ echo }) => echo),
       numbers,
     );
-    t.deepEqual(results.map(({ ticket }) => ticket).sort((a, b) => a - b), numbers);
+    t.deepEqual(
+      results.map(({ ticket }) => ticket).sort((a, b) => a - b),
+      numbers,
+    );
   });
 }

@@ -42,18 +42,21 @@ async function withFewDescriptors(open, { transports, address, key, port, path }
 }
 
 for (const transports of ['shm', 'tcp']) {
-  test.serial(`${transports}: wherever descriptors run out, that is HAWSER_NO_RESOURCE`, async (t) => {
-    warnings(t);
-    const owner = await opened(t, { transports });
-    const region = owner.allocate(1);
-    const { address: port } = await owner.listen({ host: '127.0.0.1', port: 0 });
-    const { address } = owner;
-    const input = { transports, address, key: region.export(), port, path: `${folder(t)}/s` };
-    const prefix = ['prlimit', '--nofile=200'];
-    const { stdout, stderr } = await start(t, withFewDescriptors, input, { prefix }).ended;
-    t.deepEqual(JSON.parse(stdout || 'null'), { wrong: [], refused: true }, stderr);
-    t.is(region.bytes[0], 7);
-  });
+  test.serial(
+    `${transports}: wherever descriptors run out, that is HAWSER_NO_RESOURCE`,
+    async (t) => {
+      warnings(t);
+      const owner = await opened(t, { transports });
+      const region = owner.allocate(1);
+      const { address: port } = await owner.listen({ host: '127.0.0.1', port: 0 });
+      const { address } = owner;
+      const input = { transports, address, key: region.export(), port, path: `${folder(t)}/s` };
+      const prefix = ['prlimit', '--nofile=200'];
+      const { stdout, stderr } = await start(t, withFewDescriptors, input, { prefix }).ended;
+      t.deepEqual(JSON.parse(stdout || 'null'), { wrong: [], refused: true }, stderr);
+      t.is(region.bytes[0], 7);
+    },
+  );
 }
 
 /** Fills the address space with regions, which cost nothing until they are touched. */

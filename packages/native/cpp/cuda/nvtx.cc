@@ -12,7 +12,7 @@ struct Nvtx {
   void (*end)(uint64_t);
 };
 
-Nvtx load() {
+Nvtx loadNvtx() {
   for (const char* name : {"libnvtx3interop.so.1", "libnvToolsExt.so.1"}) {
     void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) continue;
@@ -24,7 +24,7 @@ Nvtx load() {
 }
 
 const Nvtx& nvtx() {
-  static const Nvtx loaded = load();
+  static const Nvtx loaded = loadNvtx();
   return loaded;
 }
 

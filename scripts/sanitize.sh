@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Runs tests on an addon that is built with sanitizers, after a build with the fakes.
+#   scripts/sanitize.sh address|thread [TEST...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+native=$PWD/packages/native
+
+case ${1:-} in
+  address)
+    sanitizers=address,undefined,float-cast-overflow runtime=libasan.so
+    tests=("$native"/test/{addon,arguments,threads}.test.js)
+    ;;
+  thread)
+    sanitizers=thread runtime=libtsan.so
+    tests=("$native"/test/threads.test.js)
+    ;;
+  *)
+    echo "Usage: $0 address|thread [TEST...]" >&2
+    exit 2
+    ;;
+esac
+build=$native/build/$1
+[ $# -eq 1 ] || tests=("${@:2}")
+
+headers=$(sed -n 's/^CMAKE_JS_INC:[A-Z]*=//p' "$native/build/CMakeCache.txt")
+cmake -S "$native" -B "$build" -DSANITIZE="$sanitizers" -DCMAKE_JS_INC="$headers" >/dev/null
+cmake --build "$build" --parallel "$(nproc)" >/dev/null
+
+export SANITIZED_ADDON=$build/hawser.node
+export NODE_OPTIONS="--require \"$native/test/sanitized.cjs\""
+# Node is not instrumented, and keeps memory until it exits. Absurd sizes must fail, not abort.
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+export UBSAN_OPTIONS=print_stacktrace=1
+export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1
+LD_PRELOAD=$(c++ -print-file-name=$runtime)
+export LD_PRELOAD
+node "$native/test/sanitizer.check.js" "$1"
+exec node node_modules/ava/entrypoints/cli.mjs "${tests[@]}"
