@@ -6,7 +6,7 @@ export async function fromWorkers(me, address, key, settings = {}) {
     await me.load('node:worker_threads'),
     await me.load('node:events'),
   ];
-  const script = new URL('worker.js', `file://${process.argv[1]}`);
+  const script = me.locate('worker.js');
   const options = { settings: { 'cuda-ipc': settings } };
   const halves = [0, 4096].map(async (offset) => {
     const bytes = me.noise(8192, 1).subarray(offset, offset + 4096);

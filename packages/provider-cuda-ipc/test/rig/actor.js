@@ -11,7 +11,8 @@ const me = {
   sleep,
   open,
   library,
-  load: (path) => import(path.startsWith('node:') ? path : new URL(path, import.meta.url).href),
+  locate: (path) => new URL(path, import.meta.url),
+  load: (path) => import(me.locate(path).href),
   warnings: [],
   counters: () => me.context.stats().transports['cuda-ipc'].counters,
   noise: (length, seed) =>
