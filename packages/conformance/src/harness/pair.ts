@@ -4,13 +4,15 @@ import type { Subject } from './subject.js';
 import type { Task } from './wire.js';
 
 const ROLES = ['origin', 'target'] as const;
-const DEADLINE = 60_000;
+const TIMEOUT = 60_000;
 
 /** Two processes, which play one rule at a time. After a failure they are fit only to be stopped. */
 export class Pair {
   private readonly players: Record<Role, Player>;
   private readonly meeting = new Map<Role, unknown>();
   private cases: Partial<Record<Role, string>> = {};
+  /** Called at a rule's first meeting, when both contexts are open. */
+  private onOpened: (() => void) | undefined;
 
   constructor(private readonly subject: Subject) {
     this.players = { origin: new Player(subject.origin), target: new Player(subject.target) };
@@ -18,10 +20,16 @@ export class Pair {
 
   /** Gives the obstacle that a probe found. */
   async play(task: Task, fatal: boolean): Promise<string | undefined> {
-    const { deadline = DEADLINE } = this.subject;
+    const { timeout = TIMEOUT } = this.subject;
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`It hung for ${deadline} ms.`)), deadline);
+      const allow = (ms: number): void => {
+        clearTimeout(timer);
+        timer = setTimeout(() => reject(new Error(`It hung for ${ms} ms.`)), ms);
+      };
+      // A short timeout is for the rule, and not for starting Node on a busy host.
+      allow(Math.max(timeout, TIMEOUT));
+      this.onOpened = () => allow(timeout);
     });
     this.cases = {};
     try {
@@ -31,6 +39,7 @@ export class Pair {
       const lines = [(cause as Error).message, ...ROLES.flatMap((role) => this.describe(role))];
       throw new Error(lines.join('\n'), { cause });
     } finally {
+      this.onOpened = undefined;
       clearTimeout(timer);
       for (const role of ROLES) this.players[role].onReport = undefined;
     }
@@ -63,6 +72,8 @@ export class Pair {
     players.target.tell({ type: 'met', value: meeting.get('origin') });
     players.origin.tell({ type: 'met', value: meeting.get('target') });
     meeting.clear();
+    this.onOpened?.();
+    this.onOpened = undefined;
   }
 
   private describe(role: Role): string[] {

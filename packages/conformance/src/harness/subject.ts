@@ -25,5 +25,5 @@ export interface Subject {
   /** The side that accepts, owns regions and receives. */
   readonly target?: Launch;
   /** How many milliseconds one rule may take: 60,000 by default. */
-  readonly deadline?: number;
+  readonly timeout?: number;
 }

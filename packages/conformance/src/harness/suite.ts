@@ -6,17 +6,19 @@ import type { Task } from './wire.js';
 
 /** One rule, ready to be run against the subject. */
 export interface Check {
+  /** The rule, as a sentence. */
   readonly name: string;
   /** What an application can no longer rely on if this fails. */
   readonly promise: string;
   /** Why the subject cannot be held to this rule. Report it as skipped, and do not run it. */
   readonly skipped: string | undefined;
-  /** Rejects, naming the rule, if it is broken. Calls take turns, and none outlasts the deadline. */
+  /** Rejects, naming the rule, if it is broken. Calls take turns, and none outlasts the timeout. */
   run(): Promise<void>;
 }
 
 /** Every rule, for one subject. */
 export interface Suite {
+  /** In the order in which they are best run. */
   readonly checks: readonly Check[];
   /** Ends the suite's processes, once the checks that were started have finished. */
   close(): Promise<void>;

@@ -69,8 +69,8 @@ for (const [flaw, subject, rules, symptom] of [
   });
 }
 
-test.serial('a rule that hangs fails at its deadline, and the next one runs', async (t) => {
-  const find = await prepare(t, { ...thirdParty('postbox', 'short-word'), deadline: 5000 });
+test.serial('a rule that hangs fails at its timeout, and the next one runs', async (t) => {
+  const find = await prepare(t, { ...thirdParty('postbox', 'short-word'), timeout: 5000 });
   await t.throwsAsync(find('a tag picks').run, { message: /Broken rule: a tag picks[^]*hung/ });
   await t.notThrowsAsync(find('send and receive take').run);
 });

@@ -28,7 +28,7 @@ test('a broken provider exits with 1, and the report names the rule', (t) => {
 for (const [args, status, message] of [
   [[], 2, /Name one provider/],
   [['tcp', 'shm'], 2, /Name one provider/],
-  [['tcp', '--deadline', 'soon'], 2, /--deadline takes seconds/],
+  [['tcp', '--timeout', 'soon'], 2, /--timeout takes milliseconds/],
   [['tcp', '--only', 'no such rule'], 2, /No rule has 'no such rule'/],
   [['./missing.js'], 1, /names '.\/missing.js', which cannot be found/],
   [['./subject.js'], 1, /'.\/subject.js', which is not a definition/],

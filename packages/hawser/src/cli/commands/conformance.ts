@@ -6,7 +6,7 @@ import { subjectFor } from '../conformance/subject.js';
 import { reportOptions } from '../report-options.js';
 import { print, printJson } from '../text.js';
 
-const MAX_SECONDS = 86_400;
+const MAX_TIMEOUT = 2 ** 31 - 1;
 
 export default defineCommand({
   summary: 'Test a provider, given by package, path or built-in name, against every rule',
@@ -23,18 +23,18 @@ export default defineCommand({
       help: 'Go over this transport, for a provider that only adds memory',
     },
     only: { type: 'string', placeholder: 'text', help: 'Run the rules with this in their names' },
-    deadline: {
+    timeout: {
       type: 'string',
-      placeholder: 'seconds',
-      help: 'Fail a rule that takes longer than this (default 60)',
+      placeholder: 'ms',
+      help: 'Fail a rule that takes longer than this (default 60000)',
     },
     ...reportOptions,
   },
-  async run({ only = '', deadline = '60', json = false, ...wishes }, provider) {
-    if (!(Number(deadline) > 0 && Number(deadline) <= MAX_SECONDS)) {
-      throw new UsageError(`--deadline takes seconds, up to ${MAX_SECONDS}, not '${deadline}'.`);
+  async run({ only = '', timeout = '60000', json = false, ...wishes }, provider) {
+    if (!(Number(timeout) > 0 && Number(timeout) <= MAX_TIMEOUT)) {
+      throw new UsageError(`--timeout takes milliseconds, up to ${MAX_TIMEOUT}, not '${timeout}'.`);
     }
-    const subject = { ...(await subjectFor(provider, wishes)), deadline: Number(deadline) * 1000 };
+    const subject = { ...(await subjectFor(provider, wishes)), timeout: Number(timeout) };
     const suite = await prepareSuite(subject).catch((cause: unknown) => {
       throw new HawserError('HAWSER_UNREACHABLE', (cause as Error).message, { cause });
     });
