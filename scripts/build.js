@@ -1,4 +1,5 @@
 // Sets up a fresh clone and builds it. With --fakes, also builds the tests' fake libraries.
+// With --packages, leaves out the examples and the benchmarks.
 // A step's output is shown only when it fails.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
@@ -35,7 +36,10 @@ function install() {
 install();
 if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
 run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
-run('node_modules/.bin/tsc', ['--build']);
+run('node_modules/.bin/tsc', [
+  '--build',
+  process.argv.includes('--packages') ? 'packages/hawser' : '.',
+]);
 if (process.argv.includes('--fakes')) {
   const fakes = 'packages/native/test/fakes';
   run('cmake', ['-S', fakes, '-B', `${fakes}/build`]);

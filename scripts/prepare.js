@@ -1,5 +1,6 @@
 // npm runs this for `npm pack` and for an install from git. It builds the workspace and lays it out
 // as the one package that the root manifest describes: `hawser` in dist/, the rest beneath it.
+import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
@@ -32,7 +33,10 @@ if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
     delete process.env[`npm_config_${name}`];
   }
   delete process.env.npm_config_dry_run;
-  await import('./build.js');
+  const build = spawnSync(process.execPath, ['scripts/build.js', '--packages'], {
+    stdio: 'inherit',
+  });
+  if (build.status !== 0) process.exit(1);
 
   rmSync('dist', { recursive: true, force: true });
   copyCompiled('packages/hawser', 'dist');

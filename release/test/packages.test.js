@@ -39,5 +39,6 @@ test.serial('the root manifest stands for all the packages', (t) => {
   const outer = parts
     .flatMap(({ dependencies }) => Object.entries(dependencies))
     .filter(([, range]) => !range.startsWith('workspace:'));
-  t.deepEqual(new Set(Object.entries(whole.dependencies).map(String)), new Set(outer.map(String)));
+  const listed = (entries) => [...new Set(entries.map(String))].sort();
+  t.deepEqual(listed(Object.entries(whole.dependencies)), listed(outer));
 });

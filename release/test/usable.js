@@ -25,10 +25,11 @@ const CONSUMER = `
 
 /** Declares what must work in a project, however Hawser was installed in it. */
 export function expectUsable(title, project) {
-  test.serial(`${title}: the addon loads`, async (t) => {
-    const { providers } = JSON.parse((await project.hawser(['info', '--json'])).stdout);
-    const shm = providers.find(({ name }) => name === 'shm');
-    t.like(shm, { unavailable: undefined, memoryKinds: ['host'] });
+  test.serial(`${title}: npx hawser perf runs, over shared memory`, async (t) => {
+    const args = 'perf --tests put --sizes 4k --time 5 --json'.split(' ');
+    const { results } = JSON.parse((await project.hawser(args)).stdout);
+    t.like(results, [{ test: 'put', size: 4096, transport: 'shm' }]);
+    t.true(results[0].bandwidth > 0);
   });
 
   for (const [page, samples] of programs) {
