@@ -29,6 +29,7 @@ export interface ForeignMemory {
   readonly memory?: string;
   /** A false address can crash the process. */
   readonly address: bigint;
+  /** How many bytes there are from `address` on. */
   readonly byteLength: number;
   /** Held until the region is freed, so that the memory's owner is not collected. */
   readonly keepAlive?: unknown;
@@ -129,6 +130,7 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     return region;
   }
 
+  /** Counts of what is open now, and of what each transport has done. */
   stats(): Stats {
     const { services } = this;
     const open = services.transports.filter(({ iface }) => iface !== undefined);
@@ -167,6 +169,7 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     }
   }
 
+  /** Closes it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

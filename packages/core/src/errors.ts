@@ -1,3 +1,4 @@
+/** The error codes, without their prefix. */
 const names = [
   'INVALID_ARGUMENT',
   'OUT_OF_RANGE',
@@ -17,13 +18,14 @@ const names = [
   'NOT_SYMMETRIC',
 ] as const;
 
-/** Every code that a {@link HawserError} can carry. */
+/** Every code that a `HawserError` can carry. */
 export type ErrorCode = `HAWSER_${(typeof names)[number]}`;
 
 const brand = Symbol.for('hawser.error');
 
 /** The one class of failure. The message names the cause and the remedy. */
 export class HawserError extends Error {
+  /** What a program should test. It is stable, while the message is not. */
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {

@@ -13,6 +13,7 @@ export type { Notify, RemoteOptions } from './one-sided/operations.js';
 export type { RemoteRegion } from './one-sided/remote-region.js';
 export type { WaitOptions } from './progress/cancellation.js';
 export type { Message, ReceiveOptions } from './protocols/receive.js';
+export type { Access } from './provider/memory-domain.js';
 export type { Explanation, RouteExplanation } from './selection/explain.js';
 export type { Locality, OperationName, Rule } from './selection/rule.js';
 export type { TransferOptions } from './transfer/arguments.js';

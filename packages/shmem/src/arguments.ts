@@ -2,11 +2,14 @@ import { types } from 'node:util';
 import { HawserError, type Region } from '@hawser/core';
 import { invalid, outOfRange, show } from './errors.js';
 
+/** Any of the built-in typed arrays. */
 export type TypedArray = NodeJS.TypedArray;
 
 /** A typed array's class. */
 export interface ArrayType<Elements extends TypedArray = TypedArray> {
+  /** Makes an array on the buffer. */
   new (buffer: ArrayBuffer, byteOffset?: number, length?: number): Elements;
+  /** The size of an element. */
   readonly BYTES_PER_ELEMENT: number;
 }
 

@@ -26,7 +26,9 @@ import { cellOf } from './operations/words.js';
 import { checkOpen, type Parts } from './parts.js';
 import { Team } from './team.js';
 
+/** Symmetric memory that has elements. */
 type Words = TypedArray | Region;
+/** The arguments of an atomic update. */
 type UpdateArguments<A> = [
   array: A,
   index: number,
@@ -34,6 +36,7 @@ type UpdateArguments<A> = [
   rank: number,
   options?: WaitOptions,
 ];
+/** The arguments of a strided put or get. Strides count elements. */
 type StridedArguments<A> = [
   dest: A,
   source: A,
@@ -43,6 +46,7 @@ type StridedArguments<A> = [
   rank: number,
   options?: TransferOptions,
 ];
+/** The arguments of a wait on several elements. */
 type WaitSetArguments = [
   array: TypedArray,
   comparison: Comparison,
@@ -133,6 +137,7 @@ export class Pe extends Team {
     return this.strided('put', args);
   }
 
+  /** Like `putStrided`, from that PE's source. */
   getStrided<A extends TypedArray>(...args: StridedArguments<A>): Promise<void> {
     return this.strided('get', args);
   }
@@ -142,6 +147,7 @@ export class Pe extends Team {
     return rejecting(() => putSignal(this.parts, ...args));
   }
 
+  /** Like `putSignal`. The source is in use until the next `quiet`, which reports any error. */
   putSignalNbi(...args: SignalArguments): void {
     this.parts.completion.follow(this.putSignal(...args));
   }
@@ -161,18 +167,22 @@ export class Pe extends Team {
     return this.update('fetchAdd', args);
   }
 
+  /** Like `fetchAdd`, with a bitwise and. */
   fetchAnd<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('fetchAnd', args);
   }
 
+  /** Like `fetchAdd`, with a bitwise or. */
   fetchOr<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('fetchOr', args);
   }
 
+  /** Like `fetchAdd`, with a bitwise exclusive or. */
   fetchXor<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('fetchXor', args);
   }
 
+  /** Replaces the element, and gives it as it was. */
   swap<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('swap', args);
   }
@@ -232,6 +242,7 @@ export class Pe extends Team {
     return this.waits.some(...args);
   }
 
+  /** Waits for every element that is not excluded to compare so. */
   waitUntilAll(...args: WaitSetArguments): Promise<void> {
     return this.waits.all(...args);
   }
@@ -261,6 +272,7 @@ export class Pe extends Team {
     return map(this.parts, array, rank) as Promise<A | undefined>;
   }
 
+  /** Sends a message to the PE of that rank. */
   send(source: Data, rank: number, options?: PeSendOptions): Promise<void> {
     return rejecting(() => send(this.parts, source, rank, options));
   }

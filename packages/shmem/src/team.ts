@@ -29,7 +29,9 @@ const LONG_FROM_BYTES = 32 << 10;
  * destination is symmetric; a source may be any array of its type, the destination included.
  */
 export class Team {
+  /** This PE's number in the team, from 0. */
   readonly rank: number;
+  /** How many PEs the team has. */
   readonly size: number;
 
   /** @internal */

@@ -12,7 +12,9 @@ export interface OpenOptions {
   readonly strict?: boolean;
   /** More providers: definitions, or package names resolved from the configuration file's folder. */
   readonly providers?: readonly (ProviderDefinition | string)[];
+  /** Preferences among transports, for some operations, memory or sizes. */
   readonly rules?: readonly Rule[];
+  /** The configuration file, in place of the one that would be found. */
   readonly configFile?: string;
   /** By provider name, `core` and `shmem`. */
   readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;

@@ -6,6 +6,7 @@ import { bytesOf } from '../transfer/arguments.js';
 export type MeetingPlace =
   { readonly path: string } | { readonly host?: string; readonly port: number };
 
+/** What both sides of a meeting place must know. */
 export type Secret = string | Uint8Array;
 
 export const MAX_PATH_BYTES = 107;

@@ -20,6 +20,7 @@ import { decodeKey } from './capabilities.js';
 import type { Connection } from './connection.js';
 import { flush } from './flush.js';
 
+/** What `Peer.send` takes. */
 export interface SendOptions extends TransferOptions {
   /** From 0, the default, to 4294967295. */
   readonly tag?: number;
@@ -159,6 +160,7 @@ export class Peer implements AsyncDisposable {
     }
   }
 
+  /** Closes it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -10,6 +10,7 @@ import { Lobby, MAX_NAME_LENGTH } from './lobby.js';
 import { checkPlace, checkSecret, type Secret } from './meeting-place.js';
 import { Meetings } from './meetings.js';
 
+/** What `Context.connect` takes. */
 export interface ConnectOptions extends WaitOptions {
   /** The one given to `listen`. An address holds its own. */
   readonly secret?: Secret;

@@ -5,7 +5,9 @@ import { checkRange, checkSize, outOfRange, show } from '../transfer/arguments.j
 
 /** A typed array's constructor, or `DataView`. */
 export interface ViewType<View extends ArrayBufferView> {
+  /** Makes a view on the buffer. */
   new (buffer: ArrayBuffer, byteOffset?: number, length?: number): View;
+  /** Absent on `DataView`. */
   readonly BYTES_PER_ELEMENT?: number;
 }
 

@@ -49,6 +49,7 @@ export class Region implements AsyncDisposable {
     private readonly services: Services,
     /** @internal */ readonly place: Block,
     /** @internal */ readonly offset: number,
+    /** Its size. */
     readonly byteLength: number,
     /** @internal */ readonly origin: Origin,
     private readonly parent?: Region,
@@ -159,6 +160,7 @@ export class Region implements AsyncDisposable {
     await outlast('free', options, () => this.end(false));
   }
 
+  /** Frees it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.free();
   }

@@ -17,6 +17,7 @@ export interface Atomic {
   readonly expected: Word;
 }
 
+/** Each takes the word in memory first. */
 export const comparisons = {
   '==': (word: Word, value: Word) => word === value,
   '!=': (word: Word, value: Word) => word !== value,
@@ -26,6 +27,7 @@ export const comparisons = {
   '>=': (word: Word, value: Word) => word >= value,
 } as const;
 
+/** How the word in memory, on the left, must compare with the value. */
 export type Comparison = keyof typeof comparisons;
 
 export function widthOf(value: Word): number {

@@ -3,16 +3,20 @@ import { messageProtocols } from '../protocols/choose.js';
 import type { OperationName } from '../selection/rule.js';
 import { debug, errorEvents, operationEvents } from './events.js';
 
+/** The names of the protocols. */
 const protocols = [...messageProtocols, 'direct', 'emulated'] as const;
 
 /** How an operation's bytes travel. The last two are for put, get and atomics. */
 export type Protocol = (typeof protocols)[number];
 
+/** The operations that have counts. */
 type Counted = OperationName | 'receive';
 
 /** Totals since the context opened, of operations that succeeded. */
 export interface TransportStats {
+  /** How many there were of each. */
   readonly operations: Readonly<Record<Counted, number>>;
+  /** How many bytes those moved. */
   readonly bytes: Readonly<Record<Counted, number>>;
   /** Operations started here, so not receives, by protocol. */
   readonly protocols: Readonly<Record<Protocol, number>>;
@@ -24,9 +28,13 @@ export interface TransportStats {
   readonly counters: Readonly<Record<string, number>>;
 }
 
+/** What `Context.stats` gives. */
 export interface Stats {
+  /** How many are connected now. */
   readonly peers: number;
+  /** How many have not been freed. */
   readonly regions: number;
+  /** By name. `control` is the control link. */
   readonly transports: Readonly<Record<string, TransportStats>>;
 }
 

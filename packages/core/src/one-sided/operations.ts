@@ -22,12 +22,15 @@ import { attachmentExposure } from './requests.js';
 
 /** A message that is delivered only if, and after, an operation's bytes are visible. */
 export interface Notify {
+  /** As for `Peer.send`. */
   readonly tag?: number;
   /** Copied when the call is made. */
   readonly data?: ArrayBufferView;
 }
 
+/** What a put or a get takes. */
 export interface RemoteOptions extends TransferOptions {
+  /** Tells the region's owner when the operation is done. */
   readonly notify?: Notify;
 }
 

@@ -31,6 +31,7 @@ const REGION = 'the remote region';
  * among themselves: see `Peer.fence` and `Peer.flush`. Atomics give the word as it was, signed.
  */
 export class RemoteRegion implements AsyncDisposable {
+  /** Its size. */
   readonly byteLength: number;
   /** As its owner names it, such as `host` or `cuda:0`. */
   readonly memory: string;
@@ -99,22 +100,27 @@ export class RemoteRegion implements AsyncDisposable {
     return this.pieces('get', target, ranges, rangesLayout, options);
   }
 
+  /** Adds to the word at `offset`, wrapping around, and gives it as it was. */
   fetchAdd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
     return this.atomic(offset, { name: 'add', value, expected: value }, options);
   }
 
+  /** Like `fetchAdd`, with a bitwise and. */
   fetchAnd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
     return this.atomic(offset, { name: 'and', value, expected: value }, options);
   }
 
+  /** Like `fetchAdd`, with a bitwise or. */
   fetchOr<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
     return this.atomic(offset, { name: 'or', value, expected: value }, options);
   }
 
+  /** Like `fetchAdd`, with a bitwise exclusive or. */
   fetchXor<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
     return this.atomic(offset, { name: 'xor', value, expected: value }, options);
   }
 
+  /** Replaces the word at `offset`, and gives it as it was. */
   swap<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
     return this.atomic(offset, { name: 'exchange', value, expected: value }, options);
   }
@@ -142,6 +148,7 @@ export class RemoteRegion implements AsyncDisposable {
     return cancellable('detach', options, (wait) => wait.race(this.attachment.detach()));
   }
 
+  /** Detaches it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.detach();
   }

@@ -2,6 +2,7 @@ import { HawserError, ignore, invalid } from '../errors.js';
 
 /** What every call that can wait takes in its last argument. */
 export interface WaitOptions {
+  /** Aborting it fails the call with HAWSER_ABORTED. */
   readonly signal?: AbortSignal;
   /** In milliseconds. */
   readonly timeout?: number;

@@ -12,6 +12,7 @@ import {
 import type { Span } from '../transfer/places.js';
 import { ANY_TAG, type TagQueue } from './tag-queue.js';
 
+/** What `receive` takes. */
 export interface ReceiveOptions<
   Into extends Data | undefined = Data | undefined,
 > extends TransferOptions {
@@ -23,9 +24,13 @@ export interface ReceiveOptions<
 
 /** `data` has the message's bytes, unless they went into a region or a list: then it is that. */
 export interface Message<Into extends Data | undefined = undefined> {
+  /** The sender. */
   readonly peer: Peer;
+  /** The one that it was sent with. */
   readonly tag: number;
+  /** The message's own length, which may be less than that of `into`. */
   readonly byteLength: number;
+  /** The bytes, or the region or list that they went into. */
   readonly data: Into extends ArrayBufferView | undefined ? Buffer : Into;
 }
 

@@ -7,7 +7,9 @@ export const CONTRACT_VERSION = 1;
 
 /** A piece of hardware, or its software equivalent. */
 export interface Device {
+  /** What `hawser info` lists it as. */
   readonly name: string;
+  /** A few words for people. */
   readonly description?: string;
 }
 

@@ -54,6 +54,7 @@ export interface Endpoint {
     plans: readonly Plan[],
     alone: boolean,
   ): Outcome;
+  /** The counterpart of `putRanges`. */
   getRanges?(
     target: Allocation,
     source: RemoteKey,
@@ -68,6 +69,7 @@ export interface Endpoint {
    * short piece at a time.
    */
   putNow?(target: RemoteKey, source: Uint8Array, plan: Plan): void;
+  /** The counterpart of `putNow`. */
   getNow?(target: Uint8Array, source: RemoteKey, plan: Plan): void;
 
   /**

@@ -3,6 +3,7 @@ import type { MemoryDomain } from './memory-domain.js';
 import type { DeviceAllocation, MemoryKind } from './memory-kind.js';
 import type { PeerLink } from './peer-link.js';
 
+/** What a transport does by itself. Core supplies the rest. */
 export interface Capabilities {
   /** Present if endpoints carry packets. That alone makes a complete transport. */
   readonly packets?: {
@@ -49,8 +50,11 @@ export interface Thresholds {
 
 /** One transport in one context. With several devices, it chooses among them. */
 export interface Iface {
+  /** What its endpoints can do. */
   readonly capabilities: Capabilities;
+  /** How it ranks among the transports that reach a peer. */
   readonly cost: Cost;
+  /** Present exactly when `capabilities.transfers` is. */
   readonly domain?: MemoryDomain;
   /** For messages from memory of this kind. Core has defaults for what is left out. */
   thresholds?(kind: string): Partial<Thresholds>;

@@ -1,6 +1,7 @@
 import type { Allocation, HostAllocation } from './memory-kind.js';
 import type { Parcel, PeerLink } from './peer-link.js';
 
+/** What a key lets its holder do. */
 export type Access = 'read' | 'read-write';
 
 /** The owner's half of one peer's access to an allocation. */
@@ -11,8 +12,11 @@ export interface PackedKey extends Parcel {
 
 /** What the importer knows of the allocation behind a key. */
 export interface RemoteAllocation {
+  /** The name of its memory kind. */
   readonly kind: string;
+  /** The size of the whole allocation. */
   readonly byteLength: number;
+  /** What the key allows. */
   readonly access: Access;
 }
 
@@ -36,6 +40,7 @@ export interface RemoteKey {
 export interface MemoryDomain {
   /** The memory kinds that it can pack. */
   readonly kinds: readonly string[];
+  /** Opens the allocation to one peer. The parcel goes to that peer's `unpack`. */
   pack(allocation: Allocation, access: Access, link: PeerLink): PackedKey;
   /** The parcel comes from the peer: check it. */
   unpack(parcel: Parcel, remote: RemoteAllocation, link: PeerLink): RemoteKey | Promise<RemoteKey>;

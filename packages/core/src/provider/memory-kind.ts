@@ -1,9 +1,11 @@
 import type { Plan } from './plan.js';
 import type { Descriptor } from './platform.js';
 
+/** What memory of every kind has. */
 interface AllocationBase {
   /** The name of its memory kind. */
   readonly kind: string;
+  /** Its size. */
   readonly byteLength: number;
   /** In this process, or 0 where it cannot be known. */
   readonly address: bigint;
@@ -15,6 +17,7 @@ interface AllocationBase {
 
 /** Memory that the CPU can touch. */
 export interface HostAllocation extends AllocationBase {
+  /** Tells it from device memory. */
   readonly kind: 'host';
   /** A new view, if possible on a buffer of its own. */
   openView(offset: number, byteLength: number): Uint8Array;
@@ -37,10 +40,12 @@ export interface DeviceAllocation extends AllocationBase {
   dmaBuf?(): { readonly descriptor: Descriptor; readonly offset: number };
 }
 
+/** One block of memory, which regions are parts of. */
 export type Allocation = HostAllocation | DeviceAllocation;
 
 /** A sort of memory, as named in `allocate(n, { memory })`. */
 export interface MemoryKind {
+  /** The part before the colon in `cuda:1`. */
   readonly name: string;
   /** Gives zeroed memory. `device` is the number after the colon in `cuda:1`, or 0. */
   allocate(byteLength: number, device: number): Allocation;
@@ -60,5 +65,6 @@ export interface CopyEngine {
   copy(target: Allocation, source: Allocation, plan: Plan): Promise<void>;
   /** Waits for the work now queued on a caller's stream. */
   waitForStream?(stream: bigint, near: DeviceAllocation | undefined): Promise<void>;
+  /** Waits for a caller's event. */
   waitForEvent?(event: bigint, near: DeviceAllocation | undefined): Promise<void>;
 }

@@ -6,11 +6,17 @@
  * empty, and its tables do not change.
  */
 export interface Plan {
+  /** How many pieces there are. */
   readonly count: number;
+  /** The size of each. */
   readonly pieceBytes: number;
+  /** Where the target's pieces are counted from. */
   readonly targetOffset: number;
+  /** The target's table, if its pieces are scattered. */
   readonly targetPages: Uint32Array | undefined;
+  /** Where the source's pieces are counted from. */
   readonly sourceOffset: number;
+  /** The source's table, if its pieces are scattered. */
   readonly sourcePages: Uint32Array | undefined;
 }
 

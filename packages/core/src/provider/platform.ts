@@ -5,9 +5,11 @@ import type { Plan } from './plan.js';
 export interface Descriptor {
   /** Another hold on the same descriptor, to be closed by itself. */
   share(): Descriptor;
+  /** Gives up this hold. */
   close(): void;
 }
 
+/** What a `LinkSocket` reports to. */
 export interface LinkReader {
   /**
    * The bytes are borrowed for the call. Descriptors come no later than the bytes that they were
@@ -22,27 +24,37 @@ export interface LinkReader {
 
 /** The stream beneath a control link. Each direction ends by itself. */
 export interface LinkSocket {
+  /** `local` for a Unix socket. */
   readonly locality: 'local' | 'remote';
+  /** Whether `write` can take descriptors. */
   readonly passesDescriptors: boolean;
   /** How many written bytes have not reached the kernel. */
   readonly backlog: number;
+  /** Begins to read. It is called once. */
   start(reader: LinkReader): void;
   /** The bytes are the socket's to keep. The descriptors are borrowed for the call. */
   write(bytes: Uint8Array, descriptors?: readonly Descriptor[]): void;
   /** Ends our direction, after what was written. */
   end(): void;
+  /** Ends both directions at once. */
   destroy(): void;
+  /** Like a Node socket's `ref` and `unref`. */
   keepProcessAlive(wanted: boolean): void;
 }
 
+/** A listening socket for control links. */
 export interface LinkServer {
+  /** Like a Node server's `ref` and `unref`. */
   keepProcessAlive(wanted: boolean): void;
+  /** Stops listening. Accepted sockets stay open. */
   close(): void;
 }
 
 /** Unix sockets. A path that starts with a zero byte is in the abstract namespace. */
 export interface LocalSockets {
+  /** Calls `accept` for each connection. */
   listen(path: string, accept: (socket: LinkSocket) => void): Promise<LinkServer>;
+  /** Rejects with the system's error. */
   connect(path: string): Promise<LinkSocket>;
 }
 
@@ -55,14 +67,17 @@ export interface Network {
     place: { readonly host?: string; readonly port: number },
     accept: (socket: LinkSocket) => void,
   ): Promise<LinkServer & { port: number; hosts: readonly string[]; advertisedPort: number }>;
+  /** Gives up when the signal aborts. */
   connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket>;
 }
 
 /** Words that one process writes and its peers read. */
 export interface SharedWords {
+  /** The shared memory itself. */
   readonly words: Int32Array;
   /** False once the writer has closed them or died. It makes no system call. */
   hasWriter(): boolean;
+  /** Gives up this process's mapping. */
   close(): void;
 }
 
@@ -71,14 +86,19 @@ export type CopySide = Uint8Array | HostAllocation;
 
 /** System services that plain JavaScript lacks. Core works without them, more slowly. */
 export interface Platform {
+  /** Unix sockets that pass descriptors. */
   readonly sockets: LocalSockets;
 
+  /** Makes words for this process to write. Peers open them by the descriptor. */
   createWords(length: number): SharedWords & { readonly descriptor: Descriptor };
+  /** Maps a peer's words, to be read. */
   openWords(descriptor: Descriptor, length: number): SharedWords;
   /** Makes every running process that has `joinedBarriers` pass a memory barrier, if it can. */
   barrierEverywhere(): boolean;
+  /** Whether another process's `barrierEverywhere` reaches this one. */
   readonly joinedBarriers: boolean;
 
+  /** Where the view's first byte is. */
   addressOf(view: ArrayBufferView): bigint;
   /** Allocates nothing. */
   copyBytes(

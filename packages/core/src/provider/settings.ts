@@ -1,4 +1,6 @@
+/** What every setting declares. */
 interface Declared<Type extends string, Value> {
+  /** How its value is read and checked. */
   readonly type: Type;
   /** `undefined` means that the setting is optional. */
   readonly default: Value | undefined;
@@ -11,8 +13,11 @@ interface Declared<Type extends string, Value> {
   readonly otherVariables?: readonly string[];
 }
 
+/** The range of a number. */
 interface Bounds {
+  /** The least value allowed. */
   readonly min?: number;
+  /** The greatest value allowed. */
   readonly max?: number;
 }
 
@@ -27,6 +32,7 @@ export type Setting =
 /** Settings by their camelCase names. */
 export type Settings = Readonly<Record<string, Setting>>;
 
+/** The type of one setting's value. */
 type ValueOf<S extends Setting> = S extends { readonly choices: readonly (infer Choice)[] }
   ? Choice
   : {

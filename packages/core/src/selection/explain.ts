@@ -8,7 +8,9 @@ import { breakpoints, type Query, select, type Selection } from './select.js';
 
 /** How one operation travels, for one pair of memory kinds and one range of sizes. */
 export interface RouteExplanation {
+  /** The operation that this is about. */
   readonly operation: OperationName;
+  /** The kind of memory on this side. */
   readonly local: string;
   /** A send has none: its receiver chooses. */
   readonly remote?: string;
@@ -16,8 +18,11 @@ export interface RouteExplanation {
   readonly source?: 'region' | 'buffer';
   /** Both inclusive. */
   readonly minBytes: number;
+  /** The largest size that it holds for. */
   readonly maxBytes: number;
+  /** The one that is chosen. */
   readonly transport: string;
+  /** How the bytes travel over it. */
   readonly protocol: Protocol;
   /** Whether device memory passes through a buffer on the host, or host memory through a device's. */
   readonly staged: boolean;
@@ -25,7 +30,9 @@ export interface RouteExplanation {
   readonly rejected: Readonly<Record<string, string>>;
 }
 
+/** What `Peer.explain` gives. */
 export interface Explanation {
+  /** Whether the peer is on this host. */
   readonly locality: Locality;
   /** Those that reach this peer have no reason. */
   readonly transports: readonly { readonly name: string; readonly reason?: string }[];

@@ -1,3 +1,4 @@
+/** The operations for which a transport is chosen. */
 export type OperationName = 'send' | 'put' | 'get' | 'atomic';
 
 /** `local` is a peer on this host, reached over a Unix socket. */

@@ -6,15 +6,21 @@ import { contiguous } from './plans.js';
 
 /** Page `from[i]` of the source goes to page `to[i]` of the destination. */
 export interface Pages {
+  /** The size of a page, on both sides. */
   readonly pageBytes: number;
+  /** Indices of the source's pages. */
   readonly from: Uint32Array;
+  /** Indices of the destination's pages, as many as `from` has. */
   readonly to: Uint32Array;
 }
 
 /** `lengths[i]` bytes go from offset `from[i]` of the source to offset `to[i]` of the destination. */
 export interface Ranges {
+  /** Offsets in the source. */
   readonly from: ArrayLike<number>;
+  /** Offsets in the destination. */
   readonly to: ArrayLike<number>;
+  /** The size of each piece. */
   readonly lengths: ArrayLike<number>;
 }
 

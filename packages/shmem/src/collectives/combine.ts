@@ -2,8 +2,10 @@ import { shmemAddonIfLoaded } from '@hawser/native/shmem';
 import { type TypedArray, typeNameOf } from '../arguments.js';
 import { invalid, show } from '../errors.js';
 
+/** The names of the reductions. */
 export const reductions = ['sum', 'product', 'min', 'max', 'and', 'or', 'xor'] as const;
 
+/** How `reduce` combines elements. */
 export type Reduction = (typeof reductions)[number];
 
 type Operator = (a: number, b: number) => number;

@@ -6,9 +6,11 @@ import { Group } from './group.js';
 
 /** The ranks `start`, `start + stride` and so on, `size` of them. */
 export interface Stride {
+  /** The first member's rank in the team that is split. */
   readonly start: number;
   /** 1 by default. */
   readonly stride?: number;
+  /** How many members there are. */
   readonly size: number;
 }
 

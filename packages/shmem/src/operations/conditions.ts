@@ -3,6 +3,7 @@ import type { TypedArray } from '../arguments.js';
 import { invalid, show } from '../errors.js';
 import { checkOptions } from '../limits.js';
 
+/** What a wait on several elements takes. */
 export interface WaitSetOptions extends WaitOptions {
   /** One entry for each element. Those that are not 0 are left out, as by OpenSHMEM's `status`. */
   readonly exclude?: ArrayLike<number | boolean>;

@@ -3,14 +3,17 @@ import { limited } from '../limits.js';
 import { USER } from '../links/tags.js';
 import { checkOpen, type Parts } from '../parts.js';
 
+/** What `Pe.send` takes. */
 export interface PeSendOptions extends TransferOptions {
   /** Resolve only once the other PE has received the message. */
   readonly synchronous?: boolean;
 }
 
+/** What `Pe.receive` gives. */
 export interface PeMessage {
   /** The sender's. */
   readonly rank: number;
+  /** The length of `data`. */
   readonly byteLength: number;
   /** The caller's to keep. */
   readonly data: Buffer;
