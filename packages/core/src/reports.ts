@@ -11,6 +11,7 @@ import { openIface } from './transports.js';
 
 export * from './config/report.js';
 
+/** One provider, as `hawser info` shows it. */
 export interface ProviderReport {
   readonly name: string;
   /** Why `transports` rules it out, if it does. */

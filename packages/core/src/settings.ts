@@ -7,6 +7,7 @@ import type { Settings, Values } from './provider/settings.js';
 
 export { parseSize } from './config/sizes.js';
 
+/** The value of every setting, by section. */
 export interface LoadedSettings {
   readonly core: CoreSettings;
   readonly shmem: ShmemSettings;

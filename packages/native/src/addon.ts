@@ -107,6 +107,7 @@ export function withCode(error: unknown): NodeJS.ErrnoException {
   return failure;
 }
 
+/** Calls the addon, and gives a failed system call's error its `code`. */
 export function system<T>(call: (native: Addon) => T): T {
   try {
     return call(addon());
@@ -115,6 +116,7 @@ export function system<T>(call: (native: Addon) => T): T {
   }
 }
 
+/** A plan, in the order in which the addon's copies take it. */
 export function planArguments(plan: Plan): PlanArguments {
   const { targetOffset, sourceOffset, pieceBytes, count, targetPages, sourcePages } = plan;
   return [targetOffset, sourceOffset, pieceBytes, count, targetPages, sourcePages];

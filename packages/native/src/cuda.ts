@@ -15,6 +15,7 @@ interface PointerFacts {
   readonly pooled: boolean;
 }
 
+/** The addon's functions for libcuda. */
 export interface CudaAddon extends Addon {
   cudaListDevices(): { uuid: Buffer; name: string; bus: string }[];
   cudaOpenDevice(ordinal: number): Device;
@@ -80,4 +81,5 @@ export interface CudaAddon extends Addon {
   nvtxEnd(range: bigint): void;
 }
 
+/** The addon, typed for libcuda. Throws the reason if it does not load. */
 export const cudaAddon = addon as () => CudaAddon;

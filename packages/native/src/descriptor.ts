@@ -1,6 +1,7 @@
 import { type Descriptor, HawserError } from '@hawser/core/provider';
 import { addon, type Handle } from './addon.js';
 
+/** A file descriptor that the addon holds. */
 export class NativeDescriptor implements Descriptor {
   constructor(readonly handle: Handle<'descriptor'>) {}
 
@@ -13,6 +14,7 @@ export class NativeDescriptor implements Descriptor {
   }
 }
 
+/** The addon's handle behind a descriptor. Throws if there is none. */
 export function handleOf(descriptor: Descriptor | undefined): Handle<'descriptor'> {
   if (descriptor instanceof NativeDescriptor) return descriptor.handle;
   throw new HawserError('HAWSER_UNSUPPORTED', 'A file descriptor was expected, and none came.');

@@ -108,4 +108,5 @@ export interface FabricAddon extends Addon {
   fabricAnswer(fabric: Fabric): void;
 }
 
+/** The addon, typed for libfabric. Throws the reason if it does not load. */
 export const fabricAddon = addon as () => FabricAddon;

@@ -19,4 +19,5 @@ export interface NeuronAddon extends Addon {
   neuronProcessSecret(): Buffer;
 }
 
+/** The addon, typed for libnrt. Throws the reason if it does not load. */
 export const neuronAddon = addon as () => NeuronAddon;

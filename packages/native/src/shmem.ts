@@ -24,6 +24,7 @@ export function shmemAddon(): ShmemAddon {
   return addon() as unknown as ShmemAddon;
 }
 
+/** For what PEs can also do without the addon. */
 export function shmemAddonIfLoaded(): ShmemAddon | undefined {
   return hasAddon() ? shmemAddon() : undefined;
 }

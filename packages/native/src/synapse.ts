@@ -5,4 +5,5 @@ interface SynapseAddon extends Addon {
   synapseDmaBuf(address: bigint, byteLength: number): Handle<'descriptor'>;
 }
 
+/** The addon, typed for libSynapse. Throws the reason if it does not load. */
 export const synapseAddon = addon as () => SynapseAddon;

@@ -7,6 +7,7 @@ import { settings } from './settings.js';
 
 const parts = Symbol('parts');
 
+/** CUDA memory, and the transport between processes that share a host's GPUs. */
 export default defineProvider({
   name: 'cuda-ipc',
   settings,

@@ -5,6 +5,7 @@ import { Session } from './session.js';
 import { settings } from './settings.js';
 import { SynapseMemory } from './synapse-memory.js';
 
+/** The transport over AWS EFA, and Gaudi memory. */
 export default defineProvider({
   name: 'efa',
   settings,

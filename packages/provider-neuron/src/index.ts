@@ -4,6 +4,7 @@ import { NeuronMemory } from './memory-kind.js';
 import { neuronProvider } from './provider.js';
 import { settings } from './settings.js';
 
+/** AWS Neuron memory. */
 export default defineProvider({
   name: 'neuron',
   settings,

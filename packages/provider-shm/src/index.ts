@@ -4,6 +4,7 @@ import { sharedMemory } from './memory-kind.js';
 import { ShmProvider } from './provider.js';
 import { settings } from './settings.js';
 
+/** Shared host memory, and the transport over it. */
 export default defineProvider({
   name: 'shm',
   aliases: ['sm'],

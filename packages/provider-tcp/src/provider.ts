@@ -4,6 +4,7 @@ import { TcpIface } from './iface.js';
 import { TcpNetwork } from './network.js';
 import { settings } from './settings.js';
 
+/** The transport over TCP, and control links between hosts. It needs no addon. */
 export default defineProvider({
   name: 'tcp',
   settings,

@@ -18,6 +18,7 @@ interface Provenance {
   readonly source: string;
 }
 
+/** One setting, as `hawser config` shows it. */
 export interface SettingReport extends Provenance {
   /** A top-level key, or `section.key` within `settings`. */
   readonly name: string;
@@ -31,6 +32,7 @@ export interface SettingReport extends Provenance {
   readonly help: string;
 }
 
+/** All that `hawser config` shows. */
 export interface ConfigurationReport {
   readonly file: string | null;
   readonly settings: readonly SettingReport[];
