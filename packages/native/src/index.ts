@@ -9,6 +9,7 @@ export {
   type RailFacts,
 } from './fabric.js';
 export { HostMemory, Mapping, Segment } from './host-memory.js';
+export { libraryCalls, type Meaning } from './library-calls.js';
 export { type NeuronAddon, neuronAddon } from './neuron.js';
 export { registerPlatform } from './platform.js';
 export { synapseAddon } from './synapse.js';

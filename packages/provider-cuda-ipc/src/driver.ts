@@ -1,7 +1,6 @@
-import { type ErrorCode, HawserError } from '@hawser/core/provider';
-import { type CudaAddon, cudaAddon } from '@hawser/native';
+import { cudaAddon, libraryCalls, type Meaning } from '@hawser/native';
 
-const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
+const meanings: Partial<Record<string, Meaning>> = {
   CUDA_NO_DRIVER: [
     'HAWSER_NO_DEVICE',
     'Install an NVIDIA driver for CUDA 12 or later; in a container, pass the GPU in.',
@@ -18,22 +17,7 @@ const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
   ],
 };
 
-/** `fallback` is the code for errors that have no better one. */
-export function fromDriver(
-  cause: unknown,
-  doing: string,
-  fallback: ErrorCode = 'HAWSER_NO_DEVICE',
-): HawserError {
-  if (cause instanceof HawserError) return cause;
-  const { code = '', message } = cause as NodeJS.ErrnoException;
-  const [mapped, remedy] = meanings[code] ?? [fallback, ''];
-  return new HawserError(mapped, `Could not ${doing} (${message}). ${remedy}`.trim(), { cause });
-}
-
-export function driver<T>(doing: string, call: (native: CudaAddon) => T, fallback?: ErrorCode): T {
-  try {
-    return call(cudaAddon());
-  } catch (error) {
-    throw fromDriver(error, doing, fallback);
-  }
-}
+export const { call: driver, explain: fromDriver } = libraryCalls(
+  cudaAddon,
+  ({ code = '' }) => meanings[code],
+);

@@ -1,9 +1,8 @@
-import { type ErrorCode, HawserError } from '@hawser/core/provider';
-import { type NeuronAddon, neuronAddon } from '@hawser/native';
+import { libraryCalls, type Meaning, neuronAddon } from '@hawser/native';
 
 const TAKEN = 'A core belongs to one process. Give each its own with NEURON_RT_VISIBLE_CORES.';
 
-const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
+const meanings: Partial<Record<string, Meaning>> = {
   NRT_NO_LIBRARY: [
     'HAWSER_NO_DEVICE',
     'On a Trainium or Inferentia instance, install aws-neuronx-runtime-lib.',
@@ -18,31 +17,10 @@ const meanings: Partial<Record<string, readonly [ErrorCode, string]>> = {
   NRT_11: ['HAWSER_NO_RESOURCE', 'Free some host memory.'],
 };
 
-/** `fallback` is the code for errors that have no better one. */
-export function fromRuntime(
-  cause: unknown,
-  doing: string,
-  fallback: ErrorCode = 'HAWSER_NO_DEVICE',
-): HawserError {
-  if (cause instanceof HawserError) return cause;
-  const { code, message } = cause as NodeJS.ErrnoException;
-  const unclaimed = message.startsWith('nrt_init') ? `Check neuron-ls. ${TAKEN}` : '';
-  const meaning = meanings[code ?? ''];
-  return new HawserError(
-    meaning?.[0] ?? fallback,
-    `Could not ${doing} (${message}). ${unclaimed || (meaning?.[1] ?? '')}`.trim(),
-    { cause },
-  );
-}
-
-export function runtime<T>(
-  doing: string,
-  call: (native: NeuronAddon) => T,
-  fallback?: ErrorCode,
-): T {
-  try {
-    return call(neuronAddon());
-  } catch (error) {
-    throw fromRuntime(error, doing, fallback);
-  }
-}
+export const { call: runtime, explain: fromRuntime } = libraryCalls(
+  neuronAddon,
+  ({ code = '', message }) =>
+    message.startsWith('nrt_init')
+      ? [meanings[code]?.[0], `Check neuron-ls. ${TAKEN}`]
+      : meanings[code],
+);
