@@ -7,7 +7,7 @@ import {
 } from '@hawser/core/provider';
 import { CudaEndpoint } from './endpoint.js';
 import { CudaDomain } from './memory-domain.js';
-import type { Parts } from './parts.js';
+import type { Session } from './session.js';
 
 /** It carries no packets, and loads nothing until CUDA memory is attached. */
 export class CudaIface implements Iface {
@@ -15,17 +15,17 @@ export class CudaIface implements Iface {
   readonly cost = { latency: 10, bandwidth: 1_000_000 };
   readonly domain: CudaDomain;
 
-  constructor(private readonly parts: Parts) {
-    this.domain = new CudaDomain(parts);
+  constructor(private readonly session: Session) {
+    this.domain = new CudaDomain(session);
   }
 
   thresholds(): Partial<Thresholds> {
-    return { minRead: this.parts.options.minMessage };
+    return { minRead: this.session.settings.minMessage };
   }
 
   createEndpoint(link: PeerLink): Endpoint {
     if (link.socket.locality === 'local') {
-      return new CudaEndpoint(this.parts.copies, this.domain.join(link));
+      return new CudaEndpoint(this.session.copies, this.domain.join(link));
     }
     throw new HawserError(
       'HAWSER_UNSUPPORTED',
@@ -34,6 +34,6 @@ export class CudaIface implements Iface {
   }
 
   counters(): Record<string, number> {
-    return { ...this.parts.copies.counters, ...this.domain.counters };
+    return { ...this.session.copies.counters, ...this.domain.counters };
   }
 }

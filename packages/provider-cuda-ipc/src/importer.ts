@@ -9,8 +9,8 @@ import { anyGpu, type Gpu, gpus } from './gpus.js';
 import { type Key, readBase, readHandle, readKey, readSize } from './key.js';
 import { type Ask, type Mapping, openChunks, openIpc, openOwn, openPooled } from './mapping.js';
 import type { Entry, MappingCache } from './mapping-cache.js';
-import type { Parts } from './parts.js';
 import { CudaKey } from './remote-key.js';
+import type { Session } from './session.js';
 
 /** Our side of one peer's memory. */
 export class Importer {
@@ -24,7 +24,7 @@ export class Importer {
   constructor(
     private readonly link: PeerLink,
     readonly cache: MappingCache<Mapping>,
-    private readonly parts: Parts,
+    private readonly session: Session,
   ) {
     this.owner = link.incarnation;
     link.handle('freed', (details) => {
@@ -56,11 +56,11 @@ export class Importer {
   acquire(key: Key, on: Gpu): Entry<Mapping> {
     return this.cache.acquire(this.owner, key, on.ordinal, () => {
       this.checkOpen();
-      const range = this.parts.tracer.start('hawser map');
+      const range = this.session.tracer.start('hawser map');
       try {
         return openIpc(key, on);
       } finally {
-        this.parts.tracer.end(range);
+        this.session.tracer.end(range);
       }
     });
   }
@@ -70,7 +70,7 @@ export class Importer {
   }
 
   bar(key: Key, on: Gpu, reason: HawserError): void {
-    this.parts.fallbacks.report(
+    this.session.fallbacks.report(
       `with its copy kernel between cuda:${on.ordinal} and another GPU`,
       reason,
     );

@@ -13,7 +13,7 @@ import { Importer } from './importer.js';
 import type { Mapping } from './mapping.js';
 import { MappingCache } from './mapping-cache.js';
 import { Owner } from './owner.js';
-import type { Parts } from './parts.js';
+import type { Session } from './session.js';
 
 function isAlreadyMapped(error: unknown): boolean {
   const { cause } = error as { cause?: NodeJS.ErrnoException };
@@ -27,8 +27,8 @@ export class CudaDomain implements MemoryDomain {
   private readonly handles = { handlesSent: 0, handlesOmitted: 0, handleRequests: 0 };
   private readonly peers = new WeakMap<PeerLink, { owner: Owner; importer: Importer }>();
 
-  constructor(private readonly parts: Parts) {
-    const { cache, cacheEntries, cacheBytes } = parts.options;
+  constructor(private readonly session: Session) {
+    const { cache, cacheEntries, cacheBytes } = session.settings;
     this.cache = new MappingCache({
       maxEntries: cache ? cacheEntries : 0,
       maxBytes: cache ? cacheBytes : 0,
@@ -43,8 +43,8 @@ export class CudaDomain implements MemoryDomain {
 
   /** Gives the function to call when the peer is gone. */
   join(link: PeerLink): () => void {
-    const owner = new Owner(link, this.parts.options.cache, this.handles);
-    const importer = new Importer(link, this.cache, this.parts);
+    const owner = new Owner(link, this.session.settings.cache, this.handles);
+    const importer = new Importer(link, this.cache, this.session);
     this.peers.set(link, { owner, importer });
     return () => {
       owner.close();

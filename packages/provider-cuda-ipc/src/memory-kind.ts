@@ -10,7 +10,7 @@ import { type Block, Blocks } from './blocks.js';
 import { driver } from './driver.js';
 import { anyGpu, type Gpu, gpu } from './gpus.js';
 import { Marks } from './marks.js';
-import type { Parts } from './parts.js';
+import type { Session } from './session.js';
 import { survey } from './survey.js';
 
 /**
@@ -27,8 +27,8 @@ export class CudaMemory implements MemoryKind {
   private readonly blocks = new Blocks();
   private readonly marks: Marks;
 
-  constructor(private readonly parts: Parts) {
-    const marks = (this.marks = new Marks(parts.progress, parts.options.spin));
+  constructor(private readonly session: Session) {
+    const marks = (this.marks = new Marks(session.progress, session.settings.spin));
     this.engine = {
       allocateStaging(byteLength, near) {
         const pinned = driver('pin host memory', (native) =>
@@ -37,7 +37,7 @@ export class CudaMemory implements MemoryKind {
         return new HostMemory(pinned, byteLength);
       },
       async copy(target, source, plan) {
-        await parts.copies.copy(sideOf(target), sideOf(source), [plan], false);
+        await session.copies.copy(sideOf(target), sideOf(source), [plan], false);
       },
       waitForStream: (stream, near) =>
         marks.wait('stream', (native) => native.cudaMarkStream(nearest(near).handle, stream)),
@@ -62,7 +62,7 @@ export class CudaMemory implements MemoryKind {
 
   close(): void {
     this.marks.close();
-    this.parts.copies.close();
+    this.session.copies.close();
   }
 
   private slice(block: Block, offset: number, byteLength: number): CudaAllocation {

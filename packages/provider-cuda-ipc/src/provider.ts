@@ -2,10 +2,10 @@ import type { Device, Iface, Provider } from '@hawser/core/provider';
 import { cudaAddon } from '@hawser/native';
 import { gpu, gpus } from './gpus.js';
 import { CudaIface } from './iface.js';
-import type { Parts } from './parts.js';
+import type { Session } from './session.js';
 
 export class CudaIpcProvider implements Provider {
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly session: Session) {}
 
   devices(): Device[] {
     gpu(0);
@@ -17,6 +17,6 @@ export class CudaIpcProvider implements Provider {
 
   open(): Iface {
     cudaAddon();
-    return new CudaIface(this.parts);
+    return new CudaIface(this.session);
   }
 }

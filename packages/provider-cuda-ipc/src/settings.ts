@@ -1,4 +1,4 @@
-import type { Settings } from '@hawser/core/provider';
+import type { Settings, Values } from '@hawser/core/provider';
 
 export const settings = {
   cache: {
@@ -42,3 +42,5 @@ export const settings = {
     help: 'How many microseconds to poll for a copy on the GPU, before a thread waits for it instead.',
   },
 } as const satisfies Settings;
+
+export type CudaSettings = Values<typeof settings>;

@@ -1,1 +1,20 @@
-export { default } from './provider.js';
+import { defineProvider, HawserError, tokens } from '@hawser/core/provider';
+import { TcpNetwork } from './network.js';
+import { TcpProvider } from './provider.js';
+import { settings } from './settings.js';
+
+/** The transport over TCP, and control links between hosts. It needs no addon. */
+export default defineProvider({
+  name: 'tcp',
+  settings,
+  register(container, values) {
+    if (values.tlsKey === '') {
+      throw new HawserError('HAWSER_CONFIG', 'tcp.tlsKey is empty. Give a key, or leave it out.');
+    }
+    const network = new TcpNetwork(values);
+    container.register(tokens.network, { useValue: network });
+    container.register(tokens.provider, {
+      useFactory: (parts) => new TcpProvider(values, network, parts.resolve(tokens.progress)),
+    });
+  },
+});

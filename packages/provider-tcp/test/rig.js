@@ -11,13 +11,12 @@ export const never = new AbortController().signal;
 export function start(values = {}) {
   const parts = new Map([[tokens.progress, { stir() {} }]]);
   const defaults = Object.entries(tcp.settings).map(([name, setting]) => [name, setting.default]);
-  tcp.register(
-    {
-      register: (token, { useValue }) => parts.set(token, useValue),
-      resolve: (token) => parts.get(token),
-    },
-    { ...Object.fromEntries(defaults), ...values },
-  );
+  const container = {
+    register: (token, { useValue, useFactory }) =>
+      parts.set(token, useValue ?? useFactory(container)),
+    resolve: (token) => parts.get(token),
+  };
+  tcp.register(container, { ...Object.fromEntries(defaults), ...values });
   return { network: parts.get(tokens.network), iface: parts.get(tokens.provider).open() };
 }
 

@@ -1,22 +1,22 @@
-import type { Fallbacks, Progress, Values } from '@hawser/core/provider';
+import type { Fallbacks, Progress } from '@hawser/core/provider';
 import { Copies } from './copies.js';
-import type { settings } from './settings.js';
+import type { CudaSettings } from './settings.js';
 import { Tracer } from './tracer.js';
 
 /** What one context's memory kind and transport have in common. */
-export class Parts {
+export class Session {
   readonly tracer: Tracer;
   readonly copies: Copies;
 
   constructor(
-    readonly options: Values<typeof settings>,
+    readonly settings: CudaSettings,
     readonly progress: Progress,
     readonly fallbacks: Fallbacks,
   ) {
-    this.tracer = new Tracer(options.nvtx);
-    this.copies = new Copies(options.engine, fallbacks, {
+    this.tracer = new Tracer(settings.nvtx);
+    this.copies = new Copies(settings.engine, fallbacks, {
       progress,
-      spin: options.spin,
+      spin: settings.spin,
       tracer: this.tracer,
       counters: { copies: 0, launches: 0, launchedPieces: 0 },
     });
