@@ -9,13 +9,15 @@ import {
 } from '@hawser/core/provider';
 import { describeAddress, readAddress } from './address.js';
 import { Channel, WAKE } from './channel.js';
+import { Destination } from './destination.js';
 import type { Receiver } from './dispatcher.js';
 import { Greeting } from './greeting.js';
 import type { EfaKey } from './memory-domain.js';
 import { Notices } from './notices.js';
-import { Head, HEAD_BYTES, Own, OWN_TYPE, Sequencer } from './packets.js';
+import { Head, HEAD_BYTES, Own, OWN_TYPE } from './packets.js';
 import { ReadBack } from './read-back.js';
-import { Destination, type RouteUser } from './routes.js';
+import type { RouteUser } from './routes.js';
+import { Sequencer } from './sequencer.js';
 import type { Station } from './station.js';
 import { type Door, LINGER_MICROSECONDS, Transfers } from './transfers.js';
 

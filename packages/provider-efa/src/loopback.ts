@@ -1,5 +1,5 @@
 import type { Allocation, Plan } from '@hawser/core/provider';
-import { Destination } from './routes.js';
+import { Destination } from './destination.js';
 import type { Station } from './station.js';
 import { Transfers } from './transfers.js';
 

@@ -1,10 +1,10 @@
 import { type Allocation, Fifo, type HawserError, type Plan } from '@hawser/core/provider';
 import { fabricAddon } from '@hawser/native';
 import { type Chunk, chunksOf } from './chunks.js';
+import type { Destination } from './destination.js';
 import { fromCall } from './errors.js';
 import type { Rail } from './fabric.js';
 import type { Entry } from './registration-cache.js';
-import type { Destination } from './routes.js';
 import type { Station } from './station.js';
 
 const MAX_CHUNKS = 256;

@@ -5,7 +5,8 @@ import { version } from '../dist/library.js';
 import { nearest } from '../dist/nearest.js';
 import { Notices } from '../dist/notices.js';
 import { checkP2p } from '../dist/p2p.js';
-import { Head, HEAD_BYTES, Own, Sequencer } from '../dist/packets.js';
+import { Head, HEAD_BYTES, Own } from '../dist/packets.js';
+import { Sequencer } from '../dist/sequencer.js';
 import { THRESHOLDS, thresholdsFor } from '../dist/thresholds.js';
 
 const seeded = { seed: 5, numRuns: 200 };

@@ -1,7 +1,7 @@
 import { HawserError, ignore, toHawserError, violation } from '../errors.js';
 import { debug, peerEvents } from '../observe/events.js';
 import { warn } from '../observe/warn.js';
-import { Attachments } from '../one-sided/attachment.js';
+import { Attachments } from '../one-sided/attachments.js';
 import type { Exposure } from '../one-sided/exposure.js';
 import { Grants } from '../one-sided/grant.js';
 import { PeerBoard } from '../progress/board.js';

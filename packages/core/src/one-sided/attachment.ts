@@ -1,46 +1,20 @@
 import type { Connection } from '../connection/connection.js';
 import { Fields } from '../connection/fields.js';
-import { HawserError, ignore, violation } from '../errors.js';
+import { HawserError, ignore } from '../errors.js';
 import { Region } from '../memory/region.js';
 import type { Ledger } from '../observe/stats.js';
 import { memoryBarrier } from '../progress/board.js';
 import type { Guard } from '../progress/cancellation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
-import type { Access } from '../provider/memory-domain.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
 import type { Span } from '../transfer/places.js';
 import { shifted, sizeOf } from '../transfer/plans.js';
 import { staleKey } from './exposure.js';
+import { readShape, type Shape } from './shape.js';
 import { type OneSided, type Way, Ways } from './ways.js';
 
 const NO_WORDS = new Int32Array(1);
-
-/** What the owner says of the region behind a key. */
-export interface Shape {
-  readonly memory: string;
-  readonly kind: string;
-  /** Of the region, inside its allocation. */
-  readonly offset: number;
-  readonly byteLength: number;
-  readonly allocationBytes: number;
-  readonly misalignment: number;
-  readonly access: Access;
-}
-
-function readShape(answer: Fields): Shape {
-  const shape: Shape = {
-    memory: answer.text('memory'),
-    kind: answer.text('kind'),
-    offset: answer.size('offset'),
-    byteLength: answer.size('byteLength'),
-    allocationBytes: answer.size('allocationBytes'),
-    misalignment: answer.size('misalignment'),
-    access: answer.text('access') === 'read-write' ? 'read-write' : 'read',
-  };
-  if (shape.offset + shape.byteLength <= shape.allocationBytes) return shape;
-  throw violation('a region that lies outside its allocation');
-}
 
 /** The importer's half of a key: its lifetime, and the means to reach its memory. */
 export class Attachment implements Guard {
@@ -212,33 +186,5 @@ export class Attachment implements Guard {
     if (!this.released || this.maps.size > 0) return;
     this.connection.attachments.delete(this.id);
     this.connection.calls.notify('detach', { id: this.id });
-  }
-}
-
-/** One peer's attachments. */
-export class Attachments {
-  private readonly byId = new Map<number, Attachment>();
-  private lastId = 0;
-
-  constructor({ calls }: Connection) {
-    calls.handle('revoke', async (details) => {
-      await this.byId.get(new Fields(details).size('id'))?.revoke();
-      return undefined;
-    });
-  }
-
-  all(): Attachment[] {
-    return [...this.byId.values()];
-  }
-
-  add(attachment: Attachment): number {
-    do this.lastId = (this.lastId % 0x7fff_ffff) + 1;
-    while (this.byId.has(this.lastId));
-    this.byId.set(this.lastId, attachment);
-    return this.lastId;
-  }
-
-  delete(id: number): void {
-    this.byId.delete(id);
   }
 }

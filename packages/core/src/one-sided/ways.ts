@@ -10,8 +10,8 @@ import type { Allocation } from '../provider/memory-kind.js';
 import { oneSidedRoutes, type Route } from '../selection/routes.js';
 import { breakpoints, type Query, reach, select } from '../selection/select.js';
 import type { Port } from '../transfer/places.js';
-import type { Shape } from './attachment.js';
 import { attachmentExposure } from './requests.js';
+import type { Shape } from './shape.js';
 
 export type OneSided = 'put' | 'get' | 'atomic';
 
