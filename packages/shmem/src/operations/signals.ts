@@ -21,6 +21,9 @@ export type SignalArguments = [
   options?: TransferOptions,
 ];
 
+/** Only puts that have finished on the spot share a promise, so one that comes twice tells of that. */
+let lastPut: Promise<void> | undefined;
+
 function updateFor(operation: unknown): Update {
   if (operation === 'set') return 'swap';
   if (operation === 'add') return 'fetchAdd';
@@ -51,16 +54,17 @@ export function putSignal(
     return remote[name](cell.offset, word);
   };
 
-  // Such a put fails only with its peer, so the signal can be issued right behind it.
   const plain = options === undefined && place.segment.onHost && ArrayBuffer.isView(data);
   const [target, remote] = [link.ready(place.segment), link.ready(cell.segment)];
   if (plain && target !== undefined && remote !== undefined) {
     const written = target.put(data, place.offset);
-    const signalled = signal(remote);
-    return signalled.then(() => written);
+    if (written === lastPut) return signal(remote).then(() => written);
+    lastPut = written;
+    written.catch(ignore);
+    // It may yet fail, as when its source is transferred, and a failed put must not signal.
+    return link.later(() => written.then(() => remote), signal).then(ignore);
   }
-
-  // Any other holds the link's line until it is over, since a failed put must not signal.
+  // These too hold the link's line until the put is over.
   const inTurn = (given?: TransferOptions): Promise<void> => {
     let writing = DONE;
     const write = async (): Promise<RemoteRegion> => {

@@ -110,6 +110,20 @@ export const scenarios = {
     await pe.free(data);
   },
 
+  async 'a put that loses its source midway sets no signal'(pe) {
+    const flags = await pe.allocate(BigUint64Array, 1);
+    const data = await pe.allocate(Uint8Array, 16 << 20);
+    await pe.putSignal(data, new Uint8Array(1), flags, 0, 1n, 'set', next(pe));
+    const source = new Uint8Array(data.length);
+    const put = pe.putSignal(data, source, flags, 0, 2n, 'set', next(pe));
+    structuredClone(source.buffer, { transfer: [source.buffer] });
+    await refused(put, 'INVALID_ARGUMENT');
+    await refused(pe.quiet(), 'INVALID_ARGUMENT');
+    await pe.barrier();
+    assert.equal(flags[0], 1n);
+    await pe.free(data);
+  },
+
   async 'atomics from all PEs, and from the owner, lose no update'(pe) {
     const counter = await pe.allocate(Int32Array, 1);
     const tickets = await pe.allocate(Uint8Array, 200 * pe.size);
