@@ -128,9 +128,8 @@ export async function endWorkers({ subject, seeds }) {
     const errors = [];
     const exited = new Promise((resolve) => worker.on('exit', resolve));
     worker.on('error', ({ message }) => errors.push(message));
-    const peer = await context.accept();
+    const [peer] = await Promise.all([context.accept(), once(worker, 'message')]);
     const traffic = new Traffic(context, peer, subject, seed, 0);
-    await once(worker, 'message');
     await sleep((seed * 7) % 40);
     if (how === 'terminate') void worker.terminate();
     else worker.postMessage(how);
