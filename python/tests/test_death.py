@@ -1,7 +1,9 @@
 import os
 import signal
 import threading
+from unittest import mock
 
+from hawser._memory import HostMemory
 from rig import MIB, PATIENCE, Case, Node, digest, pattern
 
 CONNECT = """
@@ -18,6 +20,20 @@ class Death(Case):
         worker = self.python(CONNECT + code, self.node("return context.address"))
         self.node("peer = await context.accept()")
         return worker
+
+    def test_a_message_whose_sender_gives_up_is_never_received_with_later_bytes(self):
+        peer, fill, reads = self.meet(self.node), HostMemory.fill, []
+
+        def give_up_first(target, source):
+            if target.byte_length > MIB:
+                reads.append(target.byte_length)
+                self.node("peer.close({ timeout: 0 }).catch(() => {}); await sent; r.bytes.fill(9)")
+            fill(target, source)
+
+        self.node("sent = peer.send(r = context.allocate(8 << 20)).catch(() => {})")
+        with mock.patch.object(HostMemory, "fill", give_up_first), self.fails("PEER_LOST"):
+            peer.receive(into=bytearray(8 * MIB), timeout=PATIENCE)
+        self.assertEqual(len(reads), 1)
 
     def test_nodes_death_ends_every_wait_and_leaves_views_readable(self):
         peer = self.meet(self.node)

@@ -76,3 +76,7 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
     if attachment.kind in ("host", target.kind):
         attachment.map(deadline)
     attachment.move(False, rest, inline, deadline)
+    if attachment.mapped is not None:
+        # A sender that gives the peer up may reuse its source at once, even amid our read.
+        deadline.grace()
+        connection.outbox.round_trip(deadline)

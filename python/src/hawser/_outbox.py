@@ -61,14 +61,17 @@ class Outbox:
 
     def flush(self, deadline: Deadline) -> None:
         with self._monitor:
-            self._monitor.check()
-            self._flushes += 1
-            ours, count = self._flushes, self._count
-            self._link.write(encode_packet(Packet.FLUSH, 0))
+            ours, count = self._ask_for_flush(), self._count
             # A peer may well close on our last message, before it has seen the flush.
             self._monitor.wait(
                 lambda: self._flushed >= ours or self.peer_received >= count, deadline
             )
+
+    def round_trip(self, deadline: Deadline) -> None:
+        """Returns only if the peer still held to the connection after this call began."""
+        with self._monitor:
+            ours = self._ask_for_flush()
+            self._monitor.wait(lambda: self._flushed >= ours, deadline)
 
     def on_credit(self, credit: int, _: memoryview) -> None:
         self._credit += credit
@@ -83,6 +86,12 @@ class Outbox:
         if id not in self._unfinished:
             raise violation("an answer to no message")
         self._unfinished.pop(id).append(decode_error(body) if body else None)
+
+    def _ask_for_flush(self) -> int:
+        self._monitor.check()
+        self._flushes += 1
+        self._link.write(encode_packet(Packet.FLUSH, 0))
+        return self._flushes
 
     def _await_credit(self, cost: int, deadline: Deadline) -> None:
         self._monitor.check()
