@@ -5,7 +5,7 @@ import { marked } from 'marked';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
-const pages = ['.', 'docs'].flatMap((folder) =>
+export const pages = ['.', 'docs'].flatMap((folder) =>
   readdirSync(join(root, folder))
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name)),
