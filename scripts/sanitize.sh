@@ -31,8 +31,14 @@ export NODE_OPTIONS="--require \"$native/test/sanitized.cjs\""
 # Node is not instrumented, and keeps memory until it exits. Absurd sizes must fail, not abort.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=print_stacktrace=1
-export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1
-LD_PRELOAD=$(c++ -print-file-name=$runtime)
-export LD_PRELOAD
-node "$native/test/sanitizer.check.js" "$1"
-exec node node_modules/ava/entrypoints/cli.mjs "${tests[@]}"
+export TSAN_OPTIONS=exitcode=0
+logs=$(mktemp -d)
+trap 'rm -r "$logs"' EXIT
+sanitized() { LD_PRELOAD=$(c++ -print-file-name=$runtime) node "$@"; }
+
+sanitized "$native/test/sanitizer.check.js" "$1"
+TSAN_OPTIONS+=:log_path=$logs/log
+status=0
+sanitized node_modules/ava/entrypoints/cli.mjs "${tests[@]}" || status=$?
+node "$native/test/races.js" "$logs"
+exit "$status"

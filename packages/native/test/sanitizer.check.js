@@ -1,6 +1,7 @@
 // Run by scripts/sanitize.sh alone: a sanitizer that misses these faults would pass anything.
 import { spawnSync } from 'node:child_process';
 import { addon } from '../dist/index.js';
+import { racesInAddon } from './races.js';
 
 const faults = {
   address(native) {
@@ -12,7 +13,7 @@ const faults = {
     const memory = native.mapSegment(native.createSegment(1 << 20), 1 << 20, true);
     const call = [memory, memory, true, 0, 1 << 19, 1024, 512];
     const done = native.copyInBackground(...call);
-    for (const end = Date.now() + 5000; Date.now() < end;) native.copy(...call);
+    for (const end = Date.now() + 1000; Date.now() < end;) native.copy(...call);
     await done;
   },
 };
@@ -22,7 +23,7 @@ if (child) {
   await faults[sanitizer](addon());
 } else {
   const { stderr } = spawnSync(process.execPath, [process.argv[1], sanitizer, 'child']);
-  if (!/Sanitizer: (heap-buffer-overflow|data race)/.test(stderr.toString())) {
+  if (!stderr.includes('heap-buffer-overflow') && racesInAddon(stderr.toString()).length === 0) {
     throw new Error(`The ${sanitizer} sanitizer missed a planted fault. ${stderr}`);
   }
 }

@@ -50,8 +50,9 @@ const traced = spawnSync('strace', ['true']).status === 0 ? test : test.skip;
 
 traced('small operations on shm make no system call (needs strace)', async (t) => {
   const log = join(folder(t), 'log');
-  // The collector and the compiler use memory and their threads, and some clocks need the kernel.
-  const prefix = ['strace', '-o', log, '-e', 'trace=!%memory,%clock,futex,getpid,sched_yield'];
+  // The collector and the compiler use memory, threads and signal masks. Some clocks need the kernel.
+  const ignored = '%memory,%clock,futex,getpid,sched_yield,rt_sigprocmask';
+  const prefix = ['strace', '-o', log, '-e', `trace=!${ignored}`];
   await start(t, smallOperations, { native, rounds: ROUNDS }, { prefix }).ended;
   const lines = readFileSync(log, 'utf8').split('\n');
   const [first, second] = ['"/first-mark"', '"/second-mark"'].map((mark) =>
