@@ -10,6 +10,7 @@ import { cellOf } from './words.js';
 /** What a put-with-signal does to its signal. */
 export type SignalOperation = 'set' | 'add';
 
+/** The arguments of a put with a signal. */
 export type SignalArguments = [
   dest: Memory,
   source: Memory,
