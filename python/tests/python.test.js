@@ -11,6 +11,7 @@ if (hasPython) {
     t.deepEqual({ status, stderr }, { status: 0, stderr: '' }));
   /** @type {{ name: string, skipped?: string, failure?: string }[]} */
   const outcomes = status === 0 ? JSON.parse(stdout) : [];
+  test('the Python tests were found', (t) => t.not(outcomes.length, 0));
   for (const { name, skipped, failure } of outcomes) {
     const title = name.replace(/^.*?\.(\w+)\.test_/, '$1: ').replaceAll('_', ' ');
     if (skipped) test.skip(`${title} (${skipped})`, () => {});
