@@ -1,9 +1,9 @@
 import { type Container, defineProvider, tokens } from '@hawser/core/provider';
 import { registerPlatform } from '@hawser/native';
+import { SynapseMemory } from './memory-kind.js';
 import { EfaProvider } from './provider.js';
 import { Session } from './session.js';
 import { settings } from './settings.js';
-import { SynapseMemory } from './synapse-memory.js';
 
 /** The transport over AWS EFA, and Gaudi memory. */
 export default defineProvider({
