@@ -11,7 +11,9 @@ function blamesAddon(stack) {
 }
 
 export function racesInAddon(log) {
-  return log.split(/^=+$/m).filter((report) => report.split('\n\n').some(blamesAddon));
+  // It sees neither libuv's close nor memfd_create, so it takes a reused number for a shared one.
+  const reports = log.split(/^=+$/m).filter((each) => !each.includes('is file descriptor'));
+  return reports.filter((report) => report.split('\n\n').some(blamesAddon));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
