@@ -19,6 +19,7 @@ export function flush(connection: Connection, options: WaitOptions | undefined):
     memoryBarrier();
     const failure = scheduler.takeFailure(index) ?? (delivered ? undefined : connection.error);
     if (failure !== undefined) throw failure;
+    await pacer.finish(0);
   });
 }
 

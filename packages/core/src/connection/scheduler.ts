@@ -145,11 +145,16 @@ export class Scheduler {
     };
     if (counted) this.running++;
     pacer.charge(2048);
+    const succeed = (value: unknown): void => {
+      operation.settle({ value });
+      this.unsettled.leave();
+      leave();
+    };
     operation.body().then(
       (value: unknown) => {
-        operation.settle({ value });
-        this.unsettled.leave();
-        leave();
+        // A body may need only microtasks, and a loop of such calls would never hear of a death.
+        if (pacer.overdue) void pacer.result.then(() => succeed(value));
+        else succeed(value);
       },
       (error: unknown) => {
         this.fail(
