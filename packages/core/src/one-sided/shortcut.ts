@@ -8,6 +8,7 @@ import { pacer } from '../progress/pacer.js';
 import type { Platform } from '../provider/platform.js';
 import {
   lengthOf,
+  lengthOfBytes,
   readSmall,
   SMALL_BYTES,
   smallBytes,
@@ -68,7 +69,7 @@ export class Shortcut {
       return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
     const plain = source instanceof Uint8Array;
     const word = plain ? 0 : wordBytes(source);
-    const length = plain ? source.length : word || lengthOf(source);
+    const length = plain ? lengthOfBytes(source) : word || lengthOf(source);
     if (!this.admits(offset, length, this.putLimit)) return undefined;
     if (plain) {
       if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);

@@ -3,6 +3,7 @@ import type { DeviceBlock, HostBlock } from '../memory/block.js';
 import type { Guard } from '../progress/cancellation.js';
 import type { Outcome, Plan } from '../provider/plan.js';
 import type { Pool } from './pipeline.js';
+import { lengthOfBytes } from './small-copy.js';
 
 /** Bytes that this thread can touch. */
 export type HostPlace = HostBlock | ViewPlace;
@@ -46,7 +47,7 @@ export class ViewPlace {
   }
 
   whole(): Uint8Array {
-    if (this.bytes.length === this.byteLength) return this.bytes;
+    if (lengthOfBytes(this.bytes) === this.byteLength) return this.bytes;
     throw invalid('A buffer was transferred, shrunk or freed while in use. Await the call first.');
   }
 

@@ -64,7 +64,9 @@ export function writeEight(target: DataView, offset: number, b: Uint8Array): boo
 /** The size of a typed array that is one word, such as a flag; 0 for any other view. */
 export function wordBytes(view: ArrayBufferView): number {
   const { length, BYTES_PER_ELEMENT: size } = view as Partial<Int32Array>;
-  return length === 1 && (size === 4 || size === 8) ? size : 0;
+  const isWord = length === 1 && (size === 4 || size === 8);
+  // See `lengthOfBytes`.
+  return isWord && (view as Int32Array)[0] !== undefined ? size : 0;
 }
 
 /** Stores such a word in one piece, in a third of the time that two `set`s take. False for a NaN. */
@@ -102,10 +104,18 @@ export function readSmall(
   else (target as TypedArray).set(scratchLike(target as TypedArray));
 }
 
+/**
+ * Once a view of a resizable buffer has passed through it, Node 20's optimised code gives a detached
+ * view the `length` that it used to have. A load of an element is not fooled.
+ */
+export function lengthOfBytes(bytes: Uint8Array): number {
+  return bytes[0] === undefined ? 0 : bytes.length;
+}
+
 /** 0 for a view whose buffer is gone, which a DataView would throw for. */
 export function lengthOf(view: ArrayBufferView): number {
   // V8 inlines `length`, but calls a getter for `byteLength`: a quarter of a small put's time.
-  if (view instanceof Uint8Array) return view.length;
+  if (view instanceof Uint8Array) return lengthOfBytes(view);
   try {
     return view.byteLength;
   } catch {

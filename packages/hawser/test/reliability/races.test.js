@@ -4,7 +4,7 @@ import { setImmediate as turn, setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import test from 'ava';
-import { code, opened, pair, warnings } from '../api/pair.js';
+import { attached, code, opened, pair, warnings } from '../api/pair.js';
 import { startWorker } from '../api/program.js';
 
 setFlagsFromString('--expose-gc');
@@ -84,3 +84,43 @@ test.serial("the kernel reads a worker's buffer for a peer, but never writes to 
   t.is(seen.toString(), 'rope');
   t.like(context.stats().transports.shm.protocols, { direct: 1, emulated: 1 });
 });
+
+test.serial(
+  'timers fire in a loop of calls that take the long way and wait for nothing',
+  async (t) => {
+    const { user, peer, back, remote } = await attached(t, 8, { transports: 'shm' });
+    const [source, { signal }] = [user.allocate(8), new AbortController()];
+    back.onMessage(0, () => {});
+    for (const call of [
+      () => peer.send(source),
+      () => remote.fetchAdd(0, 1, { signal }),
+      () => peer.flush({ signal }),
+    ]) {
+      let [fired, calls] = [false, 0];
+      setTimeout(() => (fired = true), 1);
+      while (!fired && calls++ < 20_000) await call();
+      t.true(calls < 20_000, String(call));
+    }
+  },
+);
+
+test.serial(
+  'a detached source is refused by code that has been optimised for resizable ones',
+  async (t) => {
+    const { remote } = await attached(t, 8, { transports: 'shm' });
+    for (const Type of [Uint8Array, Float64Array]) {
+      const resizable = new Type(
+        new ArrayBuffer(8, { maxByteLength: 8 }),
+        0,
+        8 / Type.BYTES_PER_ELEMENT,
+      );
+      const plain = new Type(new ArrayBuffer(8));
+      for (let round = 0; round < 30; round++) {
+        const gone = new Type(new ArrayBuffer(8));
+        structuredClone(gone.buffer, { transfer: [gone.buffer] });
+        for (let i = 0; i < 3000; i++) await remote.put(i % 2 === 0 ? resizable : plain);
+        await t.throwsAsync(remote.put(gone), code('INVALID_ARGUMENT'));
+      }
+    }
+  },
+);
