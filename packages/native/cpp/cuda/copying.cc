@@ -33,7 +33,7 @@ std::vector<Run> readRuns(const Napi::Array& list) {
 }
 
 // Each run takes so many (to, from, size) of the table.
-void readBatch(Batch& batch, std::vector<Run> runs, const Napi::Value& table) {
+void readBatch(Batch& batch, std::vector<Run>& runs, const Napi::Value& table) {
   const Bytes bytes = toBytes(table);
   require(reinterpret_cast<uintptr_t>(bytes.data) % alignof(double) == 0, "a table of doubles");
   const auto* row = reinterpret_cast<const double*>(bytes.data);
@@ -68,7 +68,7 @@ Napi::Value submit(const Call& call) {
   try {
     auto runs = readRuns(call[1].As<Napi::Array>());
     Batch& batch = queue->nextBatch();
-    readBatch(batch, std::move(runs), call[2]);
+    readBatch(batch, runs, call[2]);
     if (call[3].IsUndefined()) {
       queue->copy(batch);
     } else {
