@@ -1,4 +1,4 @@
-import { type Addon, addon, type Handle } from './addon.js';
+import { type Addon, addon, type Handle, type PlanArguments } from './addon.js';
 
 type Memory = Handle<'memory'>;
 type Device = Handle<'device'>;
@@ -67,6 +67,17 @@ export interface CudaAddon extends Addon {
     tiles?: number,
     threads?: number,
     targetIsResident?: boolean,
+  ): void;
+  /** The same for one plan, whose table it makes itself. */
+  cudaSubmitPlan(
+    queue: Queue,
+    kernel: Handle<'kernel'>,
+    tiles: number,
+    threads: number,
+    targetIsResident: boolean,
+    target: Memory,
+    source: Memory,
+    ...plan: PlanArguments
   ): void;
   /** How many more submissions have finished. If it throws, all that were in flight have failed. */
   cudaPoll(queue: Queue, spinMicroseconds: number): number;

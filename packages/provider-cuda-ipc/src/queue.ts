@@ -1,5 +1,5 @@
 import { Fifo, type Poller, type Progress } from '@hawser/core/provider';
-import { cudaAddon, type Handle } from '@hawser/native';
+import { cudaAddon, type Handle, planArguments } from '@hawser/native';
 import { launchShape, MAX_PIECE_BYTES } from './copy-kernel.js';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
@@ -144,13 +144,37 @@ export class Queue implements Poller {
     const before = this.calls;
     const limit = Math.min(before + CALLS_AT_ONCE, MAX_CALLS);
     while (this.waiting.size > 0 && this.calls < limit && this.inFlight.size < MAX_SUBMISSIONS) {
-      this.submit(limit - this.calls);
+      if (!this.launchPlan()) this.submit(limit - this.calls);
     }
     return this.calls > before;
   }
 
+  /** Pages with nothing to share a launch with skip the rows, which take 25 µs for 4,096. */
+  private launchPlan(): boolean {
+    const job = this.waiting.peek()!;
+    const { kernel, target, source, resident } = job;
+    if (kernel === undefined || this.waiting.size > 1) return false;
+    const plan = job.cursor.takeWhole(MAX_LAUNCH_PIECES, MAX_PIECE_BYTES);
+    if (plan === undefined) return false;
+    this.waiting.shift();
+    const { tiles, threads } = launchShape(plan.count, plan.count * plan.pieceBytes);
+    this.issue([job], plan.count, () =>
+      this.native.cudaSubmitPlan(
+        this.handle,
+        kernel,
+        tiles,
+        threads,
+        resident,
+        target,
+        source,
+        ...planArguments(plan),
+      ),
+    );
+    return true;
+  }
+
   private submit(maxCalls: number): void {
-    const { native, waiting, services } = this;
+    const { native, waiting } = this;
     const rows = (scratch ??= new Rows(MAX_LAUNCH_PIECES));
     const { kernel } = waiting.peek()!;
     const jobs: Job[] = [];
@@ -166,17 +190,25 @@ export class Queue implements Poller {
       if (job.cursor.done) waiting.shift();
     } while (kernel && rows.count < rows.capacity && waiting.peek()?.kernel === kernel);
 
-    const calls = kernel ? 1 : rows.count;
+    const { tiles, threads } = launchShape(rows.count, rows.bytes);
+    this.issue(jobs, rows.count, () =>
+      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads, job.resident),
+    );
+  }
+
+  private issue(jobs: readonly Job[], pieces: number, call: () => void): void {
+    const { services } = this;
+    const { kernel, cursor } = jobs.at(-1)!;
+    const calls = kernel ? 1 : pieces;
     const range = services.tracer.start(kernel ? 'hawser launch' : 'hawser copy');
-    const submission = { jobs, lastEnds: job.cursor.done, calls, range };
+    const submission = { jobs, lastEnds: cursor.done, calls, range };
     try {
-      const { tiles, threads } = launchShape(rows.count, rows.bytes);
-      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads, job.resident);
+      call();
       this.inFlight.push(submission);
       this.calls += calls;
       this.kernel ??= kernel;
       services.counters[kernel ? 'launches' : 'copies'] += calls;
-      if (kernel) services.counters.launchedPieces += rows.count;
+      if (kernel) services.counters.launchedPieces += pieces;
     } catch (error) {
       this.fail(submission, error);
     }

@@ -15,6 +15,20 @@ export class Cursor {
   get done(): boolean {
     return this.plan === this.plans.length;
   }
+
+  /** Takes all that there is, if that is one plan of several pieces, not begun and within these limits. */
+  takeWhole(maxPieces: number, maxBytes: number): Plan | undefined {
+    const plan = this.plans[0]!;
+    const untouched = this.plans.length === 1 && this.piece === 0 && this.byte === 0;
+    if (!untouched || plan.count === 1 || plan.count > maxPieces || plan.pieceBytes > maxBytes)
+      return undefined;
+    this.plan++;
+    return {
+      ...plan,
+      targetOffset: plan.targetOffset + this.targetOffset,
+      sourceOffset: plan.sourceOffset + this.sourceOffset,
+    };
+  }
 }
 
 /** The table of one submission: (to, from, size) for each piece. */

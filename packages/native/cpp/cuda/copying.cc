@@ -1,6 +1,7 @@
 // Queues, as JavaScript sees them.
 #include "binding/background.h"
 #include "binding/exports.h"
+#include "copy/plan.h"
 #include "cuda/queue.h"
 
 namespace hawser::cuda {
@@ -15,6 +16,8 @@ Napi::Value loadKernel(const Call& call) {
 Napi::Value createQueue(const Call& call) {
   return toHandle(call.Env(), std::make_shared<Queue>(fromHandle<Device>(call[0])));
 }
+
+constexpr size_t kMaxPlanPieces = size_t{1} << 20;
 
 struct Run {
   std::shared_ptr<GpuMemory> target;
@@ -61,26 +64,63 @@ void readBatch(Batch& batch, std::vector<Run>& runs, const Napi::Value& table) {
   require(!batch.pieces.empty(), "something to copy");
 }
 
-// (queue, runs, rows), then (kernel, tiles, threads, resident) for a launch. A failure leaves no
-// copy running.
-Napi::Value submit(const Call& call) {
+// (target, source, ...plan). The plan has checked that its pieces lie inside.
+void readPlan(Batch& batch, const Call& call, size_t first) {
+  auto target = fromHandle<GpuMemory>(call[first]);
+  auto source = fromHandle<GpuMemory>(call[first + 1]);
+  const Plan plan(call, first + 2, target->size, source->size);
+  require(plan.count <= kMaxPlanPieces, "no more pieces than one launch takes");
+  const Pointer to = target->address;
+  const Pointer from = source->address;
+  batch.pieces.resize(plan.count);
+  for (size_t i = 0; i < plan.count; i++) {
+    batch.pieces[i] = {to + plan.start(plan.target, i), from + plan.start(plan.source, i),
+                       plan.pieceBytes};
+  }
+  batch.held.push_back(std::move(target));
+  batch.held.push_back(std::move(source));
+}
+
+Launch readLaunch(const Call& call, size_t first) {
+  return {fromHandle<Kernel>(call[first]), static_cast<unsigned>(toSize(call[first + 1])),
+          static_cast<unsigned>(toSize(call[first + 2])), toFlag(call[first + 3])};
+}
+
+// A failure leaves no copy running.
+template <typename Start>
+Napi::Value onQueue(const Call& call, Start start) {
   const auto queue = fromHandle<Queue>(call[0]);
   try {
-    auto runs = readRuns(call[1].As<Napi::Array>());
-    Batch& batch = queue->nextBatch();
-    readBatch(batch, runs, call[2]);
-    if (call[3].IsUndefined()) {
-      queue->copy(batch);
-    } else {
-      queue->launch(batch, {fromHandle<Kernel>(call[3]), static_cast<unsigned>(toSize(call[4])),
-                            static_cast<unsigned>(toSize(call[5])), toFlag(call[6])});
-    }
+    start(*queue);
   } catch (...) {
     queue->drain();
     queue->nextBatch();
     throw;
   }
   return {};
+}
+
+// (queue, runs, rows), then (kernel, tiles, threads, resident) for a launch.
+Napi::Value submit(const Call& call) {
+  return onQueue(call, [&call](Queue& queue) {
+    auto runs = readRuns(call[1].As<Napi::Array>());
+    Batch& batch = queue.nextBatch();
+    readBatch(batch, runs, call[2]);
+    if (call[3].IsUndefined()) {
+      queue.copy(batch);
+    } else {
+      queue.launch(batch, readLaunch(call, 3));
+    }
+  });
+}
+
+// (queue, kernel, tiles, threads, resident, target, source, ...plan)
+Napi::Value submitPlan(const Call& call) {
+  return onQueue(call, [&call](Queue& queue) {
+    Batch& batch = queue.nextBatch();
+    readPlan(batch, call, 5);
+    queue.launch(batch, readLaunch(call, 1));
+  });
 }
 
 Napi::Value poll(const Call& call) {
@@ -99,6 +139,7 @@ const Exports kCopying([](Napi::Object exports) {
   define<loadKernel>(exports, "cudaLoadKernel");
   define<createQueue>(exports, "cudaCreateQueue");
   define<submit>(exports, "cudaSubmit");
+  define<submitPlan>(exports, "cudaSubmitPlan");
   define<poll>(exports, "cudaPoll");
   define<waitForQueue>(exports, "cudaWaitForQueue");
 });
