@@ -47,6 +47,15 @@ export function sourceFor(place: Place, dest: Memory, source: Memory): Memory {
   return recast && ArrayBuffer.isView(source) ? bytesOf(source) : source;
 }
 
+/** A flag, as a rule, so somebody waits for it. The destination's type vouches for the source's. */
+function isOneElement(place: Place, dest: Memory, source: Memory | undefined): boolean {
+  return (
+    (source as Partial<TypedArray> | undefined)?.length === 1 &&
+    source!.constructor === dest.constructor &&
+    place.byteLength > 0
+  );
+}
+
 export function put(
   parts: Parts,
   dest: Memory,
@@ -56,7 +65,7 @@ export function put(
 ): Promise<void> {
   checkOpen(parts);
   const place = parts.objects.locate(dest, 'The destination');
-  const data = sourceFor(place, dest, source);
+  const data = isOneElement(place, dest, source) ? source : sourceFor(place, dest, source);
   const { segment, offset } = place;
   return (
     parts.completion.use(parts.links.to(rank)).ready(segment)?.put(data, offset, options) ??
