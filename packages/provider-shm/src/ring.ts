@@ -21,7 +21,7 @@ const ORDERED = process.arch === 'x64';
 export const ringBytes = (wanted: number): number => wanted - (wanted % 4096);
 
 /** An eighth may be unreported, and what is free may lie in two parts. This always fits one. */
-export const maxPacketBytes = (size: number): number => size / 8;
+export const maxPacketBytes = (size: number): number => size / 4;
 
 function corrupt(): HawserError {
   return new HawserError('HAWSER_PROTOCOL', "The peer's ring is corrupt, so it was disconnected.");

@@ -6,10 +6,10 @@ export const MAX_RING_BYTES = 16 << 20;
 export const settings = {
   ringSize: {
     type: 'size',
-    default: 512 << 10,
+    default: 1 << 20,
     min: MIN_RING_BYTES,
     max: MAX_RING_BYTES,
-    help: "The size of the ring that each peer's packets arrive in. A packet takes up to an eighth of it.",
+    help: "The size of the ring that each peer's packets arrive in. A packet takes up to a quarter of it.",
   },
   crossMemoryAttach: {
     type: 'boolean',
