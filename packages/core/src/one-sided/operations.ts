@@ -13,6 +13,7 @@ import {
   show,
   type TransferOptions,
 } from '../transfer/arguments.js';
+import { recycleIndices } from '../transfer/index-copies.js';
 import type { Layout } from '../transfer/layouts.js';
 import { spanOf } from '../transfer/places.js';
 import type { Outgoing } from '../protocols/outbox.js';
@@ -86,6 +87,7 @@ export function transfer(
         connection.board.wakeWatcher();
       }
       way.tally.count(byteLength);
+      if (plans.length === 1) recycleIndices(plans[0]!);
       if (notice !== undefined)
         connection.scheduler.follow(operation, connection.sending(notice, undefined));
     },

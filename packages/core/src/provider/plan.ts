@@ -3,7 +3,7 @@
  * or at `offset + i * pieceBytes` where there is no table. A contiguous copy is one piece.
  *
  * Offsets count from the start of an allocation. Core has checked the bounds, the plan is never
- * empty, and its tables do not change.
+ * empty, and its tables do not change until the operation is over.
  */
 export interface Plan {
   /** How many pieces there are. */

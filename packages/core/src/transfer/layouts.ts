@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import { invalid } from '../errors.js';
 import type { Plan } from '../provider/plan.js';
 import { checkRange, checkSize, outOfRange, show } from './arguments.js';
+import { copyIndices } from './index-copies.js';
 import { contiguous } from './plans.js';
 
 /** Page `from[i]` of the source goes to page `to[i]` of the destination. */
@@ -75,8 +76,8 @@ export function pagesLayout(pages: unknown, targetSize: number, sourceSize: numb
     throw invalid(`from has ${count} indices and to has ${to.length}; they must pair up.`);
   }
   if (count === 0) return { byteLength: 0, plans: [] };
-  const sourcePages = from.slice();
-  const targetPages = to.slice();
+  const sourcePages = copyIndices(from, count);
+  const targetPages = copyIndices(to, count);
   checkPages(sourcePages, 'from', pieceBytes, sourceSize, SOURCE);
   checkPages(targetPages, 'to', pieceBytes, targetSize, DESTINATION);
   return {
