@@ -5,6 +5,7 @@ import {
   type Iface,
   type PeerLink,
   type Progress,
+  type Thresholds,
 } from '@hawser/core/provider';
 import { ShmEndpoint } from './endpoint.js';
 import { ShmDomain } from './memory-domain.js';
@@ -27,6 +28,11 @@ export class ShmIface implements Iface {
       packets: { maxBytes: maxPacketBytes(this.ringBytes), immediate: true },
       transfers: { local: ['host'], maps: true },
     };
+  }
+
+  /** In a sweep, one packet beat several at every size, and reading a region beat both from 64 KiB. */
+  thresholds(kind: string): Partial<Thresholds> {
+    return kind === 'host' ? { maxEager: 256 << 10, minRead: 64 << 10 } : {};
   }
 
   createEndpoint(link: PeerLink): Endpoint {

@@ -4,6 +4,7 @@ import {
   type Iface,
   type PeerLink,
   type Progress,
+  type Thresholds,
   toHawserError,
 } from '@hawser/core/provider';
 import { Buffers } from './buffers.js';
@@ -23,6 +24,11 @@ export class TcpIface implements Iface {
     private readonly progress: Progress,
     private readonly settings: TcpSettings,
   ) {}
+
+  /** In a sweep, one packet was three times as fast as several, up to where long messages begin. */
+  thresholds(): Partial<Thresholds> {
+    return { maxEager: 256 << 10 };
+  }
 
   async createEndpoint(link: PeerLink): Promise<Endpoint> {
     const origin = this.network.originOf(link.socket);
