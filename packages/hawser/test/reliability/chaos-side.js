@@ -102,7 +102,10 @@ async function clear(codes) {
   expectOnly(await traffic.clear(), codes);
   await Promise.all([peer.close(), lent?.free()]);
   assert.equal(context.stats().regions, 1);
-  return { steps: traffic.steps, closedAt };
+  const { steps } = traffic;
+  // Its buffers vary with the seed by megabytes, which a soak would take for a leak.
+  traffic = undefined;
+  return { steps, closedAt };
 }
 
 function expectOnly(errors, codes) {
