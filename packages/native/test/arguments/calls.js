@@ -67,6 +67,7 @@ const cuda = {
     const rows = Float64Array.of(0, 0, 8, 8, 8, 8);
     return [s.queue, [s.gpuMemory, s.pinned, 2], rows, s.kernel, 1, 32, false];
   },
+  cudaSubmitPlan: (s) => [s.queue, s.kernel, 1, 32, false, s.gpuMemory, s.pinned, ...plan()],
   cudaPoll: (s) => [s.queue, 0],
   cudaWaitForQueue: (s) => [s.queue],
   cudaMarkStream: (s) => [s.device, trusted(0n)],
