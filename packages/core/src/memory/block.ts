@@ -65,6 +65,11 @@ export class HostBlock extends Counted<HostAllocation> {
     this.fitsOneView = allocation.byteLength <= constants.MAX_LENGTH;
   }
 
+  /** Whether a transport may keep its views across turns: `abandon` will not detach them. */
+  get lendable(): boolean {
+    return this.pool !== undefined || !(this.allocation instanceof HeapAllocation);
+  }
+
   whole(): Uint8Array | undefined {
     if (!this.fitsOneView) return undefined;
     return (this.windows[0] ??= this.allocation.openView(0, this.allocation.byteLength));

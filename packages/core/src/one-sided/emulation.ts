@@ -12,7 +12,7 @@ import type { Plan } from '../provider/plan.js';
 import type { Copier } from '../transfer/copier.js';
 import { stagingPool } from '../transfer/mover.js';
 import { pipeline, type Pool } from '../transfer/pipeline.js';
-import { type HostPlace, isHost, type Port, ViewPlace } from '../transfer/places.js';
+import { type HostPlace, isHost, isLendable, type Port, ViewPlace } from '../transfer/places.js';
 import { chunks, gathering, scattering, sizeOf } from '../transfer/plans.js';
 import { decodeWord, encodeAtomic, encodeExtent, EXTENT_BYTES, MAX_REQUESTS } from './requests.js';
 
@@ -130,7 +130,7 @@ export class Emulation {
         this.copier.copyNow(new ViewPlace(gathered), source, gathering(plan));
       }
       const payload = gathered ?? source.part(plan.sourceOffset, size);
-      return this.lane.send(Packet.put, id, payload, extent, !!gathered || source.sort === 'host');
+      return this.lane.send(Packet.put, id, payload, extent, !!gathered || isLendable(source));
     };
     return this.request({ guard, cost: size, replyBytes: 0, send });
   }
@@ -144,7 +144,7 @@ export class Emulation {
       guard,
       cost: size,
       replyBytes: size,
-      place: target.sort === 'host' && plan.targetPages === undefined ? place : undefined,
+      place: isLendable(target) && plan.targetPages === undefined ? place : undefined,
       send: (id) => this.lane.send(Packet.get, id, NO_BYTES, extent),
       onReply: (bytes) => this.copier.copyNow(target, new ViewPlace(bytes), scattering(plan)),
     });

@@ -16,7 +16,7 @@ import type { Landing } from '../provider/peer-link.js';
 import type { Plan } from '../provider/plan.js';
 import type { Services } from '../services.js';
 import { outOfRange } from '../transfer/arguments.js';
-import { isHost, ViewPlace } from '../transfer/places.js';
+import { isHost, isLendable, ViewPlace } from '../transfer/places.js';
 import { contiguous, planOf } from '../transfer/plans.js';
 import { type Exposure, readOnly, staleKey } from './exposure.js';
 import {
@@ -80,7 +80,7 @@ export class Responder {
     if (exposure?.access !== 'read-write' || this.unanswered >= MAX_REQUESTS) return undefined;
     const { offset, byteLength } = put!;
     const { place, offset: base, byteLength: size } = exposure.span;
-    if (place.sort !== 'host' || offset + byteLength > size) return undefined;
+    if (!isLendable(place) || offset + byteLength > size) return undefined;
     this.admit(exposure);
     return {
       skip: EXTENT_BYTES,
@@ -171,7 +171,7 @@ export class Responder {
       if (reply instanceof Uint8Array) return lane.send(Packet.reply, id, reply, undefined, true);
       if (typeof reply !== 'function') return lane.send(Packet.refusal, id, encodeError(reply));
       // The exposure's block is held until the peer lets go, which is after it has this reply.
-      const lent = exposure!.span.place.sort === 'host' && !lane.immediate;
+      const lent = isLendable(exposure!.span.place) && !lane.immediate;
       exposure!.lent ||= lent;
       try {
         return lane.send(Packet.reply, id, reply(), undefined, lent);

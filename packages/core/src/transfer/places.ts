@@ -115,3 +115,7 @@ export function isHost(place: Place): place is HostPlace {
 export function spanOf(bytes: Uint8Array): Span<ViewPlace> {
   return { place: new ViewPlace(bytes), offset: 0, byteLength: bytes.length };
 }
+
+export function isLendable(place: Place): place is HostBlock {
+  return place.sort === 'host' && place.lendable;
+}
