@@ -38,7 +38,10 @@ async function attempt(name, label, change) {
   }
 }
 
-const choices = fc.array(fc.tuple(fc.nat(), fc.nat(junk.length - 1)), { minLength: 2, maxLength: 2 });
+const choices = fc.array(fc.tuple(fc.nat(), fc.nat(junk.length - 1)), {
+  minLength: 2,
+  maxLength: 2,
+});
 
 for (const name of process.argv.slice(2)) {
   let positions;
@@ -60,8 +63,7 @@ for (const name of process.argv.slice(2)) {
   if (positions.length < 2) continue;
   for (const pairs of fc.sample(choices, { seed, numRuns: runs(10) })) {
     await attempt(name, JSON.stringify(pairs), (args, open, stage) => {
-      for (const [at, index] of pairs)
-        args[open[at % open.length]] = junk[index](stage);
+      for (const [at, index] of pairs) args[open[at % open.length]] = junk[index](stage);
     });
   }
 }
