@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
 import { inside, ip, makeTwoHosts, obstacle } from '../../../../test/namespaces.js';
-import { standIn } from '../../../provider-efa/test/libraries.js';
+import { libraries, standIn } from '../../../provider-efa/test/libraries.js';
 import { hire } from './actor.js';
 import { firstSeed, full } from './effort.js';
 import { subjects } from './subjects.js';
@@ -14,7 +14,8 @@ const place = { host: '10.9.0.1', port: 7000 };
 
 async function twoHosts(t, subject, seed) {
   const names = makeTwoHosts();
-  const hosts = names.map((name) => hire(t, 'chaos-side', { prefix: inside(name) }));
+  const { env } = subject;
+  const hosts = names.map((name) => hire(t, 'chaos-side', { env, prefix: inside(name) }));
   const both = (name, input) => Promise.all(hosts.map((host, i) => host.call(name, input?.(i))));
   await both('begin', (side) => ({ subject, seed, place: side === 0 && place }));
   async function start(round) {
@@ -30,6 +31,9 @@ const cases = {
   tcp: { ...subjects.tcp, options: { settings: { tcp } } },
   'efa on the stand-in': {
     ...subjects['efa on the stand-in'],
+    // Not 1.17, which can crash here: see docs/efa.md.
+    env: libraries.second.env,
+    unavailable: libraries.second.unavailable,
     options: { transports: 'efa,tcp', settings: { ...standIn('wire').settings, tcp } },
   },
 };
