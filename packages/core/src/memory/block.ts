@@ -54,6 +54,8 @@ const WINDOW_STEP = 2 ** 30;
 export class HostBlock extends Counted<HostAllocation> {
   readonly sort = 'host';
   private readonly fitsOneView: boolean;
+  /** The allocation, if it is a region's and all its views share one buffer. */
+  private readonly detachable: HeapAllocation | undefined;
   private windows: (Uint8Array | undefined)[] = [];
 
   constructor(
@@ -63,11 +65,12 @@ export class HostBlock extends Counted<HostAllocation> {
   ) {
     super(allocation);
     this.fitsOneView = allocation.byteLength <= constants.MAX_LENGTH;
+    if (pool === undefined && allocation instanceof HeapAllocation) this.detachable = allocation;
   }
 
   /** Whether a transport may keep its views across turns: `abandon` will not detach them. */
   get lendable(): boolean {
-    return this.pool !== undefined || !(this.allocation instanceof HeapAllocation);
+    return this.detachable === undefined;
   }
 
   whole(): Uint8Array | undefined {
@@ -87,8 +90,8 @@ export class HostBlock extends Counted<HostAllocation> {
 
   /** Its region is freed. Where views share one buffer, only this gives them length 0. */
   abandon(): void {
-    if (!(this.allocation instanceof HeapAllocation)) return;
-    this.allocation.moveOut();
+    if (this.detachable === undefined) return;
+    this.detachable.moveOut();
     this.windows = [];
   }
 
