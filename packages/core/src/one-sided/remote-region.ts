@@ -71,6 +71,15 @@ export class RemoteRegion implements AsyncDisposable {
     );
   }
 
+  /**
+   * Does a `put` only if it can be over within this call, as a short one into shared memory can, and
+   * says whether it did. It never throws: after false nothing was written, and `put` does the work or
+   * tells what is wrong.
+   */
+  tryPut(source: Data, offset = 0): boolean {
+    return this.shortcut?.put(source, offset) !== undefined;
+  }
+
   /** Fills the target from `offset` on. */
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     return (

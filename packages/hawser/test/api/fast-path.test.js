@@ -82,6 +82,37 @@ test('a put of 8 bytes keeps every bit, whatever they would mean as a double', a
   t.deepEqual([...wrong], []);
 });
 
+test('tryPut has written when it says so, and otherwise writes nothing', async (t) => {
+  const ones = (length) => Buffer.alloc(length, 1);
+  const { region, remote, peer } = await attached(t, 1 << 20, { transports: 'shm' });
+  const key = region.export();
+  const [revoked, readOnly] = [
+    await peer.attach(key),
+    await peer.attach(region.export({ access: 'read' })),
+  ];
+  await region.revoke(key);
+  const overTcp = await attached(t, 8, { transports: 'tcp' });
+  const refusals = [
+    remote.tryPut(ones(1 << 20)),
+    remote.tryPut(ones(8), (1 << 20) - 7),
+    remote.tryPut(ones(8), -1),
+    remote.tryPut('text'),
+    revoked.tryPut(ones(8)),
+    readOnly.tryPut(ones(8)),
+    overTcp.remote.tryPut(ones(8)),
+  ];
+  t.deepEqual(new Set(refusals), new Set([false]));
+  await Promise.all([peer.flush(), overTcp.peer.flush()]);
+  t.false(region.bytes.includes(1) || overTcp.region.bytes.includes(1));
+
+  void remote.put(Buffer.alloc(1 << 20));
+  peer.fence();
+  t.false(remote.tryPut(ones(2), 1), 'it does not pass a fence');
+  await peer.flush();
+  t.true(remote.tryPut(ones(2), 1));
+  t.deepEqual([...region.bytes.subarray(0, 4)], [0, 1, 1, 0]);
+});
+
 test('timers fire while awaited small puts run without a break', async (t) => {
   const { owner, peer } = await pair(t);
   const remote = await peer.attach(owner.allocate(8).export());

@@ -22,9 +22,6 @@ export type SignalArguments = [
   options?: TransferOptions,
 ];
 
-/** Only puts that have finished on the spot share a promise, so one that comes twice tells of that. */
-let lastPut: Promise<void> | undefined;
-
 function updateFor(operation: unknown): Update {
   if (operation === 'set') return 'swap';
   if (operation === 'add') return 'fetchAdd';
@@ -58,9 +55,8 @@ export function putSignal(
   const plain = options === undefined && place.segment.onHost && ArrayBuffer.isView(data);
   const [target, remote] = [link.ready(place.segment), link.ready(cell.segment)];
   if (plain && target !== undefined && remote !== undefined) {
+    if (target.tryPut(data, place.offset)) return signal(remote).then(ignore);
     const written = target.put(data, place.offset);
-    if (written === lastPut) return signal(remote).then(() => written);
-    lastPut = written;
     written.catch(ignore);
     // It may yet fail, as when its source is transferred, and a failed put must not signal.
     return link.later(() => written.then(() => remote), signal).then(ignore);
