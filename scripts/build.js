@@ -4,6 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { bundlePackages } from './bundle.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -40,6 +41,7 @@ run('node_modules/.bin/tsc', [
   '--build',
   process.argv.includes('--packages') ? 'packages/hawser' : '.',
 ]);
+await bundlePackages();
 if (process.argv.includes('--fakes')) {
   const fakes = 'packages/native/test/fakes';
   run('cmake', ['-S', fakes, '-B', `${fakes}/build`]);

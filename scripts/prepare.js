@@ -3,20 +3,17 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { filesOf } from './bundle.js';
 
-/** Goes by the sources, since tsc leaves the output of a deleted file behind. */
 function copyCompiled(folder, target) {
-  const sources = readdirSync(join(folder, 'src'), { recursive: true, encoding: 'utf8' });
-  for (const source of sources.filter((name) => name.endsWith('.ts'))) {
-    mkdirSync(dirname(join(target, source)), { recursive: true });
-    for (const name of ['.js', '.d.ts'].map((ending) => source.replace(/\.ts$/, ending))) {
-      const text = readFileSync(join(folder, 'dist', name), 'utf8');
-      writeFileSync(join(target, name), text.replace(/^\/\/# sourceMappingURL=.*/m, ''));
-    }
+  for (const name of filesOf(folder)) {
+    mkdirSync(dirname(join(target, name)), { recursive: true });
+    const text = readFileSync(join(folder, 'dist', name), 'utf8');
+    writeFileSync(join(target, name), text.replace(/^\/\/# sourceMappingURL=.*/gm, ''));
   }
 }
 
-function bundle(folder) {
+function embed(folder) {
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   // With no dependencies listed, npm leaves the copy alone when it prunes or dedupes.
   const { name, version, license, type, exports, binary } = manifest;
@@ -41,7 +38,7 @@ if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
   rmSync('dist', { recursive: true, force: true });
   copyCompiled('packages/hawser', 'dist');
   cpSync('packages/hawser/config.schema.json', 'config.schema.json');
-  for (const name of readdirSync('packages')) if (name !== 'hawser') bundle(join('packages', name));
+  for (const name of readdirSync('packages')) if (name !== 'hawser') embed(join('packages', name));
   for (const path of ['build/Release/hawser.node', 'cpp', 'CMakeLists.txt']) {
     const target = join('dist/node_modules/@hawser/native', path);
     cpSync(join('packages/native', path), target, { recursive: true });

@@ -1,5 +1,5 @@
-import 'reflect-metadata';
-import { container as root, type DependencyContainer, type InjectionToken } from 'tsyringe';
+import type { DependencyContainer, InjectionToken } from 'tsyringe';
+import { rootContainer } from './commonjs.js';
 import type { Configuration, ConfiguredProvider } from './config/configuration.js';
 import { toHawserError } from './errors.js';
 import type { Downgrades } from './observe/downgrades.js';
@@ -19,7 +19,7 @@ interface Part {
  * a part is; the services that any of them supplies are then lifted up for all to resolve.
  */
 export class Wiring {
-  private readonly container = root.createChildContainer();
+  private readonly container = rootContainer.createChildContainer();
   readonly parts: readonly Part[];
   readonly platform: Platform | undefined;
   readonly network: Network | undefined;

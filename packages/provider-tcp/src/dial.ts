@@ -1,4 +1,4 @@
-import net from 'node:net';
+import type net from 'node:net';
 import { toHawserError } from '@hawser/core/provider';
 import { encodePreamble, findMismatch, type Preamble, PREAMBLE_BYTES } from './preamble.js';
 import type { TcpSettings } from './settings.js';
@@ -11,7 +11,8 @@ export interface Place {
 }
 
 export function describe({ host, port }: Place): string {
-  return net.isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+  // `net.isIPv6` takes 4 ms to compile its pattern, in every process.
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
 /**

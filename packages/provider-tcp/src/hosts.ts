@@ -31,7 +31,7 @@ export function chooseAddresses(
   const barred = patterns.filter((pattern) => pattern.startsWith('^')).map(toTest);
   const allowed = all
     .filter((entry) => !barred.some((matches) => matches(entry)))
-    .sort((a, b) => net.isIP(a.address) - net.isIP(b.address));
+    .sort((a, b) => Number(net.isIPv4(b.address)) - Number(net.isIPv4(a.address)));
 
   if (wanted.length === 0) {
     const routable = allowed.filter((entry) => entry.kind === 'ordinary' && !isLinkLocal(entry));

@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import { distance } from '../commonjs.js';
 import type { ProviderDefinition } from '../provider/define.js';
 
 /** Makes `maxEager`, `max_eager` and `MAX-EAGER` the same name. */

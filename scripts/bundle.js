@@ -1,0 +1,111 @@
+// Turns what tsc wrote to each package's dist/.compiled into its dist. Node takes about half a
+// millisecond to load a module, so all that a package's index needs is joined in dist/bundle.js.
+// Each source file keeps a module of its name, which re-exports from the bundle if its code is
+// there. So a class exists once, by whichever path it is imported.
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const BUNDLE = 'bundle.js';
+
+const read = (path) => readFileSync(path, 'utf8');
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const quote = JSON.stringify;
+
+/** Goes by the sources, since tsc leaves the output of a deleted file behind. */
+function modulesOf(folder) {
+  return readdirSync(join(folder, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => name.replace(/ts$/, 'js'));
+}
+
+/** The code and declarations in a package's dist. */
+export function filesOf(folder) {
+  return [BUNDLE, ...modulesOf(folder).flatMap((name) => [name, name.replace(/js$/, 'd.ts')])];
+}
+
+/**
+ * Supplies an entry that exports everything from the index and from all that it imports.
+ * @param {string} compiled
+ * @param {Map<string, [name: string, inBundle: string][]>} joined Is filled with each one's exports.
+ * @returns {import('rollup').Plugin}
+ */
+function everything(compiled, joined) {
+  const fromBundle = (path) => `./${relative(compiled, path)}`;
+  return {
+    name: 'everything',
+    resolveId: (id) => (id === BUNDLE ? id : null),
+    async load(id) {
+      if (id !== BUNDLE) return { code: read(id), map: read(`${id}.map`) };
+      const paths = new Set([join(compiled, 'index.js')]);
+      const lines = [];
+      for (const path of paths) {
+        const { exports, importedIds } = await this.load({ id: path, resolveDependencies: true });
+        if (exports.includes('*')) this.error(`${path} must name its exports, in place of *.`);
+        importedIds.filter(isAbsolute).forEach((next) => paths.add(next));
+        const names = exports.map((name) => [name, `${name}_${joined.size}`]);
+        joined.set(relative(compiled, path), names);
+        lines.push(`export { ${names.map((pair) => pair.join(' as '))} } from ${quote(path)};`);
+      }
+      return lines.join('\n');
+    },
+    // What a module imports on demand stays outside, and is found from the module's own place.
+    resolveDynamicImport: (id, importer) =>
+      typeof id === 'string' && id.startsWith('.')
+        ? { id: fromBundle(resolve(dirname(importer), id)), external: true }
+        : null,
+    resolveImportMeta: (property, { moduleId }) =>
+      property === 'url' ? `new URL(${quote(fromBundle(moduleId))}, import.meta.url).href` : null,
+  };
+}
+
+// `tsc --build` used to be a whole build. Whoever still relies on that must not run old code.
+const GUARD = `{
+  const age = (path) => process.getBuiltinModule('node:fs').statSync(new URL(path, import.meta.url), { throwIfNoEntry: false })?.mtimeMs;
+  if (age('.compiled/.tsbuildinfo') > age('${BUNDLE}')) throw new Error('tsc alone no longer updates dist. Run node scripts/build.js in its place.');
+}`;
+
+async function bundle(folder) {
+  const { rollup } = await import('rollup');
+  const dist = resolve(folder, 'dist');
+  const compiled = join(dist, '.compiled');
+  const joined = new Map();
+  const build = await rollup({
+    input: BUNDLE,
+    external: (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id),
+    makeAbsoluteExternalsRelative: false,
+    plugins: [everything(compiled, joined)],
+    treeshake: false,
+    onwarn({ code, message }) {
+      if (code !== 'CIRCULAR_DEPENDENCY') throw new Error(message);
+    },
+  });
+
+  for (const name of modulesOf(folder)) {
+    const path = join(dist, name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (joined.has(name)) {
+      const list = joined.get(name).map(([own, inBundle]) => `${inBundle} as ${own}`);
+      const way = `./${relative(dirname(name), BUNDLE)}`;
+      writeFileSync(path, `export { ${list.join(', ')} } from ${quote(way)};\n`);
+    } else {
+      const map = JSON.parse(read(join(compiled, `${name}.map`)));
+      const sources = map.sources.map((source) => source.replace('../', ''));
+      writeFileSync(`${path}.map`, JSON.stringify({ ...map, sources }));
+      writeFileSync(path, read(join(compiled, name)));
+    }
+  }
+  // This is written last, since its age says whether the rest is current.
+  const file = join(dist, BUNDLE);
+  await build.write({ file, sourcemap: true, sourcemapExcludeSources: true, banner: GUARD });
+}
+
+/** Bundles each package that tsc has compiled since it was last bundled. */
+export async function bundlePackages() {
+  const script = modified(fileURLToPath(import.meta.url));
+  for (const name of readdirSync('packages')) {
+    const folder = join('packages', name);
+    const compiled = modified(join(folder, 'dist/.compiled/.tsbuildinfo'));
+    if (Math.max(compiled, script) >= modified(join(folder, 'dist', BUNDLE))) await bundle(folder);
+  }
+}
