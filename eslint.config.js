@@ -21,6 +21,20 @@ export default defineConfig(
     },
   },
   {
+    // These assign their fields rather than define them, so one that came late would reshape its object.
+    files: ['packages/{core,provider-shm}/src/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'PropertyDefinition[value=null] > TSTypeAnnotation > TSUnionType > TSUndefinedKeyword',
+          message: 'Initialise this field to undefined.',
+        },
+      ],
+    },
+  },
+  {
     // Tests and scripts have no annotations, so only the rules that work on inferred types apply.
     files: ['**/*.js'],
     extends: [tseslint.configs.base],

@@ -37,8 +37,8 @@ export interface ForeignMemory {
 
 /** One participant: its memory, its peers, and the transports between them. */
 export class Context implements AsyncDisposable, AsyncIterable<Peer> {
-  private error: HawserError | undefined;
-  private closing: Promise<void> | undefined;
+  private error: HawserError | undefined = undefined;
+  private closing: Promise<void> | undefined = undefined;
   private readonly borrowed = new Map<Region, unknown>();
 
   /** @internal */

@@ -21,8 +21,8 @@ import { Wiring } from './wiring.js';
 export class Services {
   readonly incarnation = randomBytes(ID_BYTES).toString('hex');
   readonly wiring: Wiring;
-  readonly platform: Platform | undefined;
-  readonly network: Network | undefined;
+  readonly platform: Platform | undefined = undefined;
+  readonly network: Network | undefined = undefined;
   readonly sockets: LocalSockets;
   readonly board: Board;
   readonly engine: Engine;

@@ -21,8 +21,8 @@ interface Part {
 export class Wiring {
   private readonly container = rootContainer.createChildContainer();
   readonly parts: readonly Part[];
-  readonly platform: Platform | undefined;
-  readonly network: Network | undefined;
+  readonly platform: Platform | undefined = undefined;
+  readonly network: Network | undefined = undefined;
 
   constructor({ providers }: Configuration) {
     this.parts = providers.map((configured) => {

@@ -18,7 +18,7 @@ const NOT_BLOCKED = -1;
 export class ShmEndpoint implements Endpoint, Poller {
   readonly address: Parcel;
   private readonly reader: RingReader;
-  private writer: RingWriter | undefined;
+  private writer: RingWriter | undefined = undefined;
   private readonly cleanUps: (() => void)[] = [];
   /** The length of the packet that found no room. */
   private blocked = NOT_BLOCKED;

@@ -46,15 +46,29 @@ export class RingWriter {
     const skip = prefix === undefined ? 0 : prefix.length;
     const length = skip + payload.length;
     if (!this.hasRoom(length)) return false;
-    const { bytes, words, tail } = this;
-    const at = tail + RECORD_HEAD + skip;
-    if (prefix !== undefined) bytes.set(prefix, tail + RECORD_HEAD);
-    if (payload.length > LOOP_BYTES) bytes.set(payload, at);
-    else for (let i = 0; i < payload.length; i++) bytes[at + i] = payload[i]!;
+    const { words, tail } = this;
+    const at = tail + RECORD_HEAD;
+    if (length === 8 && skip === 0) {
+      // One word is the usual short message, and two stores are quicker than a loop of eight.
+      const low = payload[0]! | (payload[1]! << 8) | (payload[2]! << 16) | (payload[3]! << 24);
+      const high = payload[4]! | (payload[5]! << 8) | (payload[6]! << 16) | (payload[7]! << 24);
+      words[at >> 2] = low;
+      words[(at >> 2) + 1] = high;
+    } else {
+      if (prefix !== undefined) this.copy(prefix, at);
+      this.copy(payload, at + skip);
+    }
     words[(tail >> 2) + 1] = word;
-    this.room -= recordBytes(length);
-    this.publish((length << 8) | type, tail + recordBytes(length));
+    const size = recordBytes(length);
+    this.room -= size;
+    this.publish((length << 8) | type, tail + size);
     return true;
+  }
+
+  private copy(source: Uint8Array, at: number): void {
+    const { bytes } = this;
+    if (source.length > LOOP_BYTES) bytes.set(source, at);
+    else for (let i = 0; i < source.length; i++) bytes[at + i] = source[i]!;
   }
 
   private publish(header: number, next: number): void {

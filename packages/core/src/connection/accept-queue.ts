@@ -10,7 +10,7 @@ const MAX_DEPARTED = 1024;
 export class AcceptQueue {
   private readonly unaccepted = new Set<Connection>();
   private readonly accepts = new Set<Deferred<Connection>>();
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
 
   constructor(private readonly onChange: (waiting: boolean) => void) {}
 

@@ -18,7 +18,7 @@ export class Calls {
   private readonly handlers = new Map<string, Handler>();
   private readonly pending = new Map<number, Deferred<Required<Parcel>>>();
   private nextId = 1;
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
 
   constructor(
     private readonly frames: FrameSocket,

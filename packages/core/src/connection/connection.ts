@@ -65,15 +65,15 @@ export class Connection {
   /** The one that messages take. */
   lane: Lane;
   /** Why nothing more can be done. */
-  error: HawserError | undefined;
+  error: HawserError | undefined = undefined;
   /** After the peer's orderly close, how many of our messages it had got. */
-  peerReceived: number | undefined;
+  peerReceived: number | undefined = undefined;
   /** Resolves, with the error unless the end was orderly, once nothing is in flight. */
   readonly closed = new Deferred<HawserError | undefined>();
   private readonly control: Path;
   private readonly grants: Grants;
   private readonly linkEnded = new Deferred();
-  private closing: Promise<void> | undefined;
+  private closing: Promise<void> | undefined = undefined;
 
   constructor(
     readonly services: Services,

@@ -43,10 +43,10 @@ export function noRoomForDescriptors(): HawserError {
 
 /** Cuts a link's stream into frames. Steps, which set a link up, are read with `next`. */
 export class FrameSocket implements LinkReader {
-  reader: FrameReader | undefined;
+  reader: FrameReader | undefined = undefined;
   /** Until the peer has proved the secret, it may send only tiny frames, and no descriptors. */
   trusted = false;
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
   private partial: Buffer[] = [];
   private missing = 0;
   private readonly passed = new Fifo<readonly Descriptor[]>();

@@ -29,7 +29,7 @@ interface Door extends Address {
 export class Listeners {
   private readonly secret = randomBytes(ID_BYTES);
   private readonly doors = new Set<Door>();
-  private local: LinkServer | undefined;
+  private local: LinkServer | undefined = undefined;
   private keepsAlive = true;
   private closed = false;
 

@@ -17,11 +17,11 @@ interface Held {
 export class Operation<T> extends Cancellation {
   readonly result = new Deferred<T>();
   /** Whose count of errors a failure adds to. */
-  ledger: Ledger | undefined;
+  ledger: Ledger | undefined = undefined;
   /** The epoch whose flush waits for it, until it has `arrived`. */
-  epoch: Epoch | undefined;
+  epoch: Epoch | undefined = undefined;
   /** Told of a cancellation once the body runs. It must make the body end soon. */
-  onStop: ((error: HawserError) => void) | undefined;
+  onStop: ((error: HawserError) => void) | undefined = undefined;
   /** Whether `flush` answers for it, so that its promise may be dropped. */
   droppable: boolean;
   settled = false;

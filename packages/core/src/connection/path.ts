@@ -24,23 +24,23 @@ export class Path implements Offer {
   readonly link: PeerLink;
   readonly cost: Cost;
   capabilities: Capabilities;
-  readonly domain: MemoryDomain | undefined;
+  readonly domain: MemoryDomain | undefined = undefined;
   readonly kinds: readonly string[];
   readonly lastResort: boolean;
   readonly ledger: Ledger;
   readonly eagerSends: Tally;
   readonly eagerReceives: Tally;
-  endpoint: Endpoint | undefined;
-  lane: Lane | undefined;
-  emulation: Emulation | undefined;
-  direct: Direct | undefined;
+  endpoint: Endpoint | undefined = undefined;
+  lane: Lane | undefined = undefined;
+  emulation: Emulation | undefined = undefined;
+  direct: Direct | undefined = undefined;
   /** How many packets have come in. */
   received = 0;
-  private responder: Responder | undefined;
-  private hostStaging: Pool<HostBlock> | undefined;
+  private responder: Responder | undefined = undefined;
+  private hostStaging: Pool<HostBlock> | undefined = undefined;
   private readonly known = new Map<string, Thresholds>();
   private closed = false;
-  private reason: HawserError | undefined;
+  private reason: HawserError | undefined = undefined;
 
   constructor(
     private readonly connection: Connection,

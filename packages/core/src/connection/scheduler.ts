@@ -37,7 +37,7 @@ export class Scheduler {
   private running = 0;
   private paused = false;
   /** Why new operations are refused. */
-  refusal: HawserError | undefined;
+  refusal: HawserError | undefined = undefined;
   private epoch: Epoch = { index: 0, operations: new Activity() };
   private earlier = DONE;
   /** The first of each epoch that no flush has reported. */

@@ -55,7 +55,7 @@ export class HostBlock extends Counted<HostAllocation> {
   readonly sort = 'host';
   private readonly fitsOneView: boolean;
   /** The allocation, if it is a region's and all its views share one buffer. */
-  private readonly detachable: HeapAllocation | undefined;
+  private readonly detachable: HeapAllocation | undefined = undefined;
   private windows: (Uint8Array | undefined)[] = [];
 
   constructor(

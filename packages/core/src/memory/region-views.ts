@@ -13,7 +13,7 @@ export interface ViewType<View extends ArrayBufferView> {
 
 /** The views that one region has handed out, so that freeing it can give them length 0. */
 export class RegionViews {
-  private whole: Uint8Array | undefined;
+  private whole: Uint8Array | undefined = undefined;
   /** By the buffer, which outlives the view that it was opened with. */
   private windows: WeakRef<ArrayBufferLike>[] = [];
   private pruneAt = 64;

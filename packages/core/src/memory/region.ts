@@ -35,13 +35,13 @@ export class Region implements AsyncDisposable {
   /** Its address modulo 8. @internal */
   readonly misalignment: number;
   /** Why `write` is refused, if it is. @internal */
-  refusal: HawserError | undefined;
+  refusal: HawserError | undefined = undefined;
   /** Runs once it is freed, and holds whatever must live until then. @internal */
-  onFreed: (() => void) | undefined;
-  private readonly views: RegionViews | undefined;
+  onFreed: (() => void) | undefined = undefined;
+  private readonly views: RegionViews | undefined = undefined;
   private readonly children = new Set<Region>();
   private readonly waits = new Set<Cancellation>();
-  private freeing: Promise<void> | undefined;
+  private freeing: Promise<void> | undefined = undefined;
   private freed = false;
 
   /** Takes over one hold on the block. @internal */

@@ -24,7 +24,7 @@ export class Attachment implements Guard {
   /** Resolves, as soon as the key stops working, with whether that was the owner's doing. */
   readonly ended = new Deferred<boolean>();
   /** Why new operations are refused. */
-  refusal: HawserError | undefined;
+  refusal: HawserError | undefined = undefined;
   /** The key holds while `words[slot] === generation`. */
   words: Int32Array = NO_WORDS;
   slot = 0;
@@ -33,9 +33,9 @@ export class Attachment implements Guard {
   shape!: Shape;
   ways!: Ways;
   /** Why running operations stop too. */
-  private error: HawserError | undefined;
-  private opened: Ways | undefined;
-  private releasing: Promise<void> | undefined;
+  private error: HawserError | undefined = undefined;
+  private opened: Ways | undefined = undefined;
+  private releasing: Promise<void> | undefined = undefined;
   private readonly maps = new Set<Region>();
   private ready = false;
   private released = false;

@@ -35,7 +35,7 @@ export class Bundler {
   /** How many calls this stretch of code has made, and whether the last stretch made just one. */
   private calls = 0;
   private oneByOne = false;
-  private last: { kind: string; byteLength: number; way: Way } | undefined;
+  private last: { kind: string; byteLength: number; way: Way } | undefined = undefined;
 
   constructor(
     private readonly attachment: Attachment,

@@ -12,7 +12,7 @@ import { attachmentExposure } from './requests.js';
 export class Grant {
   private readonly exposure: Exposure;
   private readonly packed: PackedKey[] = [];
-  private readonly word: { slot: number; generation: number } | undefined;
+  private readonly word: { slot: number; generation: number } | undefined = undefined;
   /** The importer has nothing in flight, and will start nothing. */
   private readonly quiet = new Deferred();
   private retired = false;

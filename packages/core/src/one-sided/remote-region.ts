@@ -37,7 +37,7 @@ export class RemoteRegion implements AsyncDisposable {
   readonly memory: string;
   /** Resolves when the owner revokes the key, frees the region or goes away. */
   readonly revoked: Promise<void>;
-  private readonly shortcut: Shortcut | undefined;
+  private readonly shortcut: Shortcut | undefined = undefined;
   private readonly puts: Bundler;
   private readonly gets: Bundler;
 

@@ -30,9 +30,9 @@ const MAX_WINDOW_BYTES = 2 ** 30;
 export class Shortcut {
   private readonly scheduler: Scheduler;
   private readonly board: PeerBoard;
-  private readonly platform: Platform | undefined;
+  private readonly platform: Platform | undefined = undefined;
   /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
-  private unopened: HostBlock | undefined;
+  private unopened: HostBlock | undefined = undefined;
   private bytes: Uint8Array = new Uint8Array(0);
   private view: DataView = new DataView(this.bytes.buffer);
   private narrow: Int32Array = new Int32Array(0);

@@ -25,8 +25,8 @@ export function memoryBarrier(): void {
 }
 
 export class Board {
-  readonly descriptor: Descriptor | undefined;
-  private readonly shared: SharedWords | undefined;
+  readonly descriptor: Descriptor | undefined = undefined;
+  private readonly shared: SharedWords | undefined = undefined;
   private words: Int32Array = new Int32Array(FIRST_SLOT);
   private readonly freeSlots: number[] = [];
   private nextSlot = FIRST_SLOT;
@@ -92,7 +92,7 @@ export class Board {
 /** A peer's board, or a blank one where the link cannot pass it. */
 export class PeerBoard {
   words: Int32Array = new Int32Array(FIRST_SLOT);
-  shared: SharedWords | undefined;
+  shared: SharedWords | undefined = undefined;
   private fenceless = false;
   private rungAsleep = 0;
   private rungWatching = 0;

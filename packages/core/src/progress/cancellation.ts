@@ -48,10 +48,10 @@ export function checkOptions(options: unknown): void {
 
 /** A call's signal and timeout, as one sticky error. Dispose of it when the call settles. */
 export class Cancellation implements Guard {
-  error: HawserError | undefined;
-  onCancel: ((error: HawserError) => void) | undefined;
-  private timer: NodeJS.Timeout | undefined;
-  private readonly followed: Set<Cancellation> | undefined;
+  error: HawserError | undefined = undefined;
+  onCancel: ((error: HawserError) => void) | undefined = undefined;
+  private timer: NodeJS.Timeout | undefined = undefined;
+  private readonly followed: Set<Cancellation> | undefined = undefined;
 
   constructor(
     readonly what: string,

@@ -2,8 +2,8 @@ import { DONE } from './pacer.js';
 
 /** Wakes everyone who waits, each time that it is raised. */
 export class Signal {
-  private promise: Promise<void> | undefined;
-  private resolve: (() => void) | undefined;
+  private promise: Promise<void> | undefined = undefined;
+  private resolve: (() => void) | undefined = undefined;
 
   next(): Promise<void> {
     return (this.promise ??= new Promise((resolve) => (this.resolve = resolve)));

@@ -13,7 +13,7 @@ export class Watches implements Poller {
   private readonly conditions = new Set<() => boolean>();
   private readonly written = new Signal();
   private sleepers = 0;
-  private timer: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined = undefined;
   private napMs = 1;
   private keepsAlive = true;
 

@@ -37,14 +37,27 @@ export function copyOut(bytes: Uint8Array, offset: number, length: number): Buff
 }
 
 const loans = Array.from({ length: TINY_BYTES + 1 }, (_, length) => Buffer.allocUnsafeSlow(length));
+/** The loan of 8 bytes. That is the usual short message, and two stores are quicker than a loop. */
+const halves = new Int32Array(loans[8]!.buffer);
 
 /** A copy that may be overwritten by the next call. */
 export function lendOut(bytes: Uint8Array, offset: number, length: number): Buffer {
   const data = loans[length];
   // A borrower may have transferred it.
   if (data?.length !== length) return copyOut(bytes, offset, length);
-  for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
+  if (length === 8) {
+    const low = int32At(bytes, offset);
+    const high = int32At(bytes, offset + 4);
+    halves[0] = low;
+    halves[1] = high;
+  } else {
+    for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
+  }
   return data;
+}
+
+function int32At(bytes: Uint8Array, at: number): number {
+  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
 }
 
 export function allocateFor(byteLength: number): Buffer {

@@ -9,7 +9,7 @@ import { NO_BYTES } from './packets.js';
 export class Assembler {
   /** How many messages have arrived. */
   count = 0;
-  private partial: Arrival | undefined;
+  private partial: Arrival | undefined = undefined;
   private filled = 0;
 
   constructor(private readonly inbox: Inbox) {}

@@ -21,8 +21,8 @@ export class Catcher {
   /** The packet being delivered is for us. */
   open = false;
   /** The next result, built ahead for a message like the last, while there is time to spare. */
-  private blank: Blank | undefined;
-  private promise: Promise<Message> | undefined;
+  private blank: Blank | undefined = undefined;
+  private promise: Promise<Message> | undefined = undefined;
   private lastLength = 0;
   private pause = 0;
   private pauseLeft = 0;

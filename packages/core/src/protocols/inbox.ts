@@ -14,7 +14,7 @@ import {
   Receive,
   type ReceiveOptions,
 } from './receive.js';
-import { invoke, type MessageHandler, Subscription } from './subscription.js';
+import { invoke, type MessageHandler, Subscription, Subscriptions } from './subscription.js';
 import type { Switchboard } from './switchboard.js';
 import { ANY_TAG, type Entry, older, TagQueue } from './tag-queue.js';
 import { ReceiveWindow } from './window.js';
@@ -25,13 +25,13 @@ export class Inbox {
   readonly delivery: Delivery;
   private readonly arrivals = new TagQueue<Arrival>();
   private readonly receives = new TagQueue<Receive>();
-  private readonly subscriptions = new Map<number, Subscription>();
+  private readonly subscriptions = new Subscriptions();
   private readonly switchboard: Switchboard;
   private readonly catcher: Catcher;
   /** Messages can come before this side has finished connecting. They wait here. */
   private early: Arrival[] | undefined = [];
   /** Why no more will come. */
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
   private closed = false;
   private warned = false;
 
@@ -81,7 +81,7 @@ export class Inbox {
       tally.count(length);
       return true;
     }
-    const subscription = subscriptions.size > 0 ? subscriptions.get(tag) : undefined;
+    const subscription = subscriptions.get(tag);
     if (subscription === undefined || subscription.busy) return false;
     this.window.release(length);
     tally.count(length);
@@ -107,9 +107,8 @@ export class Inbox {
     const tag = plainReceiveTag(options);
     if (tag === undefined || this.arrivals.overlaps(tag)) return undefined;
     if (receives.overlaps(tag) || switchboard.receives.overlaps(tag)) return undefined;
-    const any = tag === ANY_TAG;
-    if (subscriptions.size > 0 && (any || subscriptions.has(tag))) return undefined;
-    return this.catcher.catch(connection.peer, endpoint, any ? undefined : tag);
+    if (subscriptions.overlaps(tag)) return undefined;
+    return this.catcher.catch(connection.peer, endpoint, tag === ANY_TAG ? undefined : tag);
   }
 
   private post(options: ReceiveOptions | undefined): Promise<AnyMessage> {
@@ -144,7 +143,7 @@ export class Inbox {
 
   /** Turns away messages with this tag, until `isLast` says so of one's length. */
   refuse(tag: number, error: HawserError, isLast: (byteLength: number) => boolean): void {
-    if (this.error !== undefined || this.subscriptions.has(tag)) return;
+    if (this.error !== undefined || this.subscriptions.overlaps(tag)) return;
     const count = ({ byteLength }: { byteLength: number }): void => {
       if (isLast(byteLength)) unsubscribe();
     };
@@ -161,7 +160,7 @@ export class Inbox {
     deliver: (arrival: Arrival) => Promise<void> | undefined,
   ): () => void {
     if (this.closed) throw this.error!;
-    if (this.subscriptions.has(tag)) {
+    if (this.subscriptions.overlaps(tag)) {
       throw invalid(`Tag ${tag} has a handler already. Unsubscribe that one first.`);
     }
     const subscription = new Subscription(handler, deliver);
@@ -171,7 +170,7 @@ export class Inbox {
     this.connection.expectPackets();
     return () => {
       if (this.subscriptions.get(tag) !== subscription) return;
-      this.subscriptions.delete(tag);
+      this.subscriptions.set(tag, undefined);
       for (const arrival of subscription.backlog.drain()) this.arrive(arrival);
     };
   }
@@ -209,8 +208,7 @@ export class Inbox {
     this.error = error;
     this.end(error);
     this.closed = true;
-    const backlogs = [...this.subscriptions.values()].flatMap(({ backlog }) => backlog.drain());
-    this.subscriptions.clear();
+    const backlogs = this.subscriptions.take().flatMap(({ backlog }) => backlog.drain());
     for (const arrival of [...this.arrivals.take(), ...backlogs]) this.arrive(arrival);
     this.switchboard.inboxes.delete(this);
   }
@@ -221,8 +219,7 @@ export class Inbox {
   }
 
   private toHandler(arrival: Arrival): boolean {
-    const subscription =
-      this.subscriptions.size > 0 ? this.subscriptions.get(arrival.tag) : undefined;
+    const subscription = this.subscriptions.get(arrival.tag);
     subscription?.add(arrival);
     return subscription !== undefined;
   }
@@ -247,7 +244,7 @@ export class Inbox {
     const error = new HawserError('HAWSER_NO_RESOURCE', message);
     for (const receive of this.receives.take()) receive.fail(error);
     // These may be served by other peers, or be meant to wait, so they are only told.
-    if (!this.warned && (this.subscriptions.size > 0 || this.switchboard.receives.oldest)) {
+    if (!this.warned && (!this.subscriptions.empty || this.switchboard.receives.oldest)) {
       this.warned = true;
       warn(error.code, message);
     }

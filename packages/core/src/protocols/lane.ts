@@ -19,7 +19,7 @@ export class Lane {
   private readonly writers = new Fifo<Writer>();
   private readonly flushes = new Fifo<{ upTo: number; done: Deferred }>();
   private writing = false;
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
 
   constructor(
     private readonly endpoint: Endpoint,

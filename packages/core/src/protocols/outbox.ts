@@ -42,7 +42,7 @@ export class Outbox {
   private working = false;
   private readonly queue = new Fifo<Queued | Batch>();
   /** The last in the queue, if that is a batch. */
-  private newest: Batch | undefined;
+  private newest: Batch | undefined = undefined;
   private readonly unfinished = new Map<number, Deferred<HawserError | undefined>>();
   private readonly changed = new Signal();
 

@@ -54,10 +54,10 @@ export function plainReceiveTag(options: ReceiveOptions | null | undefined): num
 /** A call of `receive`, from when it is made until it settles. */
 export class Receive {
   readonly tag: number = ANY_TAG;
-  readonly into: Data | undefined;
-  readonly after: PriorWork | undefined;
+  readonly into: Data | undefined = undefined;
+  readonly after: PriorWork | undefined = undefined;
   /** Made only where it is needed, since most receives have no signal or timeout. */
-  cancellation: Cancellation | undefined;
+  cancellation: Cancellation | undefined = undefined;
 
   constructor(
     options: ReceiveOptions | undefined,

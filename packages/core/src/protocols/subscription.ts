@@ -2,6 +2,7 @@ import { Fifo } from '../progress/fifo.js';
 import { pacer } from '../progress/pacer.js';
 import type { Arrival } from './arrival.js';
 import type { Message } from './receive.js';
+import { ANY_TAG } from './tag-queue.js';
 
 export type MessageHandler = (message: Message) => void;
 
@@ -42,5 +43,45 @@ export class Subscription {
       if (pacer.overdue) await pacer.result;
     }
     this.busy = false;
+  }
+}
+
+/** One peer's handlers, by tag. */
+export class Subscriptions {
+  private readonly byTag = new Map<number, Subscription>();
+  /** The last lookup, so that a run on one tag never touches the map. */
+  private recentTag = ANY_TAG;
+  private recent: Subscription | undefined = undefined;
+
+  get empty(): boolean {
+    return this.byTag.size === 0;
+  }
+
+  get(tag: number): Subscription | undefined {
+    if (tag !== this.recentTag) {
+      this.recentTag = tag;
+      this.recent = this.byTag.get(tag);
+    }
+    return this.recent;
+  }
+
+  /** Whether a handler could be owed a message that a receive of this tag would match. */
+  overlaps(tag: number): boolean {
+    return !this.empty && (tag === ANY_TAG || this.get(tag) !== undefined);
+  }
+
+  set(tag: number, subscription: Subscription | undefined): void {
+    if (subscription === undefined) this.byTag.delete(tag);
+    else this.byTag.set(tag, subscription);
+    this.recentTag = tag;
+    this.recent = subscription;
+  }
+
+  /** Removes and gives them all. */
+  take(): Subscription[] {
+    const all = [...this.byTag.values()];
+    this.byTag.clear();
+    this.recent = undefined;
+    return all;
   }
 }

@@ -11,7 +11,7 @@ export class Switchboard {
   readonly receives = new TagQueue<Receive>();
   /** Every inbox that may hold a message, a departed peer's included. */
   readonly inboxes = new Set<Inbox>();
-  private error: HawserError | undefined;
+  private error: HawserError | undefined = undefined;
 
   /** Told whether a receive is waiting. */
   onChange: (waiting: boolean) => void = ignore;

@@ -2,10 +2,10 @@
 export const ANY_TAG = -1;
 
 export class Entry<T> {
-  older: Entry<T> | undefined;
-  newer: Entry<T> | undefined;
-  olderOfTag: Entry<T> | undefined;
-  newerOfTag: Entry<T> | undefined;
+  older: Entry<T> | undefined = undefined;
+  newer: Entry<T> | undefined = undefined;
+  olderOfTag: Entry<T> | undefined = undefined;
+  newerOfTag: Entry<T> | undefined = undefined;
   queued = true;
 
   constructor(
@@ -26,8 +26,8 @@ let sequence = 0;
 
 /** Items in order, both among all and within their tag. Every operation takes constant time. */
 export class TagQueue<T> {
-  oldest: Entry<T> | undefined;
-  private newest: Entry<T> | undefined;
+  oldest: Entry<T> | undefined = undefined;
+  private newest: Entry<T> | undefined = undefined;
   private readonly buckets = new Map<number, Bucket<T>>();
   /** Kept even when empty, so that a run on one tag never touches the map. */
   private recent: Bucket<T> = { tag: ANY_TAG, oldest: undefined, newest: undefined };

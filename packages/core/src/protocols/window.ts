@@ -15,7 +15,7 @@ export class ReceiveWindow {
   private used = 0;
   private freed = 0;
   private senderBlocked = false;
-  private stall: NodeJS.Timeout | undefined;
+  private stall: NodeJS.Timeout | undefined = undefined;
 
   constructor(
     readonly size: number,

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as turn } from 'node:timers/promises';
 import test from 'ava';
 import { attached, code, folder, pair } from './pair.js';
 import { start } from './program.js';
@@ -134,6 +136,25 @@ test('messages taken straight from the ring each keep their own bytes', async (t
   t.deepEqual(
     received.map(({ tag, byteLength, data }) => [tag, byteLength, data]),
     sent.map((data, tag) => [tag, data.length, data]),
+  );
+});
+
+test('a handler gets every bit of a short message, and none once it has unsubscribed', async (t) => {
+  const { peer, back } = await pair(t, { transports: 'shm' });
+  const sent = Array.from({ length: 18 }, (_, i) => randomBytes(i < 9 ? 8 : i - 5));
+  const handled = [];
+  for (const round of [0, 1]) {
+    const stop = back.onMessage(0, ({ data }) => handled.push([round, Buffer.from(data)]));
+    for (const data of sent) void peer.send(data);
+    while (handled.length < (round + 1) * sent.length) await turn();
+    stop();
+    await peer.send(sent[0]);
+    await turn();
+    t.deepEqual((await back.receive()).data, sent[0]);
+  }
+  t.deepEqual(
+    handled,
+    [0, 1].flatMap((round) => sent.map((data) => [round, data])),
   );
 });
 
