@@ -11,14 +11,24 @@ const THREAD_ID = 0x3fff_ffff;
 
 const bytesFor = (length: number): number => 4 * (HEADER_WORDS + length);
 
+/**
+ * V8 counts a view's length as memory, touched or not, and collects the whole heap at every 64 MiB
+ * of it. So views are no longer than twice what has been asked for.
+ */
 class Words implements SharedWords {
-  readonly words: Int32Array;
+  private readonly views: Uint8Array[] = [];
+  private longest: Int32Array = new Int32Array(0);
   protected readonly header: Int32Array;
 
   constructor(private readonly mapping: Mapping) {
-    const { buffer } = mapping.openView(0, mapping.byteLength);
-    this.header = new Int32Array(buffer, 0, HEADER_WORDS);
-    this.words = new Int32Array(buffer, 4 * HEADER_WORDS);
+    this.header = this.open(0, HEADER_WORDS);
+  }
+
+  view(length: number): Int32Array {
+    if (length <= this.longest.length) return this.longest;
+    const all = this.mapping.byteLength / 4 - HEADER_WORDS;
+    const roomy = Math.max(length, Math.min(2 * length, all));
+    return (this.longest = this.open(HEADER_WORDS, roomy));
   }
 
   hasWriter(): boolean {
@@ -26,8 +36,14 @@ class Words implements SharedWords {
   }
 
   close(): void {
-    if (this.header.length > 0) this.mapping.closeView(new Uint8Array(this.header.buffer));
+    for (const view of this.views.splice(0)) this.mapping.closeView(view);
     this.mapping.free();
+  }
+
+  private open(first: number, length: number): Int32Array {
+    const view = this.mapping.openView(4 * first, 4 * length);
+    this.views.push(view);
+    return new Int32Array(view.buffer);
   }
 }
 

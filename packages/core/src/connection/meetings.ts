@@ -7,10 +7,12 @@ import { negotiate } from './negotiate.js';
 
 interface Meeting {
   readonly connection: Connection;
+  readonly id: string;
   readonly ready: Promise<void>;
-  /** A connect in the other direction has joined it. */
-  joined: boolean;
 }
+
+const sideOf = (incarnation: string, dialled: boolean): string =>
+  `${incarnation} ${String(dialled)}`;
 
 /**
  * A context's connections. When two contexts each connect to the other, at once or not, the second
@@ -18,6 +20,8 @@ interface Meeting {
  */
 export class Meetings {
   private readonly byId = new Map<string, Meeting>();
+  /** By peer and direction, those that no connect in the other direction has joined. */
+  private readonly unjoined = new Map<string, Set<Meeting>>();
   private keepsAlive = true;
 
   constructor(private readonly services: Services) {}
@@ -44,11 +48,12 @@ export class Meetings {
     }
     if (decides) frames.step({ meeting: outcome });
     const connection = new Connection(this.services, proven, dialled, name);
-    const meeting = { connection, ready: negotiate(connection), joined: false };
+    const meeting = { connection, id: outcome, ready: negotiate(connection) };
     // With itself, a context holds both ends.
     const key = own === incarnation ? `${outcome} ${String(dialled)}` : `${incarnation} ${outcome}`;
     this.byId.set(key, meeting);
     void connection.closed.promise.then(() => this.byId.delete(key));
+    if (own < incarnation) this.offer(meeting, sideOf(incarnation, dialled));
     frames.socket.keepProcessAlive(this.keepsAlive);
     try {
       await meeting.ready;
@@ -59,20 +64,28 @@ export class Meetings {
     return connection;
   }
 
+  private offer(meeting: Meeting, side: string): void {
+    const alike = this.unjoined.get(side) ?? new Set();
+    this.unjoined.set(side, alike.add(meeting));
+    void meeting.connection.closed.promise.then(() => {
+      alike.delete(meeting);
+      if (this.unjoined.get(side)?.size === 0) this.unjoined.delete(side);
+    });
+  }
+
   /** Gives the connection to join, or the id of a new one. */
   private async decide(
     { frames, incarnation }: Proven,
     dialled: boolean,
   ): Promise<Connection | string> {
-    for (const [key, meeting] of this.byId) {
+    const others = this.unjoined.get(sideOf(incarnation, !dialled)) ?? new Set();
+    for (const meeting of others) {
       const { connection } = meeting;
-      if (meeting.joined || connection.dialled === dialled || !key.startsWith(`${incarnation} `))
-        continue;
-      meeting.joined = true;
+      others.delete(meeting);
       // Once it is ready here, the other side knows of it too.
       await meeting.ready.catch(ignore);
       if (!connection.usable) continue;
-      frames.step({ join: key.slice(incarnation.length + 1) });
+      frames.step({ join: meeting.id });
       if ((await frames.next()).raw.joined === true) return connection;
     }
     return randomUUID();

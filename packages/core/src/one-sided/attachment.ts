@@ -55,8 +55,8 @@ export class Attachment implements Guard {
       const answer = new Fields(await connection.calls.request('attach', { id, secret }));
       this.shape = readShape(answer);
       if (answer.has('slot')) {
-        this.words = connection.board.words;
         this.slot = answer.size('slot');
+        this.words = connection.board.wordsWith(this.slot);
         this.generation = answer.size('generation', -(2 ** 31));
       }
       this.opened = this.ways = new Ways(connection, id, this.shape);

@@ -15,6 +15,8 @@ const CLOSED = 3;
 /** From here on, one generation for each attachment. Pages that are never used cost nothing. */
 const FIRST_SLOT = 16;
 const LENGTH = 1 << 20;
+/** How much of a peer's board is viewed until a slot lies beyond. */
+const USUAL_LENGTH = 512;
 
 const scratch = new Int32Array(1);
 
@@ -39,7 +41,7 @@ export class Board {
     const shared = platform.createWords(LENGTH);
     this.shared = shared;
     this.descriptor = shared.descriptor;
-    this.words = shared.words;
+    this.words = shared.view(LENGTH);
     this.words[PAYS_FOR_BARRIER] = Number(platform.barrierEverywhere());
     this.setAsleep(true);
   }
@@ -104,7 +106,12 @@ export class PeerBoard {
 
   open(descriptor: Descriptor): void {
     this.shared = this.platform?.openWords(descriptor, LENGTH);
-    if (this.shared !== undefined) this.words = this.shared.words;
+    if (this.shared !== undefined) this.words = this.shared.view(USUAL_LENGTH);
+  }
+
+  /** Words that include this slot, unless the board has no such. */
+  wordsWith(slot: number): Int32Array {
+    return this.shared?.view(Math.min(slot + 1, LENGTH)) ?? this.words;
   }
 
   get alive(): boolean {

@@ -73,8 +73,8 @@ export interface Network {
 
 /** Words that one process writes and its peers read. */
 export interface SharedWords {
-  /** The shared memory itself. */
-  readonly words: Int32Array;
+  /** The shared memory itself: at least its first `length` words. It lasts until `close`. */
+  view(length: number): Int32Array;
   /** False once the writer has closed them or died. It makes no system call. */
   hasWriter(): boolean;
   /** Gives up this process's mapping. */
