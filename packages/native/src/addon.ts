@@ -64,6 +64,7 @@ export interface Addon {
     ...plan: PlanArguments
   ): void;
   copyAcross(pid: number, address: bigint, local: Uint8Array, write: boolean): void;
+  allBelow(indices: Uint32Array, limit: number): boolean;
   isPinned(view: Uint8Array): boolean;
   copyInBackground(
     target: Uint8Array | Memory,

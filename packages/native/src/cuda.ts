@@ -53,7 +53,7 @@ export interface CudaAddon extends Addon {
   /** Lets a GPU reach imported chunks, or an imported pool. */
   cudaAllow(memory: Memory, device: Device): void;
 
-  cudaLoadKernel(device: Device, ptx: string, name: string): Handle<'kernel'>;
+  cudaLoadKernel(device: Device, ptx: string): Handle<'kernel'>;
   cudaCreateQueue(device: Device): Queue;
   /**
    * `runs` is (target, source, count) over and over, and each takes so many (to, from, size) of
@@ -66,18 +66,27 @@ export interface CudaAddon extends Addon {
     kernel?: Handle<'kernel'>,
     tiles?: number,
     threads?: number,
-    targetIsResident?: boolean,
   ): void;
-  /** The same for one plan, whose table it makes itself. */
-  cudaSubmitPlan(
+  /** The same for one plan. A block has `threads` for one tile of each of `group` pages. */
+  cudaSubmitPages(
     queue: Queue,
     kernel: Handle<'kernel'>,
-    tiles: number,
+    tileBytes: number,
     threads: number,
-    targetIsResident: boolean,
+    group: number,
     target: Memory,
     source: Memory,
     ...plan: PlanArguments
+  ): void;
+  /** The same for one piece, by one block. The target must be the queue's GPU's own memory. */
+  cudaSubmitShort(
+    queue: Queue,
+    kernel: Handle<'kernel'>,
+    target: Memory,
+    source: Memory,
+    to: number,
+    from: number,
+    size: number,
   ): void;
   /** How many more submissions have finished. If it throws, all that were in flight have failed. */
   cudaPoll(queue: Queue, spinMicroseconds: number): number;

@@ -37,6 +37,7 @@ function createPlatform(): Platform {
         undefined,
         undefined,
       ),
+    allBelow: (indices, limit) => native.allBelow(indices, limit),
     owns: (allocation) => allocation instanceof HostMemory,
     copy: (target, source, plan, streaming) =>
       native.copy(toNative(target), toNative(source), streaming, ...planArguments(plan)),

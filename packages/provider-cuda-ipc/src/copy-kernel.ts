@@ -1,26 +1,14 @@
 // The kernel that copies pieces, written in PTX so that building needs no toolkit. ISA 7.0 is CUDA
 // 11.0's, which every later driver compiles for its own GPU.
 //
-// Block (x, y) works on piece x, whose threads stride over it together. They move the widest words
-// that source and target are both aligned for, and the odd bytes at each end one to a thread.
-//
-// The fence before the flag covers only this GPU's own memory: the system's takes 0.8 µs longer.
-
-export const KERNEL_NAME = 'copy_pieces';
-
-/** Longer pieces are cut, so that one of them cannot keep a launch waiting on a single block. */
-export const MAX_PIECE_BYTES = 256 << 10;
+// In each of its three entries, the threads of a piece stride over it together. They move the widest
+// words that source and target are both aligned for, and the odd bytes at each end one to a thread.
 
 const UNROLL = 4;
-/** Enough to fill a GPU. More would only read the table, across the bus, more often. */
-const BLOCKS = 2048;
 
-export function launchShape(pieces: number, bytes: number): { tiles: number; threads: number } {
-  const each = bytes / pieces;
-  const threads = Math.min(256, 32 * Math.ceil(each / (32 * 64)));
-  const tiles = Math.ceil(Math.min(BLOCKS / pieces, each / (threads * 128)));
-  return { tiles, threads };
-}
+const byteAt = (offset: string): string => `
+    add.u64 %a, %from, ${offset}; @%p ld.global.u8 %v0, [%a];
+    add.u64 %a, %to, ${offset}; @%p st.global.u8 [%a], %v0;`;
 
 function words(width: 1 | 4 | 16): string {
   const type = { 1: 'u8', 4: 'u32', 16: 'v4.u32' }[width];
@@ -32,9 +20,6 @@ function words(width: 1 | 4 | 16): string {
     `add.u64 %a, %from, %at${n}; ld.global.${type} ${value(n)}, [%a];`;
   const store = (n: number): string =>
     `add.u64 %a, %to, %at${n}; st.global.${type} [%a], ${value(n)};`;
-  const byteAt = (offset: string): string => `
-    add.u64 %a, %from, ${offset}; @%p ld.global.u8 %v0, [%a];
-    add.u64 %a, %to, ${offset}; @%p st.global.u8 [%a], %v0;`;
   return `
   WIDTH_${width}:
     neg.s64 %head, %to;
@@ -65,29 +50,50 @@ function words(width: 1 | 4 | 16): string {
     bra ONE_${width};`;
 }
 
-export function copyKernel(): string {
-  return `
-  .version 7.0
-  .target sm_52
-  .address_size 64
+/** Copies `size` bytes from `from` to `to`, as `lane` of `lanes`, and goes on at its end. */
+const copy = (): string => `
+    xor.b64 %step, %to, %from;
+    and.b64 %a, %step, 3;
+    setp.ne.u64 %p, %a, 0;
+    @%p bra WIDTH_1;
+    and.b64 %a, %step, 15;
+    setp.ne.u64 %p, %a, 0;
+    @%p bra WIDTH_4;
+    ${words(16)}
+    ${words(4)}
+    ${words(1)}
+  DONE:`;
 
-  .visible .entry ${KERNEL_NAME}(.param .u64 table, .param .u64 to, .param .u64 from, .param .u64 size,
-    .param .u64 flag, .param .u64 serial)
+/** Each parameter is loaded into the register of its name. */
+const entry = (name: string, parameters: readonly string[], body: string): string => `
+  .visible .entry ${name}(${parameters.map((each) => `.param .u64 ${each}`).join(', ')})
   {
-    .shared .align 8 .b8 row[24];
     .reg .pred %p;
     .reg .b32 %x, %y, %z, %v<${4 * UNROLL}>;
-    .reg .b64 %a, %to, %from, %size, %lane, %lanes, %head, %end, %step, %at<${UNROLL}>;
+    .reg .b64 %a, %lane, %lanes, %head, %end, %step, %at<${UNROLL}>;
+    ${parameters.map((each) => `.reg .b64 %${each}; ld.param.u64 %${each}, [${each}];`).join('\n')}
+    ${body}
+    ret;
+  }`;
 
-    ld.param.u64 %a, [table];
-    ld.param.u64 %to, [to];
-    ld.param.u64 %from, [from];
-    ld.param.u64 %size, [size];
-    setp.eq.u64 %p, %a, 0;
+const BLOCK_LANES = `
+    mov.u32 %x, %tid.x;
+    cvt.u64.u32 %lane, %x;
+    mov.u32 %x, %ntid.x;
+    cvt.u64.u32 %lanes, %x;`;
+
+/** Block (x, y) works on the table's row x. */
+const copyPieces = (): string =>
+  entry(
+    'copy_pieces',
+    ['table', 'to', 'from', 'size'],
+    `
+    .shared .align 8 .b8 row[24];
+    setp.eq.u64 %p, %table, 0;
     @%p bra.uni START;
     mov.u32 %x, %ctaid.x;
     mov.u32 %z, %tid.x;
-    mad.wide.u32 %a, %x, 32, %a;
+    mad.wide.u32 %a, %x, 32, %table;
     mad.wide.u32 %a, %z, 8, %a;
     mov.u64 %step, row;
     mad.wide.u32 %step, %z, 8, %step;
@@ -107,29 +113,89 @@ export function copyKernel(): string {
     mov.u32 %z, %tid.x;
     mad.lo.u32 %z, %y, %x, %z;
     cvt.u64.u32 %lane, %z;
+    ${copy()}`,
+  );
 
-    xor.b64 %step, %to, %from;
-    and.b64 %a, %step, 3;
-    setp.ne.u64 %p, %a, 0;
-    @%p bra WIDTH_1;
-    and.b64 %a, %step, 15;
-    setp.ne.u64 %p, %a, 0;
-    @%p bra WIDTH_4;
-    ${words(16)}
-    ${words(4)}
-    ${words(1)}
-
-  DONE:
-    ld.param.u64 %a, [flag];
-    setp.eq.u64 %p, %a, 0;
+/**
+ * Block (x, y) works on tile x of the pages in group y, with a row of threads for each. Its first
+ * threads fetch the group's pairs of indices, which so cross the bus together.
+ */
+const copyPages = (): string =>
+  entry(
+    'copy_pages',
+    ['table', 'to', 'from', 'size', 'tileBytes', 'count'],
+    `
+    .shared .align 8 .b8 pairs[256];
+    ${BLOCK_LANES}
+    mov.u32 %x, %ctaid.y;
+    mov.u32 %y, %ntid.y;
+    mul.wide.u32 %a, %x, %y;
+    mad.lo.u64 %table, %a, 8, %table;
+    sub.u64 %count, %count, %a;
+    cvt.u32.u64 %z, %count;
+    min.u32 %z, %z, %y;
+    mov.u32 %x, %tid.x;
+    mov.u32 %y, %tid.y;
+    mov.u64 %step, pairs;
+    setp.eq.u32 %p, %y, 0;
+    setp.lt.and.u32 %p, %x, %z, %p;
+    mad.wide.u32 %a, %x, 8, %table;
+    mad.wide.u32 %end, %x, 8, %step;
+    @%p ld.global.u64 %a, [%a];
+    @%p st.shared.u64 [%end], %a;
+    bar.sync 0;
+    setp.ge.u32 %p, %y, %z;
     @%p ret;
+
+    mad.wide.u32 %step, %y, 8, %step;
+    ld.shared.v2.u32 {%x, %y}, [%step];
+    cvt.u32.u64 %z, %size;
+    mad.wide.u32 %to, %x, %z, %to;
+    mad.wide.u32 %from, %y, %z, %from;
+    mov.u32 %x, %ctaid.x;
+    cvt.u32.u64 %z, %tileBytes;
+    mul.wide.u32 %a, %x, %z;
+    add.u64 %to, %to, %a;
+    add.u64 %from, %from, %a;
+    sub.u64 %size, %size, %a;
+    min.u64 %size, %size, %tileBytes;
+    ${copy()}`,
+  );
+
+/**
+ * One block, which raises a flag. A piece with a thread for each byte skips the loops. The fence
+ * covers only this GPU's own memory: the system's takes 0.8 µs longer.
+ */
+function copyShort(): string {
+  const raise = `
     barrier.sync 0;
     setp.ne.u64 %p, %lane, 0;
     @%p ret;
     membar.gl;
-    ld.param.u64 %step, [serial];
-    st.volatile.global.u64 [%a], %step;
+    st.volatile.global.u64 [%flag], %serial;`;
+  return entry(
+    'copy_short',
+    ['to', 'from', 'size', 'flag', 'serial'],
+    `
+    ${BLOCK_LANES}
+    setp.gt.u64 %p, %size, %lanes;
+    @%p bra.uni LONGER;
+    setp.lt.u64 %p, %lane, %size; ${byteAt('%lane')}
+    ${raise}
     ret;
-  }
+  LONGER:
+    ${copy()}
+    ${raise}`,
+  );
+}
+
+export function copyKernel(): string {
+  return `
+  .version 7.0
+  .target sm_52
+  .address_size 64
+  ${copyPieces()}
+  ${copyPages()}
+  ${copyShort()}
 `;
 }

@@ -1,6 +1,6 @@
 import { HawserError } from '@hawser/core/provider';
 import type { Handle } from '@hawser/native';
-import { copyKernel, KERNEL_NAME } from './copy-kernel.js';
+import { copyKernel } from './copy-kernel.js';
 import { driver } from './driver.js';
 
 /** One GPU. Making its context takes some tenths of a second, so it is kept while the thread lives. */
@@ -30,7 +30,7 @@ export class Gpu {
   get kernel(): Handle<'kernel'> {
     return (this.loaded ??= driver(
       'load the copy kernel',
-      (native) => native.cudaLoadKernel(this.handle, copyKernel(), KERNEL_NAME),
+      (native) => native.cudaLoadKernel(this.handle, copyKernel()),
       'HAWSER_UNSUPPORTED',
     ));
   }

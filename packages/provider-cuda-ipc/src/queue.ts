@@ -1,9 +1,9 @@
 import { Fifo, type Poller, type Progress } from '@hawser/core/provider';
-import { cudaAddon, type Handle, planArguments } from '@hawser/native';
-import { launchShape, MAX_PIECE_BYTES } from './copy-kernel.js';
+import { cudaAddon, type Handle } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
 import { Ending, type Job } from './job.js';
+import { MAX_PIECE_BYTES, MAX_SHORT_BYTES, pagesShape, piecesShape } from './launch-shapes.js';
 import { Rows } from './rows.js';
 import type { Tracer } from './tracer.js';
 
@@ -17,7 +17,6 @@ const MAX_LAUNCH_PIECES = 16_384;
 /** A short copy ends within this, which is sooner than the event loop would come round to ask. */
 const RUSH_MICROSECONDS = 15;
 
-const shortRow = new Float64Array(3);
 const NOW = Promise.resolve();
 let scratch: Rows | undefined;
 
@@ -84,14 +83,10 @@ export class Queue implements Poller {
     size: number,
   ): boolean {
     const { kernel } = this;
-    const { tiles, threads } = launchShape(1, size);
     const idle = this.inFlight.size === 0 && this.waiting.size === 0;
-    if (!kernel || tiles > 1 || !idle || this.services.tracer.enabled) return false;
-    shortRow[0] = to;
-    shortRow[1] = from;
-    shortRow[2] = size;
+    if (!kernel || size > MAX_SHORT_BYTES || !idle || this.services.tracer.enabled) return false;
     try {
-      this.native.cudaSubmit(this.handle, [target, source, 1], shortRow, kernel, 1, threads, true);
+      this.native.cudaSubmitShort(this.handle, kernel, target, source, to, from, size);
       return true;
     } catch (error) {
       throw fromDriver(error, 'copy on the GPU');
@@ -149,25 +144,30 @@ export class Queue implements Poller {
     return this.calls > before;
   }
 
-  /** Pages with nothing to share a launch with skip the rows, which take 25 µs for 4,096. */
+  /** Pages with nothing to share a launch with need no rows: the kernel takes their indices. */
   private launchPlan(): boolean {
     const job = this.waiting.peek()!;
-    const { kernel, target, source, resident } = job;
+    const { kernel, target, source, cursor } = job;
     if (kernel === undefined || this.waiting.size > 1) return false;
-    const plan = job.cursor.takeWhole(MAX_LAUNCH_PIECES, MAX_PIECE_BYTES);
+    const plan = cursor.takeWhole(MAX_LAUNCH_PIECES, MAX_PIECE_BYTES);
     if (plan === undefined) return false;
     this.waiting.shift();
-    const { tiles, threads } = launchShape(plan.count, plan.count * plan.pieceBytes);
+    const { tileBytes, threads, group } = pagesShape(plan.pieceBytes);
     this.issue([job], plan.count, () =>
-      this.native.cudaSubmitPlan(
+      this.native.cudaSubmitPages(
         this.handle,
         kernel,
-        tiles,
+        tileBytes,
         threads,
-        resident,
+        group,
         target,
         source,
-        ...planArguments(plan),
+        plan.targetOffset + cursor.targetOffset,
+        plan.sourceOffset + cursor.sourceOffset,
+        plan.pieceBytes,
+        plan.count,
+        plan.targetPages,
+        plan.sourcePages,
       ),
     );
     return true;
@@ -190,9 +190,13 @@ export class Queue implements Poller {
       if (job.cursor.done) waiting.shift();
     } while (kernel && rows.count < rows.capacity && waiting.peek()?.kernel === kernel);
 
-    const { tiles, threads } = launchShape(rows.count, rows.bytes);
-    this.issue(jobs, rows.count, () =>
-      native.cudaSubmit(this.handle, runs, rows.values, kernel, tiles, threads, job.resident),
+    const { tiles, threads } = piecesShape(rows.count, rows.bytes);
+    const { target, source, resident } = job;
+    const { values, count, bytes } = rows;
+    this.issue(jobs, count, () =>
+      kernel && resident && count === 1 && bytes <= MAX_SHORT_BYTES
+        ? native.cudaSubmitShort(this.handle, kernel, target, source, values[0]!, values[1]!, bytes)
+        : native.cudaSubmit(this.handle, runs, values, kernel, tiles, threads),
     );
   }
 

@@ -23,11 +23,7 @@ export class Cursor {
     if (!untouched || plan.count === 1 || plan.count > maxPieces || plan.pieceBytes > maxBytes)
       return undefined;
     this.plan++;
-    return {
-      ...plan,
-      targetOffset: plan.targetOffset + this.targetOffset,
-      sourceOffset: plan.sourceOffset + this.sourceOffset,
-    };
+    return plan;
   }
 }
 

@@ -71,8 +71,10 @@ test.serial(
       ['cuLaunchKernel', 3],
       ['cuEventRecord', 4],
       ['cuEventQuery', 5],
+      ['cuGraphInstantiateWithFlags', 1],
       ['cuStreamQuery', 1],
-      ['cuLaunchKernel', 1],
+      ['cuGraphExecKernelNodeSetParams_v2', 1],
+      ['cuGraphLaunch', 1],
       ['cuStreamQuery', 1],
     ]) {
       const codes = await importer.run(
@@ -91,7 +93,7 @@ test.serial(
     }
     await exchange(t, owner, importer);
     t.like(await importer.run((me) => me.context.stats().transports['cuda-ipc']), {
-      errors: 15,
+      errors: 17,
       counters: { mappings: 0 },
     });
   }),

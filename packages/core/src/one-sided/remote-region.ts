@@ -181,12 +181,14 @@ export class RemoteRegion implements AsyncDisposable {
     name: 'put' | 'get',
     data: Data,
     layout: RemoteOptions,
-    read: (layout: unknown, targetSize: number, sourceSize: number) => Layout,
+    read: typeof pagesLayout,
     options: RemoteOptions | undefined,
   ): Promise<void> {
     return rejecting(() => {
       checkOptions(options);
-      const describe = (target: number, source: number): Layout => read(layout, target, source);
+      const { platform } = this.attachment.connection.services;
+      const describe = (target: number, source: number): Layout =>
+        read(layout, target, source, platform);
       return transfer(this.attachment, name, data, describe, { ...layout, ...options });
     });
   }

@@ -108,6 +108,8 @@ export interface Platform {
     sourceOffset: number,
     byteLength: number,
   ): void;
+  /** Whether every index is less than the limit. */
+  allBelow(indices: Uint32Array, limit: number): boolean;
   /** Whether it can copy this allocation with no view of it, on any thread. */
   owns(allocation: HostAllocation): boolean;
   /** `streaming` asks for stores that bypass the cache. They are fenced before it returns. */

@@ -1,6 +1,7 @@
 import { types } from 'node:util';
 import { invalid } from '../errors.js';
 import type { Plan } from '../provider/plan.js';
+import type { Platform } from '../provider/platform.js';
 import { checkRange, checkSize, outOfRange, show } from './arguments.js';
 import { copyIndices } from './index-copies.js';
 import { contiguous } from './plans.js';
@@ -31,6 +32,7 @@ export interface Layout {
   readonly plans: readonly Plan[];
 }
 
+const MIN_NATIVE_CHECK = 64;
 const SOURCE = 'the source';
 const DESTINATION = 'the destination';
 
@@ -54,8 +56,11 @@ function checkPages(
   pageBytes: number,
   size: number,
   of: string,
+  platform: Platform | undefined,
 ): void {
   const limit = Math.floor(size / pageBytes);
+  // The loop takes longer than a GPU does to move as many pages of 4 KiB.
+  if (pages.length >= MIN_NATIVE_CHECK && platform?.allBelow(pages, limit)) return;
   for (let i = 0; i < pages.length; i++) {
     if (pages[i]! < limit) continue;
     throw outOfRange(
@@ -64,7 +69,12 @@ function checkPages(
   }
 }
 
-export function pagesLayout(pages: unknown, targetSize: number, sourceSize: number): Layout {
+export function pagesLayout(
+  pages: unknown,
+  targetSize: number,
+  sourceSize: number,
+  platform?: Platform,
+): Layout {
   const { pageBytes, from, to } = fieldsOf(pages, '{ pageBytes, from, to }');
   const pieceBytes = checkSize(pageBytes, 'pageBytes');
   if (pieceBytes === 0) throw invalid('pageBytes must be at least 1.');
@@ -78,8 +88,8 @@ export function pagesLayout(pages: unknown, targetSize: number, sourceSize: numb
   if (count === 0) return { byteLength: 0, plans: [] };
   const sourcePages = copyIndices(from, count);
   const targetPages = copyIndices(to, count);
-  checkPages(sourcePages, 'from', pieceBytes, sourceSize, SOURCE);
-  checkPages(targetPages, 'to', pieceBytes, targetSize, DESTINATION);
+  checkPages(sourcePages, 'from', pieceBytes, sourceSize, SOURCE, platform);
+  checkPages(targetPages, 'to', pieceBytes, targetSize, DESTINATION, platform);
   return {
     byteLength: count * pieceBytes,
     plans: [{ count, pieceBytes, targetOffset: 0, targetPages, sourceOffset: 0, sourcePages }],

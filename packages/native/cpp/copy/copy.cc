@@ -60,6 +60,14 @@ Napi::Value copy(const Call& call) {
   return {};
 }
 
+Napi::Value indicesBelow(const Call& call) {
+  const size_t limit = toSize(call[1]);
+  const Bytes table = toBytes(call[0]);
+  require(reinterpret_cast<uintptr_t>(table.data) % alignof(uint32_t) == 0, "a table of indices");
+  const auto* indices = reinterpret_cast<const uint32_t*>(table.data);
+  return Napi::Boolean::New(call.Env(), allBelow(indices, table.size / sizeof(uint32_t), limit));
+}
+
 Napi::Value isPinned(const Call& call) {
   return Napi::Boolean::New(call.Env(), pin(call[0]) != nullptr);
 }
@@ -92,6 +100,7 @@ Napi::Value copyAcross(const Call& call) {
 const Exports kCopies([](Napi::Object exports) {
   define<copy>(exports, "copy");
   define<copyAcross>(exports, "copyAcross");
+  define<indicesBelow>(exports, "allBelow");
   define<isPinned>(exports, "isPinned");
   define<copyInBackground>(exports, "copyInBackground");
 });

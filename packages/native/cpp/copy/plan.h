@@ -8,6 +8,15 @@
 
 namespace hawser {
 
+// It has no early exit, so that the compiler makes it a vector loop.
+inline bool allBelow(const uint32_t* indices, size_t count, size_t limit) {
+  if (limit > UINT32_MAX) return true;
+  const auto narrow = static_cast<uint32_t>(limit);
+  uint32_t below = UINT32_MAX;
+  for (size_t i = 0; i < count; i++) below &= indices[i] < narrow ? UINT32_MAX : 0;
+  return below != 0;
+}
+
 // One side of a copy. Piece i starts at offset + page(i) * pieceBytes.
 struct Side {
   [[nodiscard]] size_t page(size_t i) const { return pages.empty() ? i : pages[i]; }
@@ -39,19 +48,17 @@ struct Plan {
                               size_t size) const {
     require(count > 0 && pieceBytes > 0, "something to copy");
     Side side{toSize(offset), {}};
-    size_t last = count - 1;
     if (!pages.IsUndefined()) {
       const Bytes table = toBytes(pages);
       require(table.size == count * sizeof(uint32_t), "one index for each page");
       side.pages.resize(count);
       std::memcpy(side.pages.data(), table.data, table.size);
-      uint32_t highest = 0;
-      for (const uint32_t page : side.pages) highest = page > highest ? page : highest;
-      last = highest;
     }
-    size_t extent = 0;
-    if (__builtin_mul_overflow(last + 1, pieceBytes, &extent)) extent = SIZE_MAX;
-    requireInside(side.offset, extent, size);
+    requireInside(side.offset, pieceBytes, size);
+    const size_t room = (size - side.offset) / pieceBytes;
+    if (side.pages.empty() ? count > room : !allBelow(side.pages.data(), count, room)) {
+      throw Failure("ERANGE", "the range lies outside its memory");
+    }
     return side;
   }
 };

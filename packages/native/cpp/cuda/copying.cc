@@ -1,23 +1,19 @@
 // Queues, as JavaScript sees them.
 #include "binding/background.h"
 #include "binding/exports.h"
-#include "copy/plan.h"
 #include "cuda/queue.h"
 
 namespace hawser::cuda {
 namespace {
 
 Napi::Value loadKernel(const Call& call) {
-  return toHandle(call.Env(),
-                  std::make_shared<Kernel>(fromHandle<Device>(call[0]), call[1].As<Napi::String>(),
-                                           call[2].As<Napi::String>()));
+  return toHandle(call.Env(), std::make_shared<Kernel>(fromHandle<Device>(call[0]),
+                                                       call[1].As<Napi::String>()));
 }
 
 Napi::Value createQueue(const Call& call) {
   return toHandle(call.Env(), std::make_shared<Queue>(fromHandle<Device>(call[0])));
 }
-
-constexpr size_t kMaxPlanPieces = size_t{1} << 20;
 
 struct Run {
   std::shared_ptr<GpuMemory> target;
@@ -64,27 +60,22 @@ void readBatch(Batch& batch, std::vector<Run>& runs, const Napi::Value& table) {
   require(!batch.pieces.empty(), "something to copy");
 }
 
-// (target, source, ...plan). The plan has checked that its pieces lie inside.
-void readPlan(Batch& batch, const Call& call, size_t first) {
-  auto target = fromHandle<GpuMemory>(call[first]);
-  auto source = fromHandle<GpuMemory>(call[first + 1]);
-  const Plan plan(call, first + 2, target->size, source->size);
-  require(plan.count <= kMaxPlanPieces, "no more pieces than one launch takes");
-  const Pointer to = target->address;
-  const Pointer from = source->address;
-  batch.pieces.resize(plan.count);
-  for (size_t i = 0; i < plan.count; i++) {
-    batch.pieces[i] = {to + plan.start(plan.target, i), from + plan.start(plan.source, i),
-                       plan.pieceBytes};
-  }
-  batch.held.push_back(std::move(target));
-  batch.held.push_back(std::move(source));
+// The batch keeps it until the copy is over.
+template <typename Kind>
+const Kind& hold(Batch& batch, const Napi::Value& handle) {
+  auto resource = fromHandle<Kind>(handle);
+  const Kind& held = *resource;
+  batch.held.push_back(std::move(resource));
+  return held;
 }
 
-Launch readLaunch(const Call& call, size_t first) {
-  return {fromHandle<Kernel>(call[first]), static_cast<unsigned>(toSize(call[first + 1])),
-          static_cast<unsigned>(toSize(call[first + 2])), toFlag(call[first + 3])};
+unsigned toCount(const Napi::Value& value, unsigned least, unsigned most) {
+  const size_t count = toSize(value);
+  require(count >= least && count <= most, "a shape that the kernel takes");
+  return static_cast<unsigned>(count);
 }
+
+unsigned toThreads(const Napi::Value& value) { return toCount(value, 32, 1024); }
 
 // A failure leaves no copy running.
 template <typename Start>
@@ -100,7 +91,7 @@ Napi::Value onQueue(const Call& call, Start start) {
   return {};
 }
 
-// (queue, runs, rows), then (kernel, tiles, threads, resident) for a launch.
+// (queue, runs, rows), then (kernel, tiles, threads) for a launch.
 Napi::Value submit(const Call& call) {
   return onQueue(call, [&call](Queue& queue) {
     auto runs = readRuns(call[1].As<Napi::Array>());
@@ -109,17 +100,43 @@ Napi::Value submit(const Call& call) {
     if (call[3].IsUndefined()) {
       queue.copy(batch);
     } else {
-      queue.launch(batch, readLaunch(call, 3));
+      queue.launch(batch, hold<Kernel>(batch, call[3]), toCount(call[4], 1, UINT16_MAX),
+                   toThreads(call[5]));
     }
   });
 }
 
-// (queue, kernel, tiles, threads, resident, target, source, ...plan)
-Napi::Value submitPlan(const Call& call) {
+// (queue, kernel, tileBytes, threads, group, target, source, ...plan)
+Napi::Value submitPages(const Call& call) {
   return onQueue(call, [&call](Queue& queue) {
     Batch& batch = queue.nextBatch();
-    readPlan(batch, call, 5);
-    queue.launch(batch, readLaunch(call, 1));
+    const auto& kernel = hold<Kernel>(batch, call[1]);
+    const PageShape shape{toCount(call[2], 1, UINT32_MAX), toThreads(call[3]),
+                          toCount(call[4], 1, 32)};
+    const auto& target = hold<GpuMemory>(batch, call[5]);
+    const auto& source = hold<GpuMemory>(batch, call[6]);
+    const Plan plan(call, 7, target.size, source.size);
+    require(plan.count <= UINT16_MAX && plan.pieceBytes <= INT32_MAX,
+            "no more than one launch takes");
+    queue.launchPages(batch, kernel, shape, target.address, source.address, plan);
+  });
+}
+
+// (queue, kernel, target, source, to, from, size)
+Napi::Value submitShort(const Call& call) {
+  return onQueue(call, [&call](Queue& queue) {
+    Batch& batch = queue.nextBatch();
+    const auto kernel = fromHandle<Kernel>(call[1]);
+    batch.held.reserve(3);
+    batch.held.push_back(kernel);
+    const auto& target = hold<GpuMemory>(batch, call[2]);
+    const auto& source = hold<GpuMemory>(batch, call[3]);
+    const size_t to = toSize(call[4]), from = toSize(call[5]), size = toSize(call[6]);
+    require(target.data == nullptr, "a target on the GPU");
+    requireInside(to, size, target.size);
+    requireInside(from, size, source.size);
+    batch.pieces.push_back({target.address + to, source.address + from, size});
+    queue.launchShort(batch, kernel);
   });
 }
 
@@ -139,7 +156,8 @@ const Exports kCopying([](Napi::Object exports) {
   define<loadKernel>(exports, "cudaLoadKernel");
   define<createQueue>(exports, "cudaCreateQueue");
   define<submit>(exports, "cudaSubmit");
-  define<submitPlan>(exports, "cudaSubmitPlan");
+  define<submitPages>(exports, "cudaSubmitPages");
+  define<submitShort>(exports, "cudaSubmitShort");
   define<poll>(exports, "cudaPoll");
   define<waitForQueue>(exports, "cudaWaitForQueue");
 });

@@ -8,6 +8,9 @@
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
+struct CUgraphNode_st;
 struct CUmemPoolHandle_st;
 struct CUmod_st;
 struct CUstream_st;
@@ -39,6 +42,16 @@ struct Access {
   int locationType = 1;
   int device = 0;
   int flags = 3;
+};
+
+// A launch, as a graph holds it.
+struct KernelNode {
+  CUfunc_st* function = nullptr;
+  std::array<unsigned, 3> grid{};
+  std::array<unsigned, 3> block{};
+  unsigned sharedBytes = 0;
+  void** parameters = nullptr;
+  std::array<void*, 3> unused{};
 };
 
 constexpr unsigned kMemoryTypeDevice = 2;
@@ -111,6 +124,15 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuModuleLoadData, (CUmod_st**, const void*))                                        \
   X(cuModuleUnload, (CUmod_st*))                                                        \
   X(cuModuleGetFunction, (CUfunc_st**, CUmod_st*, const char*))                         \
+  X(cuGraphCreate, (CUgraph_st**, unsigned))                                            \
+  X(cuGraphDestroy, (CUgraph_st*))                                                      \
+  X(cuGraphAddKernelNode_v2, (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*,    \
+                              size_t, const KernelNode*))                               \
+  X(cuGraphInstantiateWithFlags, (CUgraphExec_st**, CUgraph_st*, unsigned long long))   \
+  X(cuGraphExecDestroy, (CUgraphExec_st*))                                              \
+  X(cuGraphExecKernelNodeSetParams_v2, (CUgraphExec_st*, CUgraphNode_st*,               \
+                                        const KernelNode*))                             \
+  X(cuGraphLaunch, (CUgraphExec_st*, CUstream_st*))                                     \
   X(cuLaunchKernel, (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned,      \
                      unsigned, unsigned, CUstream_st*, void**, void**))
 // clang-format on

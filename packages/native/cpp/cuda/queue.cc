@@ -10,6 +10,12 @@ namespace {
 constexpr size_t kMaxIdleTableBytes = size_t{32} << 20;
 constexpr size_t kMinTableBytes = size_t{128} << 10;
 constexpr std::chrono::microseconds kFlagTime{30};
+// Always the same, since a graph is slower to take another shape than other arguments.
+constexpr unsigned kShortThreads = 256;
+
+unsigned partsOf(size_t whole, size_t part) {
+  return static_cast<unsigned>((whole + part - 1) / part);
+}
 
 }  // namespace
 
@@ -24,35 +30,68 @@ void Queue::copy(Batch& batch) {
   for (const Piece& piece : batch.pieces) {
     HAWSER_CU(cuMemcpyAsync, piece.to, piece.from, piece.size, stream_.stream);
   }
-  auto event = record();
-  inFlight_.push_back({std::move(batch.held), std::move(event)});
+  track(batch, nullptr);
 }
 
-void Queue::launch(Batch& batch, const Launch& launch) {
+void Queue::launch(Batch& batch, const Kernel& kernel, unsigned tiles, unsigned threads) {
   const Current current(stream_.device->context);
   const size_t count = batch.pieces.size();
-  Work work;
-  Pointer table = 0;
-  Pointer flag = 0;
-  batch.held.push_back(launch.kernel);
-  if (count > 1) {
-    work.table = takeTable(count * sizeof(Piece));
-    batch.held.push_back(work.table);
-    std::memcpy(work.table->data, batch.pieces.data(), count * sizeof(Piece));
-    table = work.table->address;
-  } else if (launch.tiles == 1 && launch.resident) {
-    if (!flag_) {
-      flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
-      std::memset(flag_->data, 0, flag_->size);
-    }
-    flag = flag_->address;
-    work.serial = ++serial_;
-  }
+  auto table = count > 1 ? takeTable(batch, count * sizeof(Piece)) : nullptr;
+  if (table) std::memcpy(table->data, batch.pieces.data(), count * sizeof(Piece));
+  Pointer rows = table ? table->address : 0;
   Piece& only = batch.pieces.front();
-  std::array<void*, 6> parameters{&table, &only.to, &only.from, &only.size, &flag, &work.serial};
-  HAWSER_CU(cuLaunchKernel, launch.kernel->function, static_cast<unsigned>(count), launch.tiles, 1,
-            launch.threads, 1, 1, 0, stream_.stream, parameters.data(), nullptr);
-  if (flag == 0) work.event = record();
+  std::array<void*, 4> parameters{&rows, &only.to, &only.from, &only.size};
+  start({kernel.pieces,
+         {static_cast<unsigned>(count), tiles, 1},
+         {threads, 1, 1},
+         0,
+         parameters.data()});
+  track(batch, std::move(table));
+}
+
+void Queue::launchPages(Batch& batch, const Kernel& kernel, const PageShape& shape, Pointer target,
+                        Pointer source, const Plan& plan) {
+  const Current current(stream_.device->context);
+  auto table = takeTable(batch, plan.count * sizeof(PagePair));
+  auto* pairs = reinterpret_cast<PagePair*>(table->data);
+  for (size_t i = 0; i < plan.count; i++) {
+    pairs[i] = {static_cast<uint32_t>(plan.target.page(i)),
+                static_cast<uint32_t>(plan.source.page(i))};
+  }
+  std::array<Pointer, 6> values{table->address,
+                                target + plan.target.offset,
+                                source + plan.source.offset,
+                                plan.pieceBytes,
+                                shape.tileBytes,
+                                plan.count};
+  std::array<void*, values.size()> parameters{};
+  for (size_t i = 0; i < values.size(); i++) parameters[i] = &values[i];
+  const unsigned tiles = partsOf(plan.pieceBytes, shape.tileBytes);
+  const unsigned groups = partsOf(plan.count, shape.group);
+  start({kernel.pages, {tiles, groups, 1}, {shape.threads, shape.group, 1}, 0, parameters.data()});
+  track(batch, std::move(table));
+}
+
+void Queue::launchShort(Batch& batch, const std::shared_ptr<Kernel>& kernel) {
+  const Current current(stream_.device->context);
+  if (!flag_) {
+    flag_ = std::make_unique<Pinned>(stream_.device, sizeof serial_);
+    std::memset(flag_->data, 0, flag_->size);
+  }
+  Work work;
+  work.serial = ++serial_;
+  Pointer flag = flag_->address;
+  Piece& only = batch.pieces.front();
+  std::array<void*, 5> parameters{&only.to, &only.from, &only.size, &flag, &work.serial};
+  const KernelNode launch{
+      kernel->shortPiece, {1, 1, 1}, {kShortThreads, 1, 1}, 0, parameters.data()};
+  // The graph is changed only between its launches, so that the driver has nothing to wait for.
+  if (inFlight_.empty()) {
+    if (!replay_ || replay_->kernel != kernel) replay_ = std::make_unique<Replay>(kernel, launch);
+    replay_->run(launch, stream_.stream);
+  } else {
+    start(launch);
+  }
   work.overdue = Clock::now() + kFlagTime;
   work.held = std::move(batch.held);
   inFlight_.push_back(std::move(work));
@@ -105,6 +144,17 @@ bool Queue::isOver(const Work& work) const {
   return isDone(driver().cuStreamQuery(stream_.stream), "cuStreamQuery");
 }
 
+void Queue::start(const KernelNode& launch) const {
+  const auto& [function, grid, block, sharedBytes, parameters, unused] = launch;
+  HAWSER_CU(cuLaunchKernel, function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+            sharedBytes, stream_.stream, parameters, nullptr);
+}
+
+void Queue::track(Batch& batch, std::shared_ptr<Pinned> table) {
+  auto event = record();
+  inFlight_.push_back({std::move(batch.held), std::move(event), std::move(table)});
+}
+
 std::shared_ptr<Event> Queue::record() {
   if (events_.empty()) events_.push_back(std::make_shared<Event>(stream_.device));
   HAWSER_CU(cuEventRecord, events_.back()->event, stream_.stream);
@@ -113,17 +163,20 @@ std::shared_ptr<Event> Queue::record() {
   return event;
 }
 
-std::shared_ptr<Pinned> Queue::takeTable(size_t size) {
+std::shared_ptr<Pinned> Queue::takeTable(Batch& batch, size_t size) {
   const auto fit = std::find_if(tables_.begin(), tables_.end(),
                                 [size](const auto& table) { return table->size >= size; });
+  std::shared_ptr<Pinned> table;
   if (fit == tables_.end()) {
     size_t rounded = kMinTableBytes;
     while (rounded < size) rounded *= 2;
-    return std::make_shared<Pinned>(stream_.device, rounded);
+    table = std::make_shared<Pinned>(stream_.device, rounded);
+  } else {
+    table = std::move(*fit);
+    tables_.erase(fit);
+    idleTableBytes_ -= table->size;
   }
-  auto table = std::move(*fit);
-  tables_.erase(fit);
-  idleTableBytes_ -= table->size;
+  batch.held.push_back(table);
   return table;
 }
 

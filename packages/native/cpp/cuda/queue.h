@@ -4,6 +4,7 @@
 #include <deque>
 #include <vector>
 
+#include "copy/plan.h"
 #include "cuda/memory.h"
 #include "cuda/stream.h"
 
@@ -22,12 +23,17 @@ struct Batch {
   std::vector<std::shared_ptr<Resource>> held;
 };
 
-struct Launch {
-  std::shared_ptr<Kernel> kernel;
-  unsigned tiles;
+// A row of the table of pages.
+struct PagePair {
+  uint32_t to;
+  uint32_t from;
+};
+
+// Each page is cut into tiles. A block has so many threads for one tile of each page in a group.
+struct PageShape {
+  size_t tileBytes;
   unsigned threads;
-  // The target is this GPU's own memory, which is all that the kernel's flag vouches for.
-  bool resident;
+  unsigned group;
 };
 
 // A stream whose work finishes in order. It holds each copy's memory until the copy is over, so
@@ -42,13 +48,19 @@ class Queue : public Resource {
   // An empty one, which keeps its room from one submission to the next.
   Batch& nextBatch();
 
-  // By the copy engine. If this or `launch` throws, the batch must be kept until after `drain`.
+  // By the copy engine. If this or a launch throws, the batch must be kept until after `drain`.
   void copy(Batch& batch);
 
-  // By one launch of a kernel that takes (table, to, from, size, flag, serial). A single piece
-  // comes in place of the table. A single block stores its serial in the flag as it ends, which is
-  // seen sooner than an event.
-  void launch(Batch& batch, const Launch& launch);
+  // By copy_pieces(table, to, from, size). A single piece comes in place of the table.
+  void launch(Batch& batch, const Kernel& kernel, unsigned tiles, unsigned threads);
+
+  // By copy_pages(table, to, from, pageBytes, tileBytes, count). The batch only holds the memory.
+  void launchPages(Batch& batch, const Kernel& kernel, const PageShape& shape, Pointer target,
+                   Pointer source, const Plan& plan);
+
+  // By one block of copy_short(to, from, size, flag, serial), which stores its serial in the flag
+  // as it ends. That is seen sooner than an event, but vouches only for this GPU's own memory.
+  void launchShort(Batch& batch, const std::shared_ptr<Kernel>& kernel);
 
   // How many more have finished. It waits up to `patience` for the first. If it throws, all that
   // were in flight are over and have failed.
@@ -71,13 +83,18 @@ class Queue : public Resource {
   };
 
   [[nodiscard]] bool isOver(const Work& work) const;
+  void start(const KernelNode& launch) const;
+  // Work that ends with an event.
+  void track(Batch& batch, std::shared_ptr<Pinned> table);
   std::shared_ptr<Event> record();
-  std::shared_ptr<Pinned> takeTable(size_t size);
+  // The batch holds it too.
+  std::shared_ptr<Pinned> takeTable(Batch& batch, size_t size);
   void recycle(Work& work);
 
   Stream stream_;
   Batch batch_;
   std::unique_ptr<Pinned> flag_;
+  std::unique_ptr<Replay> replay_;
   uint64_t serial_ = 0;
   std::deque<Work> inFlight_;
   std::vector<std::shared_ptr<Event>> events_;

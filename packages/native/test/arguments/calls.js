@@ -1,4 +1,5 @@
 // A sound call of each of the addon's functions.
+import { copyKernel } from '../../../provider-cuda-ipc/dist/copy-kernel.js';
 import { BYTES, native, socketName } from './stage.js';
 
 /** An argument that is never replaced, because the addon must take its word for it. */
@@ -40,6 +41,7 @@ const general = {
   setWatcher: (s) => [s.watcher, false, false, false],
   copy: (s) => [s.mapping, s.bytes, true, ...plan()],
   copyAcross: (s) => [trusted(process.pid), pointer(s), Buffer.alloc(8), false],
+  allBelow: () => [Uint32Array.of(1, 0), 2],
   isPinned: (s) => [s.bytes],
   copyInBackground: (s) => [s.mapping, new Uint8Array(s.window), true, ...plan()],
   reduce: () => ['min', new Int32Array(5), new Int32Array(5), new Int32Array(5)],
@@ -61,13 +63,14 @@ const cuda = {
   cudaExportIpc: (s) => [s.gpuMemory],
   cudaExportDmaBuf: (s) => [s.gpuMemory, 0, 8],
   cudaReserve: (s) => [s.device, 2 << 20],
-  cudaLoadKernel: (s) => [s.device, '.entry k(', 'k'],
+  cudaLoadKernel: (s) => [s.device, copyKernel()],
   cudaCreateQueue: (s) => [s.device],
   cudaSubmit: (s) => {
     const rows = Float64Array.of(0, 0, 8, 8, 8, 8);
-    return [s.queue, [s.gpuMemory, s.pinned, 2], rows, s.kernel, 1, 32, false];
+    return [s.queue, [s.gpuMemory, s.pinned, 2], rows, s.kernel, 1, 32];
   },
-  cudaSubmitPlan: (s) => [s.queue, s.kernel, 1, 32, false, s.gpuMemory, s.pinned, ...plan()],
+  cudaSubmitPages: (s) => [s.queue, s.kernel, 8, 32, 2, s.gpuMemory, s.pinned, ...plan()],
+  cudaSubmitShort: (s) => [s.queue, s.kernel, s.gpuMemory, s.pinned, 0, 8, 8],
   cudaPoll: (s) => [s.queue, 0],
   cudaWaitForQueue: (s) => [s.queue],
   cudaMarkStream: (s) => [s.device, trusted(0n)],

@@ -1,7 +1,7 @@
 // Live things for the addon's functions to work on, each made when it is first asked for.
 import { randomUUID } from 'node:crypto';
 import { addon } from '../../dist/index.js';
-import { copyKernel, KERNEL_NAME } from '../../../provider-cuda-ipc/dist/copy-kernel.js';
+import { copyKernel } from '../../../provider-cuda-ipc/dist/copy-kernel.js';
 
 export const native = addon();
 export const BYTES = 64 << 10;
@@ -22,7 +22,7 @@ const makers = {
   pinned: (s) => native.cudaAllocatePinned(s.device, BYTES),
   reserved: (s) => native.cudaReserve(s.device, 2 << 20),
   queue: (s) => native.cudaCreateQueue(s.device),
-  kernel: (s) => native.cudaLoadKernel(s.device, copyKernel(), KERNEL_NAME),
+  kernel: (s) => native.cudaLoadKernel(s.device, copyKernel()),
   tensor: () => native.neuronClaim() ?? native.neuronAllocate(0, BYTES),
   offer: () => native.fabricOffers('efa')[0].handle,
   fabric: () => native.fabricOpen(1000),

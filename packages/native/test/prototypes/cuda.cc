@@ -37,6 +37,7 @@ STANDS_FOR(HandleType, CUmemAllocationHandleType);
 STANDS_FOR(RangeHandleType, CUmemRangeHandleType);
 STANDS_FOR(PoolPointer, CUmemPoolPtrExportData);
 STANDS_FOR(Access, CUmemAccessDesc);
+STANDS_FOR(KernelNode, CUDA_KERNEL_NODE_PARAMS);
 STANDS_FOR(Uuid, CUuuid);
 STANDS_FOR(IpcHandle, CUipcMemHandle);
 
@@ -65,6 +66,9 @@ static_assert(Access{}.locationType == CU_MEM_LOCATION_TYPE_DEVICE);
 static_assert(Access{}.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 static_assert(offsetof(Access, device) == offsetof(CUmemAccessDesc, location.id));
 static_assert(offsetof(Access, flags) == offsetof(CUmemAccessDesc, flags));
+static_assert(offsetof(KernelNode, grid) == offsetof(CUDA_KERNEL_NODE_PARAMS, gridDimX));
+static_assert(offsetof(KernelNode, block) == offsetof(CUDA_KERNEL_NODE_PARAMS, blockDimX));
+static_assert(offsetof(KernelNode, parameters) == offsetof(CUDA_KERNEL_NODE_PARAMS, kernelParams));
 static_assert(kMemoryTypeDevice == CU_MEMORYTYPE_DEVICE);
 static_assert(kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
 static_assert(kEventBlockingSync == CU_EVENT_BLOCKING_SYNC);

@@ -55,6 +55,87 @@ export function copying(test, { env }) {
   }
 
   test(
+    'pages of every size and skew land where their indices said, and nothing beside them',
+    onPair(env, {}, async (t, owner, importer) => {
+      await share(owner, importer, 3 * MiB);
+      await importer.run(async (me) => {
+        const bytes = me.noise(3 << 20, 1);
+        const whole = await me.filled(bytes.length, 1);
+        const [image, found] = [Buffer.alloc(bytes.length), Buffer.alloc(bytes.length)];
+        // Counts that leave a block's group partly filled, and sizes that end within a tile.
+        for (const [count, pageBytes, skew] of [
+          [2, 1, 0],
+          [67, 13, 1],
+          [9, 4096, 0],
+          [301, 4100, 4],
+          [7, 8193, 0],
+          [33, 40_000, 16],
+          [5, 262_144, 3],
+        ]) {
+          const from = Uint32Array.from({ length: count }, (_, i) => 2 * (count - i) - 1);
+          const to = Uint32Array.from({ length: count }, (_, i) => 2 * ((i + 1) % count));
+          from.forEach((page, i) => {
+            const start = skew + page * pageBytes;
+            bytes.copy(image, to[i] * pageBytes, start, start + pageBytes);
+          });
+          const source = whole.subregion(skew, 2 * count * pageBytes);
+          const put = me.remote.putPages(source, { pageBytes, from, to });
+          from.fill(2 ** 32 - 1);
+          to.fill(1);
+          await put;
+          await me.remote.get(found);
+          me.assert(found.equals(image), `${count} pages of ${pageBytes} bytes`);
+        }
+      });
+      t.like(await importer.counters(), { launches: 7 });
+    }),
+  );
+
+  test(
+    'one bad index among many is named, and no page moves',
+    onPair(env, {}, async (t, owner, importer) => {
+      await share(owner, importer, 16_000);
+      const before = await ownersHash(owner);
+      await importer.run(async (me) => {
+        const source = await me.filled(16_015, 1);
+        for (const side of ['from', 'to']) {
+          for (const at of [0, 501, 998]) {
+            for (const bad of [1000, 2 ** 31, 2 ** 32 - 1]) {
+              const order = Uint32Array.from({ length: 999 }, (_, i) => i + 1);
+              const pages = { pageBytes: 16, from: order, to: order, [side]: order.with(at, bad) };
+              await me.assert.rejects(me.remote.putPages(source, pages), {
+                code: 'HAWSER_OUT_OF_RANGE',
+                message: new RegExp(`^${side}\\[${at}\\] is ${bad},`),
+              });
+            }
+          }
+        }
+      });
+      t.is(await ownersHash(owner), before);
+    }),
+  );
+
+  test(
+    'each awaited put reads its source afresh',
+    onPair({ ...env, FAKE_CUDA_DELAY_US: '0' }, {}, async (t, owner, importer) => {
+      await share(owner, importer, 4096);
+      await importer.run(async (me) => {
+        for (const length of [8, 256, 257, 4096]) {
+          const source = me.context.allocate(length, { memory: 'cuda' });
+          const found = Buffer.alloc(length);
+          for (let round = 0; round < 50; round++) {
+            await source.write(me.noise(length, round));
+            await me.remote.put(source);
+            await me.remote.get(found);
+            me.assert.deepEqual(found, me.noise(length, round));
+          }
+        }
+      });
+      t.like(await importer.counters(), { launches: 200 });
+    }),
+  );
+
+  test(
     'puts and gets that are issued together share a launch, whichever regions they use',
     onPair(env, {}, async (t, owner, importer) => {
       await share(owner, importer, 4096 * 100);
