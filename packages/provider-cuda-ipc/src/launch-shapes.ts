@@ -24,7 +24,7 @@ export interface PagesShape {
   readonly group: number;
 }
 
-/** Within a few percent of the best of a sweep on an H100, for pages of 512 B to 256 KiB. */
+/** Within a few percent of the best of a sweep on an H100, for pages of 4 to 256 KiB. */
 export function pagesShape(pageBytes: number): PagesShape {
   const threads = WARP * Math.min(4, Math.ceil(pageBytes / 4096));
   return { tileBytes: 16 << 10, threads, group: Math.floor(512 / threads) };

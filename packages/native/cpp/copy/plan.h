@@ -48,16 +48,19 @@ struct Plan {
                               size_t size) const {
     require(count > 0 && pieceBytes > 0, "something to copy");
     Side side{toSize(offset), {}};
-    if (!pages.IsUndefined()) {
-      const Bytes table = toBytes(pages);
-      require(table.size == count * sizeof(uint32_t), "one index for each page");
-      side.pages.resize(count);
-      std::memcpy(side.pages.data(), table.data, table.size);
+    if (pages.IsUndefined()) {
+      size_t extent = 0;
+      if (__builtin_mul_overflow(count, pieceBytes, &extent)) extent = SIZE_MAX;
+      requireInside(side.offset, extent, size);
+      return side;
     }
+    const Bytes table = toBytes(pages);
+    require(table.size == count * sizeof(uint32_t), "one index for each page");
+    side.pages.resize(count);
+    std::memcpy(side.pages.data(), table.data, table.size);
     requireInside(side.offset, pieceBytes, size);
-    const size_t room = (size - side.offset) / pieceBytes;
-    if (side.pages.empty() ? count > room : !allBelow(side.pages.data(), count, room)) {
-      throw Failure("ERANGE", "the range lies outside its memory");
+    if (!allBelow(side.pages.data(), count, (size - side.offset) / pieceBytes)) {
+      throw Failure("ERANGE", "a page lies outside its memory");
     }
     return side;
   }

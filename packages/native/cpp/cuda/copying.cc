@@ -54,6 +54,7 @@ void readBatch(Batch& batch, std::vector<Run>& runs, const Napi::Value& table) {
       piece.from = source->address + static_cast<int64_t>(from);
       piece.size = static_cast<int64_t>(size);
     }
+    batch.fromHost = source->data != nullptr;
     batch.held.push_back(std::move(target));
     batch.held.push_back(std::move(source));
   }

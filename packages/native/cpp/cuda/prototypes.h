@@ -44,6 +44,22 @@ struct Access {
   int flags = 3;
 };
 
+// A copy of `height` rows, between unified addresses.
+struct Rectangle {
+  struct Side {
+    std::array<size_t, 2> corner{};
+    int memoryType = 4;
+    void* host = nullptr;
+    Pointer address = 0;
+    void* array = nullptr;
+    size_t pitch = 0;
+  };
+  Side source;
+  Side target;
+  size_t width = 0;
+  size_t height = 0;
+};
+
 // A launch, as a graph holds it.
 struct KernelNode {
   CUfunc_st* function = nullptr;
@@ -90,6 +106,7 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, Pointer))             \
   X(cuMemsetD8Async, (Pointer, unsigned char, size_t, CUstream_st*))                    \
   X(cuMemcpyAsync, (Pointer, Pointer, size_t, CUstream_st*))                            \
+  X(cuMemcpy2DAsync_v2, (const Rectangle*, CUstream_st*))                               \
   X(cuIpcGetMemHandle, (IpcHandle*, Pointer))                                           \
   X(cuIpcOpenMemHandle_v2, (Pointer*, IpcHandle, unsigned))                             \
   X(cuIpcCloseMemHandle, (Pointer))                                                     \

@@ -12,6 +12,9 @@ constexpr size_t kMinTableBytes = size_t{128} << 10;
 constexpr std::chrono::microseconds kFlagTime{30};
 // Always the same, since a graph is slower to take another shape than other arguments.
 constexpr unsigned kShortThreads = 256;
+// The driver gives a plain copy from the host of up to this to the compute engine, which must first
+// be switched from any other process's context: 140 µs at best. Two rows go to a copy engine.
+constexpr size_t kMaxInlineBytes = size_t{24} << 10;
 
 unsigned partsOf(size_t whole, size_t part) {
   return static_cast<unsigned>((whole + part - 1) / part);
@@ -27,8 +30,14 @@ Batch& Queue::nextBatch() {
 
 void Queue::copy(Batch& batch) {
   const Current current(stream_.device->context);
-  for (const Piece& piece : batch.pieces) {
-    HAWSER_CU(cuMemcpyAsync, piece.to, piece.from, piece.size, stream_.stream);
+  const bool loneUpload = batch.fromHost && batch.pieces.size() == 1;
+  for (const auto& [to, from, size] : batch.pieces) {
+    if (loneUpload && size >= 2 && size <= kMaxInlineBytes) {
+      copyAsTwoRows(to, from, size / 2);
+      if (size % 2 != 0) copyAsTwoRows(to + size - 2, from + size - 2, 1);
+    } else {
+      HAWSER_CU(cuMemcpyAsync, to, from, size, stream_.stream);
+    }
   }
   track(batch, nullptr);
 }
@@ -142,6 +151,15 @@ bool Queue::isOver(const Work& work) const {
   if (Clock::now() < work.overdue) return false;
   const Current current(stream_.device->context);
   return isDone(driver().cuStreamQuery(stream_.stream), "cuStreamQuery");
+}
+
+void Queue::copyAsTwoRows(Pointer to, Pointer from, size_t width) const {
+  Rectangle rows;
+  rows.source.address = from;
+  rows.target.address = to;
+  rows.width = rows.source.pitch = rows.target.pitch = width;
+  rows.height = 2;
+  HAWSER_CU(cuMemcpy2DAsync_v2, &rows, stream_.stream);
 }
 
 void Queue::start(const KernelNode& launch) const {

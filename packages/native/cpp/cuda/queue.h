@@ -21,6 +21,7 @@ struct alignas(32) Piece {
 struct Batch {
   std::vector<Piece> pieces;
   std::vector<std::shared_ptr<Resource>> held;
+  bool fromHost = false;
 };
 
 // A row of the table of pages.
@@ -83,6 +84,7 @@ class Queue : public Resource {
   };
 
   [[nodiscard]] bool isOver(const Work& work) const;
+  void copyAsTwoRows(Pointer to, Pointer from, size_t width) const;
   void start(const KernelNode& launch) const;
   // Work that ends with an event.
   void track(Batch& batch, std::shared_ptr<Pinned> table);

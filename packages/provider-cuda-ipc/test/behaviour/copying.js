@@ -116,6 +116,26 @@ export function copying(test, { env }) {
   );
 
   test(
+    'short puts from the host land at any length and skew, and nothing beside them',
+    onPair(env, {}, async (t, owner, importer) => {
+      await share(owner, importer, MiB);
+      const expected = await importer.run(async (me) => {
+        const image = Buffer.alloc(me.remote.byteLength);
+        let at = 0;
+        for (const length of [1, 2, 3, 8, 255, 4098, 24_575, 24_576, 24_577]) {
+          for (const gap of [1, 2, 3, 4]) {
+            const bytes = me.noise(length, gap);
+            await me.remote.put(bytes, (at += gap));
+            at += bytes.copy(image, at);
+          }
+        }
+        return me.hash(image);
+      });
+      t.is(await ownersHash(owner), expected);
+    }),
+  );
+
+  test(
     'each awaited put reads its source afresh',
     onPair({ ...env, FAKE_CUDA_DELAY_US: '0' }, {}, async (t, owner, importer) => {
       await share(owner, importer, 4096);

@@ -8,6 +8,27 @@ export const wrapSlice = (me, sort, bytes) => {
 };
 
 export function libraries(test, { env }) {
+  test(
+    'a short write lands in every sort of memory, also across two chunks',
+    onPair(env, {}, async (t, owner, importer) => {
+      for (const sort of ['plain', 'vmm', 'pool', 'managed', 'default pool', 'private vmm']) {
+        await attach(importer, await owner.run(wrapSlice, sort, 4 * MiB));
+        const at = 2 * MiB - 1001 - 30;
+        await owner.run((me, at) => me.region.write(me.noise(101, 1), at), at);
+        await importer.run(async (me, at) => {
+          await me.remote.put(me.noise(40, 2), at + 7);
+          await me.peer.flush();
+        }, at);
+        const [found, expected] = await owner.run(async (me, at) => {
+          const image = me.noise(101, 1);
+          me.noise(40, 2).copy(image, 7);
+          return [me.hash(await me.contents(me.region.subregion(at, 101))), me.hash(image)];
+        }, at);
+        t.is(found, expected, sort);
+      }
+    }),
+  );
+
   for (const sort of ['plain', 'vmm', 'pool']) {
     test(
       `a slice of ${sort} memory is reached directly, and unmapped when its region is freed`,

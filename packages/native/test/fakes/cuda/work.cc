@@ -96,6 +96,18 @@ Result cuMemcpyAsync(Pointer target, Pointer source, size_t size, CUstream_st* s
       stream, [=] { std::memmove(fake::locate(target, size), fake::locate(source, size), size); });
 }
 
+Result cuMemcpy2DAsync_v2(const Rectangle* rectangle, CUstream_st* stream) {
+  ENTER();
+  const Rectangle rows = *rectangle;
+  if (rows.width > rows.source.pitch || rows.width > rows.target.pitch) return fake::kInvalidValue;
+  return fake::enqueue(stream, [rows] {
+    for (size_t i = 0; i < rows.height; i++) {
+      move(rows.target.address + i * rows.target.pitch, rows.source.address + i * rows.source.pitch,
+           rows.width, -1);
+    }
+  });
+}
+
 Result cuModuleLoadData(CUmod_st** module, const void* image) {
   ENTER();
   *module = new CUmod_st;
