@@ -31,6 +31,17 @@ test('a copy that leaves its memory is refused before a byte moves', (t) => {
   t.false(bytes.some(Boolean));
 });
 
+test('one index at or past the limit is found wherever it lies', (t) => {
+  const indices = new Uint32Array(40).fill(2 ** 31).subarray(1);
+  t.true(native.allBelow(indices, 2 ** 31 + 1));
+  for (let at = 0; at < indices.length; at++) {
+    t.false(native.allBelow(indices.with(at, 2 ** 31 + 1), 2 ** 31 + 1));
+    t.false(native.allBelow(indices.with(at, 2 ** 32 - 1), 2 ** 32 - 1));
+    t.true(native.allBelow(indices.with(at, 2 ** 32 - 1), 2 ** 32));
+  }
+  t.false(native.allBelow(Uint32Array.of(0), 0));
+});
+
 test('streaming stores are right at every alignment and length', (t) => {
   const source = Buffer.from(Array.from({ length: 9000 }, (_, i) => 1 + (i % 251)));
   const wrong = [];
