@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import os
 from typing import NamedTuple
 
 from ._errors import HawserError, invalid
@@ -68,15 +69,36 @@ def decode_key(text: object) -> Key:
     return Key(body[:ID_BYTES].hex(), body[ID_BYTES:].hex())
 
 
+def _host(entry: object) -> tuple[str, int]:
+    match entry:
+        case [str(host), int(port)] if is_host(host) and type(port) is int and 0 < port < 65536:
+            return host, port
+    raise ValueError
+
+
+def is_host(name: str) -> bool:
+    return name != "" and name.isprintable()
+
+
+def is_path(text: str) -> bool:
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False
+
+
 def decode_address(text: object) -> Address:
     body = _decode("address", text)
     try:
         fields = Fields.parse(body)
+        path = fields.text("path") if "path" in fields else None
+        if path is not None and not (path.startswith("/") and is_path(path)):
+            raise ValueError
         return Address(
             bytes.fromhex(fields.text("secret")),
             fields.hexadecimal("incarnation", ID_BYTES).hex() if "incarnation" in fields else None,
-            fields.text("path") if "path" in fields else None,
-            tuple((str(host), int(port)) for host, port in fields.raw["hosts"]),
+            path,
+            tuple(map(_host, fields.raw["hosts"])),
         )
     except (HawserError, KeyError, TypeError, ValueError):
         raise _mangled("address") from None

@@ -3,7 +3,7 @@ from __future__ import annotations
 import contextlib
 import struct
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from ._attachments import Attachments
 from ._calls import Calls
@@ -84,6 +84,17 @@ class Connection:
     def fail(self, failure: HawserError) -> None:
         self.calls.notify("goodbye", {"error": error_fields(failure)})
         self._end(failure, orderly=False)
+
+    @contextlib.contextmanager
+    def reading_answers(self) -> Iterator[None]:
+        """What a caller's own thread finds malformed ends the connection too."""
+        try:
+            yield
+        except HawserError as failure:
+            if failure.code == "HAWSER_PROTOCOL":
+                with self.monitor:
+                    self.fail(failure)
+            raise
 
     def forked(self) -> None:
         """The child's copy of the socket would hide the parent's death from the peer."""

@@ -69,12 +69,13 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
     if protocol == LONG_CTS:
         connection.requests.get(message_exposure(id), inline, rest, deadline)
         return
-    attachment = Attachment(connection.attachments, source, deadline)
-    if attachment.byte_length < size:
-        raise violation("a message that is longer than its region")
-    # Bytes that are bound for the host are not worth a CUDA context.
-    if attachment.kind in ("host", target.kind):
-        attachment.map(deadline)
+    with connection.reading_answers():
+        attachment = Attachment(connection.attachments, source, deadline)
+        if attachment.byte_length < size:
+            raise violation("a message that is longer than its region")
+        # Bytes that are bound for the host are not worth a CUDA context.
+        if attachment.kind in ("host", target.kind):
+            attachment.map(deadline)
     attachment.move(False, rest, inline, deadline)
     if attachment.mapped is not None:
         # A sender that gives the peer up may reuse its source at once, even amid our read.

@@ -39,6 +39,13 @@ _CLASSES = {
     "OUT_OF_RANGE": HawserValueError,
 }
 
+_CODES = {
+    *_CLASSES,
+    *("ACCESS_DENIED", "STALE_KEY", "TRUNCATED", "ABORTED", "CLOSED", "UNSUPPORTED"),
+    *("NO_DEVICE", "NO_RESOURCE", "CONFIG", "PROTOCOL", "NOT_SYMMETRIC"),
+}
+_MAX_MESSAGE_LENGTH = 4096
+
 _OUT_OF_FILES = "Close something, or raise the limit on open files (ulimit -n)."
 _REMEDIES = {
     errno.EMFILE: _OUT_OF_FILES,
@@ -49,7 +56,10 @@ _REMEDIES = {
 
 
 def error(code: str, message: str) -> HawserError:
+    """Both may come from a peer. The error can be printed, and passed on in a frame."""
     name = code.removeprefix("HAWSER_")
+    name = name if name in _CODES else "PROTOCOL"
+    message = message.encode(errors="backslashreplace").decode()[:_MAX_MESSAGE_LENGTH]
     return _CLASSES.get(name, HawserError)(f"HAWSER_{name}", message)
 
 

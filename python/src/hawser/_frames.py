@@ -38,7 +38,8 @@ class FrameParser:
     """Cuts a stream into frames."""
 
     def __init__(self) -> None:
-        self.limit = MAX_STRANGER_BYTES
+        #: Until the peer has proved the secret, it may send only tiny steps, and no descriptors.
+        self.trusted = False
         self._bytes = bytearray()
         self._passed: deque[list[Descriptor]] = deque()
 
@@ -48,10 +49,18 @@ class FrameParser:
             self._passed.append([Descriptor(number) for number in descriptors])
 
     def next(self) -> Frame | None:
+        frame = self._cut()
+        if frame is None and len(self._passed) > 1:
+            raise violation("descriptors that belong to no frame")
+        if frame is not None and not self.trusted and (frame.type != STEP or frame.descriptors):
+            raise violation("more than steps before its proof")
+        return frame
+
+    def _cut(self) -> Frame | None:
         if len(self._bytes) < _HEADER.size:
             return None
         length, type, count = _HEADER.unpack_from(self._bytes)
-        if length > self.limit:
+        if length > (MAX_FRAME_BYTES if self.trusted else MAX_STRANGER_BYTES):
             raise violation("a frame that is too long, or not one of Hawser")
         end = _HEADER.size + length
         if len(self._bytes) < end:

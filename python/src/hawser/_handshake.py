@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ._capabilities import ID_BYTES, Address
 from ._errors import error
-from ._frames import MAX_FRAME_BYTES
 from ._link import Link
 from ._packets import MESSAGE_OVERHEAD
 from ._waiting import Deadline
@@ -55,7 +54,7 @@ def prove(link: Link, own: str, address: Address, deadline: Deadline) -> str:
             "The two sides do not have the same secret. "
             "Pass the one given to listen, or connect to listener.address.",
         )
-    link.parser.limit = MAX_FRAME_BYTES
+    link.parser.trusted = True
     return incarnation
 
 

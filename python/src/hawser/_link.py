@@ -7,13 +7,14 @@ from array import array
 from collections import deque
 from collections.abc import Sequence
 
-from ._errors import HawserError, error
+from ._errors import HawserError, error, violation
 from ._fields import Fields
 from ._frames import STEP, Frame, FrameParser, encode_json
 from ._system import Bell, Descriptor
 from ._waiting import Deadline
 
 _ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
+_MAX_EARLY_FRAMES = 256
 
 
 def peer_lost(how: object = "It exited or was killed") -> HawserError:
@@ -119,5 +120,7 @@ class Link:
                 self.read()
             elif frame.type == STEP:
                 return Fields.parse(frame.payload)
-            else:
+            elif len(self.early) < _MAX_EARLY_FRAMES:
                 self.early.append(frame)
+            else:
+                raise violation("too many frames ahead of its terms")

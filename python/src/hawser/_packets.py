@@ -68,7 +68,7 @@ class Envelope(NamedTuple):
     def decode(cls, body: memoryview) -> Envelope:
         id, inline, length, protocol = _ENVELOPE.unpack_from(body)
         sound = id != 0 and inline <= length if protocol >= LONG_CTS else inline == length
-        if protocol > RUNTING_READ or not sound:
+        if protocol > RUNTING_READ or id >= 2**31 or not sound:
             raise violation("a malformed envelope")
         return cls(id, inline, _whole(length), protocol, bytes(body[_ENVELOPE.size :]).decode())
 

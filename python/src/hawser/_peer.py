@@ -50,8 +50,9 @@ class Peer:
         if incarnation != self.id:
             message = "This key is another context's, or from before this peer restarted."
             raise error("STALE_KEY", f"{message} Ask this peer for one.")
-        attachment = Attachment(self._connection.attachments, secret, deadline)
-        attachment.map(deadline)
+        with self._connection.reading_answers():
+            attachment = Attachment(self._connection.attachments, secret, deadline)
+            attachment.map(deadline)
         return RemoteRegion(self._connection, attachment)
 
     def allocate(self, byte_length: int) -> Region:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 
 from ._arguments import check_integer
-from ._capabilities import Address, decode_address
+from ._capabilities import Address, decode_address, is_host, is_path
 from ._errors import invalid
 
 _MAX_PATH_BYTES = 107
@@ -15,13 +16,14 @@ def _check_secret(secret: object) -> bytes | None:
     if secret is None:
         return None
     if isinstance(secret, str | bytes | bytearray) and 1 <= len(secret) <= 1024:
-        return secret.encode() if isinstance(secret, str) else bytes(secret)
-    raise invalid("A secret must be a str or bytes, of 1 to 1024 characters or bytes.")
+        with contextlib.suppress(UnicodeError):
+            return secret.encode() if isinstance(secret, str) else bytes(secret)
+    raise invalid("A secret must be a well-formed str or bytes, of 1 to 1024 characters or bytes.")
 
 
 def _check_path(path: object) -> str:
     text = os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""
-    if not text or "\0" in text:
+    if not text or not is_path(text):
         raise invalid("path must name a socket file.")
     absolute = os.path.abspath(text)
     if len(os.fsencode(absolute)) > _MAX_PATH_BYTES:
@@ -40,7 +42,7 @@ def to_address(address: object, path: object, host: object, port: object, given:
     if path is not None:
         return Address(secret or b"", path=_check_path(path))
     if port is not None:
-        if host is not None and not (isinstance(host, str) and host and "\0" not in host):
+        if host is not None and not (isinstance(host, str) and is_host(host)):
             raise invalid("host must be a name or an IP address.")
         place = (host or "localhost", check_integer(port, "port", 1, 65535))
         return Address(secret or b"", hosts=(place,))
