@@ -12,6 +12,8 @@ const RECORD_HEAD = 8;
 /** A record of this type sends the reader back to the start. */
 const WRAP = 0xff;
 const RECORDS_PER_POLL = 64;
+/** A poll ends after such a record, so that the next receive can be made before the next is taken. */
+const LONG_BYTES = 4 << 10;
 /** Up to this a loop beats `set`, which is a call into the engine. */
 const LOOP_BYTES = 8;
 
@@ -111,7 +113,7 @@ export class RingReader {
       const header = this.header();
       if (header === 0) return count > 0;
       if (!this.fits(header)) throw corrupt();
-      if (this.take(header)) break;
+      if (this.take(header) || header >>> 8 >= LONG_BYTES) break;
     }
     return true;
   }

@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { HawserError, ignore, invalid, rejecting } from '../errors.js';
-import { type Data, toSpan } from '../memory/region.js';
+import { type Data, Region, toSpan } from '../memory/region.js';
 import { Attachment } from '../one-sided/attachment.js';
 import { RemoteRegion } from '../one-sided/remote-region.js';
 import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
@@ -89,13 +89,16 @@ export class Peer implements AsyncDisposable {
   send(source: Data, options?: SendOptions): Promise<void> {
     const { outbox, scheduler } = this.connection;
     const tag = plainTag(options);
-    if (tag !== undefined && scheduler.clear && ArrayBuffer.isView(source)) {
+    if (tag === undefined || !scheduler.clear) return this.enqueue(source, options);
+    if (ArrayBuffer.isView(source)) {
       const length = lengthOf(source);
       if (length > 0) {
         const bytes = asBytes(source, length);
         if (outbox.sendNow(bytes, tag)) return pacer.finish(length);
         return outbox.sendSoon(bytes, tag) ?? this.enqueue(source, options);
       }
+    } else if (source instanceof Region && outbox.sendRegionNow(source, tag)) {
+      return pacer.finish(source.byteLength);
     }
     return this.enqueue(source, options);
   }

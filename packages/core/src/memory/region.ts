@@ -42,7 +42,8 @@ export class Region implements AsyncDisposable {
   private readonly children = new Set<Region>();
   private readonly waits = new Set<Cancellation>();
   private freeing: Promise<void> | undefined = undefined;
-  private freed = false;
+  /** @internal */
+  freed = false;
 
   /** Takes over one hold on the block. @internal */
   constructor(

@@ -2,9 +2,11 @@ import type { Connection } from '../connection/connection.js';
 import { type HawserError, toHawserError } from '../errors.js';
 import { warn } from '../observe/warn.js';
 import { Cancellation } from '../progress/cancellation.js';
+import { pacer } from '../progress/pacer.js';
 import { Activity } from '../progress/waiting.js';
 import type { PriorWork } from '../transfer/arguments.js';
-import { type Span, spanOf } from '../transfer/places.js';
+import { isHost, type Span, spanOf, ViewPlace } from '../transfer/places.js';
+import { contiguous } from '../transfer/plans.js';
 import { allocateFor, type Arrival, fetchInto } from './arrival.js';
 import { bufferAt, encodeError, Packet } from './packets.js';
 import type { AnyMessage, Message, Receive } from './receive.js';
@@ -44,6 +46,34 @@ export class Delivery {
       );
     }
     return true;
+  }
+
+  /**
+   * Copies an eager message from its packet to a receive's host memory. A buffer in between would be
+   * fresh pages each time, which cost more than both copies. What does not suit is left to `start`.
+   */
+  land(receive: Receive, tag: number, packet: Buffer): AnyMessage | undefined {
+    const { peer, services } = this.connection;
+    const byteLength = packet.length;
+    let target: Span;
+    try {
+      target = receive.target(byteLength)!;
+    } catch {
+      return undefined;
+    }
+    const { place, offset } = target;
+    if (!isHost(place) || byteLength === 0 || receive.after !== undefined) return undefined;
+    let data = receive.into as AnyMessage['data'];
+    if (place.sort === 'view') (data = bufferAt(place.whole(), 0, byteLength)).set(packet);
+    else
+      services.mover.copier.copyNow(
+        place,
+        new ViewPlace(packet),
+        contiguous(offset, 0, byteLength),
+      );
+    this.window.release(byteLength);
+    pacer.charge(byteLength);
+    return { peer, tag, byteLength, data };
   }
 
   /** A handler has no promise to reject, so a message that it loses is a warning. */

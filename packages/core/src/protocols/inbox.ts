@@ -6,7 +6,7 @@ import { pacer } from '../progress/pacer.js';
 import { type Arrival, lendOut } from './arrival.js';
 import { Catcher } from './catcher.js';
 import { Delivery } from './delivery.js';
-import { Packet } from './packets.js';
+import { bufferAt, Packet } from './packets.js';
 import {
   type AnyMessage,
   type Message,
@@ -64,7 +64,10 @@ export class Inbox {
     }
   }
 
-  /** Gives a whole eager message to a spinning receive or an idle handler, with no record of it. */
+  /**
+   * Gives a whole eager message to a spinning receive, an idle handler or a waiting receive's
+   * target, with no record of it.
+   */
   takeAtOnce(
     tally: Tally,
     tag: number,
@@ -82,7 +85,8 @@ export class Inbox {
       return true;
     }
     const subscription = subscriptions.get(tag);
-    if (subscription === undefined || subscription.busy) return false;
+    if (subscription === undefined) return this.land(tally, tag, bytes, offset, length);
+    if (subscription.busy) return false;
     this.window.release(length);
     tally.count(length);
     invoke(subscription.handler, {
@@ -92,6 +96,24 @@ export class Inbox {
       data: lendOut(bytes, offset, length),
     });
     services.engine.keepSpinning();
+    return true;
+  }
+
+  private land(
+    tally: Tally,
+    tag: number,
+    bytes: Uint8Array,
+    offset: number,
+    length: number,
+  ): boolean {
+    if (this.early !== undefined || this.closed) return false;
+    const receive = this.oldestReceive(tag);
+    if (receive?.into === undefined) return false;
+    const message = this.delivery.land(receive, tag, bufferAt(bytes, offset, length));
+    if (message === undefined) return false;
+    receive.leave();
+    receive.succeed(message);
+    tally.count(length);
     return true;
   }
 
@@ -118,13 +140,23 @@ export class Inbox {
       const entry = this.oldestFor(receive);
       if (entry !== undefined) this.take(entry, receive);
       else if (this.error !== undefined) receive.fail(this.error);
-      else {
-        receive.wait(this.receives);
-        this.window.watchForStall();
-        this.connection.expectPackets();
-      }
+      else this.wait(receive);
     });
     return pacer.pace(promise);
+  }
+
+  private wait(receive: Receive): void {
+    const { connection } = this;
+    const { tag, into } = receive;
+    receive.wait(this.receives);
+    // A poll would also take the messages behind this one, each into a buffer of its own.
+    if (into !== undefined && !this.subscriptions.overlaps(tag)) {
+      const { endpoint } = connection.planner.main;
+      endpoint?.deliverNext?.(Packet.message, tag === ANY_TAG ? undefined : tag);
+      if (!receive.waiting) return connection.services.engine.succeeded();
+    }
+    this.window.watchForStall();
+    connection.expectPackets();
   }
 
   oldestFor({ tag }: Receive): Entry<Arrival> | undefined {
@@ -225,16 +257,19 @@ export class Inbox {
   }
 
   private toReceive(arrival: Arrival): boolean {
-    const { receives, switchboard } = this;
-    for (;;) {
-      const ours = older(receives.oldestOf(arrival.tag), receives.oldestOf(ANY_TAG));
-      const shared = switchboard.receives;
-      const entry = older(ours, older(shared.oldestOf(arrival.tag), shared.oldestOf(ANY_TAG)));
-      if (entry === undefined) return false;
-      (entry === ours ? receives : shared).remove(entry);
-      if (entry !== ours) switchboard.changed();
-      if (this.delivery.start(arrival, entry.item)) return true;
+    for (let receive; (receive = this.oldestReceive(arrival.tag));) {
+      receive.leave();
+      if (this.delivery.start(arrival, receive)) return true;
     }
+    return false;
+  }
+
+  /** Of this peer's and those from any peer. */
+  private oldestReceive(tag: number): Receive | undefined {
+    const { receives } = this;
+    const shared = this.switchboard.receives;
+    const ours = older(receives.oldestOf(tag), receives.oldestOf(ANY_TAG));
+    return older(ours, older(shared.oldestOf(tag), shared.oldestOf(ANY_TAG)))?.item;
   }
 
   private stalled(): void {

@@ -56,6 +56,16 @@ export class Outbox {
     );
   }
 
+  /** The same from a region, unless the peer is to read that for itself. */
+  sendRegionNow(source: Region, tag: number): boolean {
+    const { planner } = this.connection;
+    const { place, offset, byteLength } = source;
+    if (this.working || place.sort !== 'host' || source.freed) return false;
+    const plan = planner.plan('host', this.isExportable(source), byteLength, this.runtInFlight);
+    const eager = plan.protocol === 'eager' && plan.chosen.offer === planner.main;
+    return eager && this.sendNow(place.part(offset, byteLength), tag);
+  }
+
   /** Queues a copy of a small message, while the scheduler is clear. */
   sendSoon(bytes: Uint8Array, tag: number): Promise<void> | undefined {
     const { connection, newest } = this;
@@ -149,6 +159,10 @@ export class Outbox {
     batch.done.resolve();
   }
 
+  private isExportable(region: Region): boolean {
+    return region.origin !== 'mapped' && region.belongsTo(this.connection.services);
+  }
+
   private hasCredit(byteLength: number): boolean {
     return this.credit >= byteLength + MESSAGE_OVERHEAD;
   }
@@ -171,12 +185,7 @@ export class Outbox {
     if (message.after !== undefined)
       await operation.waitForWork(message.after, source.place, 'host');
 
-    const region =
-      source instanceof Region &&
-      source.origin !== 'mapped' &&
-      source.belongsTo(connection.services)
-        ? source
-        : undefined;
+    const region = source instanceof Region && this.isExportable(source) ? source : undefined;
     const plan = connection.planner.plan(
       source.place.kind,
       !!region,

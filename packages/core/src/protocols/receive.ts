@@ -10,7 +10,7 @@ import {
   type TransferOptions,
 } from '../transfer/arguments.js';
 import type { Span } from '../transfer/places.js';
-import { ANY_TAG, type TagQueue } from './tag-queue.js';
+import { ANY_TAG, type Entry, type TagQueue } from './tag-queue.js';
 
 /** What `receive` takes. */
 export interface ReceiveOptions<
@@ -51,6 +51,13 @@ export function plainReceiveTag(options: ReceiveOptions | null | undefined): num
   return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
 }
 
+/** Where a receive waits. */
+interface Seat {
+  readonly queue: TagQueue<Receive>;
+  readonly entry: Entry<Receive>;
+  readonly onLeave: (() => void) | undefined;
+}
+
 /** A call of `receive`, from when it is made until it settles. */
 export class Receive {
   readonly tag: number = ANY_TAG;
@@ -58,6 +65,7 @@ export class Receive {
   readonly after: PriorWork | undefined = undefined;
   /** Made only where it is needed, since most receives have no signal or timeout. */
   cancellation: Cancellation | undefined = undefined;
+  private seat: Seat | undefined = undefined;
 
   constructor(
     options: ReceiveOptions | undefined,
@@ -86,14 +94,24 @@ export class Receive {
   }
 
   wait(queue: TagQueue<Receive>, onLeave?: () => void): void {
-    const entry = queue.push(this.tag, this);
+    this.seat = { queue, entry: queue.push(this.tag, this), onLeave };
     if (this.cancellation !== undefined) {
       this.cancellation.onCancel = (error) => {
-        queue.remove(entry);
-        onLeave?.();
+        this.leave();
         this.fail(error);
       };
     }
+  }
+
+  get waiting(): boolean {
+    return this.seat?.entry.queued === true;
+  }
+
+  /** Takes it out of the queue that it waits in. */
+  leave(): void {
+    const { queue, entry, onLeave } = this.seat!;
+    queue.remove(entry);
+    onLeave?.();
   }
 
   /** Where a message of this length goes. Throws if it cannot, before the message is taken. */

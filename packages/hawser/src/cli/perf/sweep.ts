@@ -44,6 +44,7 @@ async function measure(
     peer,
     size,
     pages,
+    window,
     onHost: memory === 'host',
     allocate(byteLength) {
       held.push(buffers ? bufferOf(byteLength) : context.allocate(byteLength, { memory }));

@@ -37,18 +37,23 @@ class Target {
     return digest(this.#memory!, order);
   }
 
-  /** Receives so many messages, and keeps the last. With `echo` it sends each one back. */
-  async take(count: number, echo: boolean): Promise<void> {
+  /** Receives so many messages, `window` at a time, and keeps the last. With `echo` it sends each back. */
+  async take(count: number, echo: boolean, window: number): Promise<void> {
     const peer = this.#peer;
     const memory = this.#memory!;
     const short =
       memory.byteLength <= SHORT_BYTES && (Buffer.isBuffer(memory) || memory.memory === 'host');
     const kept = { tag: 0, into: memory };
     const passing = short ? { tag: 0 } : kept;
-    for (let left = count; left > 0; left--) {
-      const { data } = await peer.receive<Memory | undefined>(left > 1 ? passing : kept);
-      if (echo) await peer.send(data);
-    }
+    let left = count;
+    const lane = async (): Promise<void> => {
+      while (left-- > 0) {
+        const { data } = await peer.receive<Memory | undefined>(left > 0 ? passing : kept);
+        if (echo) await peer.send(data);
+      }
+    };
+    // A long message moves only once it is matched, so receives must be in flight as well as sends.
+    await Promise.all(Array.from({ length: echo || short ? 1 : window }, lane));
   }
 
   free(): Promise<void> {

@@ -23,6 +23,7 @@ export interface Stage {
   readonly peer: Peer;
   readonly size: number;
   readonly pages: number;
+  readonly window: number;
   readonly onHost: boolean;
   allocate(byteLength: number): Memory;
   /** Allocates at the other side, for messages. */
@@ -89,7 +90,7 @@ export const trials: Record<TestName, (stage: Stage) => Promise<Trial>> = {
         await peer.send(source);
         echo = (await peer.receive(options)).data;
       },
-      expect: (count, completed) => ask(peer, 'take', count, completed),
+      expect: (count, completed) => ask(peer, 'take', count, completed, stage.window),
       renew: () => randomize(source),
       verify: (completed) => same(digest(source), completed ? digest(echo) : ask(peer, 'digest')),
     };
