@@ -58,12 +58,7 @@ export class Outbox {
 
   /** The same from a region, unless the peer is to read that for itself. */
   sendRegionNow(source: Region, tag: number): boolean {
-    const { planner } = this.connection;
-    const { place, offset, byteLength } = source;
-    if (this.working || place.sort !== 'host' || source.freed) return false;
-    const plan = planner.plan('host', this.isExportable(source), byteLength, this.runtInFlight);
-    const eager = plan.protocol === 'eager' && plan.chosen.offer === planner.main;
-    return eager && this.sendNow(place.part(offset, byteLength), tag);
+    return !this.working && !source.freed && this.writeIfEager(source, tag);
   }
 
   /** Queues a copy of a small message, while the scheduler is clear. */
@@ -123,6 +118,29 @@ export class Outbox {
     return true;
   }
 
+  private writeIfEager(source: Span, tag: number): boolean {
+    const { lane, planner } = this.connection;
+    const { place, offset, byteLength } = source;
+    if (!isHost(place) || byteLength > planner.eagerLimit || !lane.idle) return false;
+    if (source instanceof Region && this.isExportable(source)) {
+      const { protocol, chosen } = planner.plan('host', true, byteLength, this.runtInFlight);
+      if (protocol !== 'eager' || chosen.offer !== planner.main) return false;
+    }
+    return this.write(place.part(offset, byteLength), tag);
+  }
+
+  /**
+   * Takes no microtask, so the queue can empty before its callers send again. Otherwise one full ring
+   * would keep them queueing for good.
+   */
+  private announceNow({ source, tag, synchronous, after, operation, done }: Queued): boolean {
+    operation.check();
+    if (synchronous || after !== undefined || !this.writeIfEager(source, tag)) return false;
+    pacer.charge(source.byteLength);
+    done.resolve();
+    return true;
+  }
+
   private sent(): void {
     this.count++;
     this.lastPacket = this.connection.lane.sent;
@@ -132,7 +150,8 @@ export class Outbox {
     this.working = true;
     for (let message; (message = this.queue.shift());) {
       try {
-        await (message instanceof Batch ? this.writeBatch(message) : this.announce(message));
+        if (message instanceof Batch) await this.writeBatch(message);
+        else if (!this.announceNow(message)) await this.announce(message);
       } catch (error) {
         message.done.reject(error);
       }
@@ -180,7 +199,6 @@ export class Outbox {
   private async announce(message: Queued): Promise<void> {
     const { connection } = this;
     const { operation, source } = message;
-    operation.check();
     operation.onStop = () => this.changed.raise();
     if (message.after !== undefined)
       await operation.waitForWork(message.after, source.place, 'host');
