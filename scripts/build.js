@@ -2,7 +2,7 @@
 // With --packages, leaves out the examples and the benchmarks.
 // A step's output is shown only when it fails.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { bundlePackages } from './bundle.js';
 
@@ -22,6 +22,17 @@ function run(command, args, cwd) {
   process.exit(1);
 }
 
+/** `npm install` is not needed here, but people type it, and it puts its own tree over pnpm's. */
+function undoNpm() {
+  // Without a lock file npm starts from the links in node_modules, and crashes on them.
+  if (!existsSync('package-lock.json'))
+    writeFileSync('package-lock.json', '{"lockfileVersion":3}\n');
+  if (!existsSync('node_modules/.package-lock.json')) return;
+  for (const name of readdirSync('node_modules')) {
+    if (name !== '.cache') rmSync(`node_modules/${name}`, { recursive: true });
+  }
+}
+
 function install() {
   const stamp = 'node_modules/.installed-lock';
   const lock = readFileSync('pnpm-lock.yaml', 'utf8');
@@ -34,6 +45,7 @@ function install() {
   writeFileSync(stamp, lock);
 }
 
+undoNpm();
 install();
 if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
 run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
