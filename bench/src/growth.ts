@@ -11,26 +11,35 @@ interface Scene {
 const ROUNDS = 3;
 const times = <T>(count: number, make: () => T): T[] => Array.from({ length: count }, make);
 
-const jobs: Record<string, [usual: number, run: (scene: Scene, n: number) => Promise<unknown>]> = {
-  'MiB in a put': [
-    32,
-    async ({ owner, user, peer }, n) =>
-      (await peer.attach(owner.allocate(n << 20).export())).put(user.allocate(n << 20)),
-  ],
-  'pages in a put': [
-    100_000,
-    async ({ owner, user, peer }, n) => {
-      const from = new Uint32Array(n).map((_, i) => i);
-      const remote = await peer.attach(owner.allocate(64 * n).export());
-      await remote.putPages(user.allocate(64 * n), { pageBytes: 64, from, to: from.toReversed() });
-    },
-  ],
-  'regions, each attached': [
-    800,
-    ({ owner, peer }, n) => Promise.all(times(n, () => peer.attach(owner.allocate(8).export()))),
-  ],
-  peers: [26, ({ owner, user }, n) => Promise.all(times(n, () => user.connect(owner.address)))],
-};
+const jobs: Record<string, [usual: number[], run: (scene: Scene, n: number) => Promise<unknown>]> =
+  {
+    'MiB in a put': [
+      [32],
+      async ({ owner, user, peer }, n) =>
+        (await peer.attach(owner.allocate(n << 20).export())).put(user.allocate(n << 20)),
+    ],
+    'pages in a put': [
+      [100_000],
+      async ({ owner, user, peer }, n) => {
+        const from = new Uint32Array(n).map((_, i) => i);
+        const remote = await peer.attach(owner.allocate(64 * n).export());
+        await remote.putPages(user.allocate(64 * n), {
+          pageBytes: 64,
+          from,
+          to: from.toReversed(),
+        });
+      },
+    ],
+    'regions, each attached': [
+      [800],
+      ({ owner, peer }, n) => Promise.all(times(n, () => peer.attach(owner.allocate(8).export()))),
+    ],
+    // The first 26 fit partly in memory that starting has freed, which hides their cost.
+    peers: [
+      [26, 100],
+      ({ owner, user }, n) => Promise.all(times(n, () => user.connect(owner.address))),
+    ],
+  };
 
 /** Gives the CPU time in milliseconds, closing included, and the growth of peak memory in MiB. */
 async function measure(transports: string, job: string, n: number): Promise<number[]> {
@@ -65,7 +74,9 @@ if (chosen !== undefined) {
   console.log(JSON.stringify(await measure(chosen, name!, Number(size))));
 } else {
   console.log(`| Job | Transport | CPU, ms | Ratio | Memory, MiB | Ratio |\n|${'-|'.repeat(6)}`);
-  for (const [job, [usual]] of Object.entries(jobs)) {
-    for (const transports of ['shm', 'tcp']) console.log(compare(transports, job, usual));
+  for (const [job, [sizes]] of Object.entries(jobs)) {
+    for (const usual of sizes) {
+      for (const transports of ['shm', 'tcp']) console.log(compare(transports, job, usual));
+    }
   }
 }

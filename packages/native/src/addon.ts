@@ -32,6 +32,8 @@ export interface Addon {
   wrapHostMemory(address: bigint, byteLength: number): Memory;
   openWindow(memory: Memory, offset: number, byteLength: number): ArrayBuffer;
   closeWindow(window: ArrayBufferLike): void;
+  /** Has V8 count this much more external memory than there is. */
+  setBallast(byteLength: number): void;
 
   /** The environment that libraries read, which in a worker is not `process.env`. */
   getVariable(name: string): string | undefined;

@@ -1,4 +1,5 @@
 export { type Addon, addon, BUILD_COMMAND, type Handle, planArguments, system } from './addon.js';
+export { countView, uncountView } from './ballast.js';
 export { type CudaAddon, cudaAddon } from './cuda.js';
 export { handleOf, NativeDescriptor } from './descriptor.js';
 export {

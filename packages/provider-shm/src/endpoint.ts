@@ -7,7 +7,7 @@ import {
   type Poller,
   type Progress,
 } from '@hawser/core/provider';
-import { Mapping, Segment } from '@hawser/native';
+import { countView, Mapping, Segment, uncountView } from '@hawser/native';
 import type { CrossMemoryKey } from './cross-memory.js';
 import { RingReader, ringBytes, RingWriter } from './ring.js';
 import { MAX_RING_BYTES, MIN_RING_BYTES } from './settings.js';
@@ -89,8 +89,10 @@ export class ShmEndpoint implements Endpoint, Poller {
 
   private viewOf(mapping: Mapping): Uint8Array {
     const view = mapping.openView(0, mapping.byteLength);
+    countView(mapping.byteLength);
     this.cleanUps.push(() => {
       mapping.closeView(view);
+      uncountView(mapping.byteLength);
       mapping.free();
     });
     return view;

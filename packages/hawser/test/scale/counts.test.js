@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
 import { opened, pair } from '../api/pair.js';
+import { start } from '../api/program.js';
 
 const files = Number(/open files +(\d+)/.exec(readFileSync('/proc/self/limits', 'utf8'))[1]);
 const roomy = files >= 12_000 ? test.serial : test.serial.skip;
@@ -53,3 +54,21 @@ for (const transports of ['shm', 'tcp']) {
     );
   });
 }
+
+async function connectMany(open) {
+  const { GCProfiler } = await import('node:v8');
+  const [hub, spoke] = [await open({ transports: 'shm' }), await open({ transports: 'shm' })];
+  const profiler = new GCProfiler();
+  profiler.start();
+  for (let i = 0; i < 256; i++) await spoke.connect(hub.address);
+  const full = profiler.stop().statistics.filter(({ gcType }) => gcType === 'MarkSweepCompact');
+  console.log(JSON.stringify(full.length));
+  process.exit();
+}
+
+// One for every 64 MiB of views would be 16 for the rings, and 32 for the boards.
+roomy('256 peers cost only a few collections of the whole heap', async (t) => {
+  const { stdout } = await start(t, connectMany).ended;
+  t.log(stdout);
+  t.true(Number.parseInt(stdout) < 10);
+});

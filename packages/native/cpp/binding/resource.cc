@@ -1,5 +1,6 @@
 #include "binding/resource.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "binding/exports.h"
@@ -70,6 +71,15 @@ Napi::Value closeWindow(const Call& call) {
   return {};
 }
 
+// It takes back only what it has added, since V8 aborts if its count falls below zero.
+Napi::Value setBallast(const Call& call) {
+  constexpr size_t kMost = size_t{1} << 48U;
+  thread_local int64_t ballast = 0;
+  const auto wanted = static_cast<int64_t>(std::min(toSize(call[0]), kMost));
+  Napi::MemoryManagement::AdjustExternalMemory(call.Env(), wanted - std::exchange(ballast, wanted));
+  return {};
+}
+
 }  // namespace
 
 Napi::Value toHandle(Napi::Env env, std::shared_ptr<Resource> resource) {
@@ -99,6 +109,7 @@ const Exports kResources([](Napi::Object exports) {
   define<wrapHostMemory>(exports, "wrapHostMemory");
   define<openWindow>(exports, "openWindow");
   define<closeWindow>(exports, "closeWindow");
+  define<setBallast>(exports, "setBallast");
 });
 
 }  // namespace hawser

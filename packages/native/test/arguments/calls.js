@@ -19,6 +19,7 @@ const general = {
   addressOf: (s) => [s.mapping],
   wrapHostMemory: (s) => [pointer(s), BYTES],
   openWindow: (s) => [s.mapping, 8, 8],
+  setBallast: () => [0],
   closeWindow: (s) => [native.openWindow(s.mapping, 0, 8)],
   getVariable: () => ['JUNK'],
   setVariable: () => ['JUNK', 'junk'],

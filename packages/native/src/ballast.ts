@@ -1,0 +1,25 @@
+import { addon } from './addon.js';
+
+// V8 counts a view's length as memory, touched or not, and collects the whole heap whenever that
+// count has grown by 64 MiB. With a view for each peer, connecting would take quadratic time. So
+// V8 is told of views ahead of time, in steps that grow, and each view then takes its share of that.
+
+/** Up to here, V8's count is left alone. */
+const FEW_BYTES = 32 << 20;
+/** The ballast is at most this many times the views that are open. */
+const AHEAD = 3;
+
+let open = 0;
+let ballast = 0;
+
+/** Call just after opening a view. */
+export function countView(byteLength: number): void {
+  open += byteLength;
+  if (ballast >= byteLength) addon().setBallast((ballast -= byteLength));
+  else if (open >= FEW_BYTES) addon().setBallast((ballast = AHEAD * open));
+}
+
+export function uncountView(byteLength: number): void {
+  open -= byteLength;
+  if (ballast > AHEAD * open) addon().setBallast((ballast = AHEAD * open));
+}
