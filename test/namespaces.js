@@ -30,6 +30,8 @@ export function makeTwoHosts(addressOf = (n) => `10.9.0.${n}/24`) {
     ip(`-n ${name} address add ${addressOf(i + 1)} dev wire`);
     for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
   }
+  // The kernel may take a second to call it running, and until then libfabric does not list it.
+  for (const name of names) while (!ip(`-n ${name} link show wire`).includes('state UP'));
   return names;
 }
 
