@@ -81,8 +81,9 @@ export interface FabricAddon extends Addon {
     rail: number,
     route: number,
     head: Uint8Array,
-    payload: Uint8Array,
+    headBytes: number,
     prefix: Uint8Array | undefined,
+    payload: Uint8Array | undefined,
   ): boolean;
   /** A write is done once it has been delivered. */
   fabricTransfer(

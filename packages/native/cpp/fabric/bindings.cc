@@ -72,9 +72,12 @@ Napi::Value deregister(const Call& call, Fabric& fabric) {
 }
 
 Napi::Value send(const Call& call, Fabric& fabric) {
-  const Bytes prefix = call[5].IsUndefined() ? Bytes{} : toBytes(call[5]);
-  const bool taken =
-      railOf(call, fabric).send(toId(call[2]), {toBytes(call[3]), prefix, toBytes(call[4])});
+  Bytes head = toBytes(call[3]);
+  const size_t headBytes = toSize(call[4]);
+  requireInside(0, headBytes, head.size);
+  head.size = headBytes;
+  const auto part = [&](size_t i) { return call[i].IsUndefined() ? Bytes{} : toBytes(call[i]); };
+  const bool taken = railOf(call, fabric).send(toId(call[2]), {head, part(5), part(6)});
   return Napi::Boolean::New(call.Env(), taken);
 }
 

@@ -15,6 +15,9 @@ using std::chrono::milliseconds;
 
 constexpr microseconds kSpin(100);
 constexpr milliseconds kSpinAfterPulse(2);
+constexpr microseconds kBusyProgress(3);
+constexpr microseconds kGapBetweenPieces(20);
+constexpr microseconds kLongestPoll(100);
 // A nap lasts this fraction of the time that has passed with nothing to do.
 constexpr int kNapDivisor = 8;
 constexpr milliseconds kLongestNap(50);
@@ -61,7 +64,7 @@ void Fabric::close() {
     const std::lock_guard lock(mutex);
     halted_ = true;
   }
-  changed_.notify_one();
+  rouse();
   thread_.join();
   rails_.clear();
 }
@@ -82,8 +85,14 @@ Rail& Fabric::rail(size_t index) {
 }
 
 size_t Fabric::poll(const Bytes& into) {
-  polls_++;
-  if (!halted_ && events_.size() < into.size) progress();
+  polls_.fetch_add(1, std::memory_order_relaxed);
+  if (!halted_ && events_.size() < into.size) {
+    if (pulsed_) {
+      followTransfer();
+    } else {
+      progress();
+    }
+  }
   return events_.take(into.data, into.size);
 }
 
@@ -91,7 +100,7 @@ void Fabric::sleep() {
   armed_ = true;
   polls_ = 0;
   lastWork_ = Clock::now();
-  changed_.notify_one();
+  rouse();
 }
 
 void Fabric::answer() {
@@ -104,15 +113,36 @@ void Fabric::progress() {
     const Rail::Found found = rail.started() ? rail.progress() : Rail::Found::kNothing;
     if (found == Rail::Found::kNothing) continue;
     lastWork_ = Clock::now();
-    if (found == Rail::Found::kPulse) spinUntil_ = lastWork_ + kSpinAfterPulse;
+    if (found != Rail::Found::kPulse) continue;
+    spinUntil_ = lastWork_ + kSpinAfterPulse;
+    pulsed_ = true;
   }
 }
 
+// RMA in software moves bytes only within progress, and shows that only by taking time. Its sender
+// waits on each piece, so a turn of the event loop between pieces cost 5% of the bandwidth.
+void Fabric::followTransfer() {
+  Clock::time_point now = Clock::now();
+  const Clock::time_point latest = now + kLongestPoll;
+  for (Clock::time_point until = now; now <= until && events_.empty();) {
+    progress();
+    const Clock::time_point before = std::exchange(now, Clock::now());
+    if (now - before > kBusyProgress) until = std::min(now + kGapBetweenPieces, latest);
+  }
+  pulsed_ = now < spinUntil_;
+}
+
 void Fabric::standIn() {
-  std::unique_lock lock(mutex);
   for (Clock::time_point nextLook; !halted_;) {
     // The one poll that follows each sleep does not show that JavaScript is awake.
-    const bool polled = std::exchange(polls_, 0) > 1;
+    const bool polled = polls_.exchange(0, std::memory_order_relaxed) > 1;
+    // While it is, it nearly always holds the mutex, and clashes made a short message 3% slower.
+    if (polled && Clock::now() < nextLook) {
+      nap(kLookAtJavaScript);
+      continue;
+    }
+    std::unique_lock lock(mutex);
+    if (halted_) return;
     if (!polled && events_.size() < kMostEventBytes) progress();
     const Clock::time_point now = Clock::now();
     if (now >= nextLook) {
@@ -123,17 +153,30 @@ void Fabric::standIn() {
       armed_ = false;
       eventfd_write(doorbell->number, 1);
     }
+    const bool spinning = now < std::max(lastWork_ + kSpin, spinUntil_);
+    const Clock::duration idle = now - lastWork_;
+    lock.unlock();
     if (polled) {
-      changed_.wait_for(lock, kLookAtJavaScript);
-    } else if (now < std::max(lastWork_ + kSpin, spinUntil_)) {
-      lock.unlock();
+      nap(kLookAtJavaScript);
+    } else if (spinning) {
       std::this_thread::yield();
-      lock.lock();
     } else {
-      changed_.wait_for(lock,
-                        std::min<Clock::duration>((now - lastWork_) / kNapDivisor, kLongestNap));
+      nap(std::min<Clock::duration>(idle / kNapDivisor, kLongestNap));
     }
   }
+}
+
+void Fabric::nap(Clock::duration longest) {
+  std::unique_lock lock(napMutex_);
+  napEnded_.wait_for(lock, longest, [this] { return std::exchange(roused_, false); });
+}
+
+void Fabric::rouse() {
+  {
+    const std::lock_guard lock(napMutex_);
+    roused_ = true;
+  }
+  napEnded_.notify_one();
 }
 
 }  // namespace hawser::fabric

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -34,18 +35,26 @@ class Fabric : public Resource {
   static void closeThis(void* self) { static_cast<Fabric*>(self)->close(); }
   static void haltAll();
   void progress();
+  void followTransfer();
   void standIn();
+  void nap(Clock::duration longest);
+  void rouse();
 
   napi_env env_;
   const std::chrono::milliseconds timeout_;
   Events events_;
   std::deque<Rail> rails_;
-  std::condition_variable changed_;
-  size_t polls_ = 0;
+  std::atomic<size_t> polls_ = 0;
   bool armed_ = false;
-  bool halted_ = false;
+  std::atomic<bool> halted_ = false;
+  // The thread's naps have a mutex of their own, so that it can wake without the other.
+  std::mutex napMutex_;
+  std::condition_variable napEnded_;
+  bool roused_ = false;
   Clock::time_point lastWork_ = Clock::now();
   Clock::time_point spinUntil_;
+  // Whether that may be still to come, which spares most polls the clock.
+  bool pulsed_ = false;
   std::thread thread_;
 };
 

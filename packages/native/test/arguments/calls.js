@@ -104,7 +104,7 @@ const fabric = {
   // The fake aborts where a descriptor is not the dma-buf of that pointer.
   fabricRegister: (s) => [s.routed, 0, 1, pointer(s), trusted(BYTES), 0, 0, 'read', trusted()],
   fabricDeregister: (s) => [s.registration && s.routed, 0, 1],
-  fabricSend: (s) => [s.routed, 0, 1, Buffer.alloc(24), Buffer.alloc(8), Buffer.alloc(8)],
+  fabricSend: (s) => [s.routed, 0, 1, Buffer.alloc(32), 24, Buffer.alloc(8), Buffer.alloc(8)],
   fabricTransfer: (s) => {
     const { base, key } = s.registration;
     return [s.routed, 0, 1, 7, true, 1, 0, 8, base, 8, key, 1];
