@@ -1,5 +1,5 @@
 import type { Rail } from './fabric.js';
-import type { Route, Routes, RouteUser } from './routes.js';
+import type { Parting, Route, Routes, RouteUser } from './routes.js';
 
 /** The routes of one user to one peer, each made when first needed. */
 export class Destination {
@@ -23,8 +23,8 @@ export class Destination {
     return route;
   }
 
-  release(awaited: boolean): void {
-    for (const route of this.known.values()) this.routes.release(route, this.user, awaited);
+  release(parting: Parting): void {
+    for (const route of this.known.values()) this.routes.release(route, this.user, parting);
     this.known.clear();
   }
 }

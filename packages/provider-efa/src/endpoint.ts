@@ -18,6 +18,7 @@ import { Head, HEAD_BYTES, Own, OWN_TYPE } from './packets.js';
 import { ReadBack } from './read-back.js';
 import type { RouteUser } from './routes.js';
 import { Sequencer } from './sequencer.js';
+import { isStandIn } from './settings.js';
 import type { Station } from './station.js';
 import { type Door, LINGER_MICROSECONDS, Transfers } from './transfers.js';
 
@@ -35,6 +36,8 @@ interface Connected {
 /** One peer's share of the context's reliable-datagram endpoints. */
 export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
   readonly address: Parcel;
+  /** Absent until a put goes to a device: host memory shows its bytes as soon as they are delivered. */
+  flush?: () => Promise<void>;
   private readonly name: Buffer;
   private readonly greeting: Greeting;
   private readonly sequencer = new Sequencer((bytes, offset, length) =>
@@ -90,6 +93,7 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
     const { channel, transfers, readBack, id } = this.connected!;
     const { doors, kind } = target as EfaKey;
     const writes = kind === 'host' ? undefined : new Map<Door, number>();
+    if (writes !== undefined) this.flush ??= () => readBack.flush();
     const notice = { carried: false };
     channel.rouse();
     await transfers.start({
@@ -113,14 +117,15 @@ export class EfaEndpoint implements Endpoint, Receiver, RouteUser {
     return transfers.start({ write: false, local, doors: (source as EfaKey).doors, plan });
   }
 
-  flush(): Promise<void> {
-    return this.connected!.readBack.flush();
-  }
-
   close(reason: HawserError): void {
     this.stop(reason);
     this.station.dispatcher.removeReceiver(this.name);
-    this.connected?.destination.release(this.connected.transfers.busy);
+    if (this.connected === undefined) return;
+    const { destination, transfers } = this.connected;
+    // A stand-in checks a key only as a transfer begins, so deregistering would not stop the peer's.
+    if (isStandIn(this.station.settings) && reason.code !== 'HAWSER_CLOSED')
+      destination.release('at once');
+    else destination.release(transfers.busy ? 'awaited' : 'unawaited');
   }
 
   onPacket(bytes: Buffer, offset: number, length: number): void {

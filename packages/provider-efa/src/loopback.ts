@@ -30,6 +30,6 @@ export async function copyThroughNic(
   } finally {
     clearInterval(alive);
     cache.release(entry);
-    destination.release(false);
+    destination.release('unawaited');
   }
 }

@@ -11,6 +11,12 @@ const LINGER_MS = 300;
  */
 const MAX_UNUSED = 4096;
 
+/**
+ * What becomes of unfinished work when a route's last user leaves: it lingers, with the process kept
+ * alive if it is `awaited`, or it is cut off `at once`.
+ */
+export type Parting = 'awaited' | 'unawaited' | 'at once';
+
 export interface RouteUser {
   onRoom(): void;
   onFailure(error: HawserError): void;
@@ -44,10 +50,10 @@ export class Routes {
     return route;
   }
 
-  /** With `awaited`, a promise hangs on what is unfinished, so the process stays alive for it. */
-  release(route: Route, user: RouteUser, awaited: boolean): void {
+  release(route: Route, user: RouteUser, parting: Parting): void {
     route.users.delete(user);
     if (route.users.size > 0 || !this.isLive(route)) return;
+    if (parting === 'at once') return this.remove(route);
     this.unused.add(route);
     const [oldest] = this.unused;
     if (this.unused.size > MAX_UNUSED) this.remove(oldest!);
@@ -55,7 +61,7 @@ export class Routes {
     const timer = setTimeout(() => {
       if (route.users.size === 0 && this.isBusy(route)) this.remove(route);
     }, LINGER_MS);
-    if (!awaited) timer.unref();
+    if (parting === 'unawaited') timer.unref();
   }
 
   onRoom(id: number): void {

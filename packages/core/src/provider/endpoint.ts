@@ -61,7 +61,10 @@ export interface Endpoint {
     plans: readonly Plan[],
     alone: boolean,
   ): Outcome;
-  /** Resolves when earlier puts are visible at the peer. Leave it out if they are once over. */
+  /**
+   * Resolves when earlier puts are visible at the peer. Leave it out if they are once over, or until
+   * the first put begins that is not.
+   */
   flush?(): Promise<void>;
 
   /**

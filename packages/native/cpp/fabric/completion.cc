@@ -42,13 +42,16 @@ Rail::Found Rail::complete(const fi_cq_data_entry& entry) {
     if ((nic.info->mode & FI_RX_CQ_DATA) != 0 && operation != nullptr) {
       unpostedReceives_.push_back(operation);
     }
-    return Found::kWork;
+    return pulses_ ? Found::kPulse : Found::kWork;
   }
   if (operation->sort != Sort::kReceive) {
     finish(*operation, 0, {});
     return Found::kWork;
   }
   unpostedReceives_.push_back(operation);
+  if ((entry.flags & FI_REMOTE_CQ_DATA) != 0) {
+    events_.add(Event::kWritten, static_cast<uint32_t>(entry.data));
+  }
   if (entry.len <= 1) return Found::kPulse;
   events_.add(Event::kPacket, 0, 0, operation->data, std::min(entry.len, operation->size));
   return Found::kWork;
@@ -76,10 +79,10 @@ void Rail::finish(Operation& operation, int error, const std::string& reason) {
   if (route != nullptr && operation.posted) posted_--;
   pool_->give(operation);
   if (route == nullptr) return;
-  if (operation.sort == Sort::kPulse) {
-    route->pulsing = false;
-    return;
-  }
+  if (operation.sort == Sort::kPulse) route->pulsing = false;
+  // Its target has just had a completion, which serves as a pulse.
+  if (pulses_ && operation.remoteData) route->lastPulse = Clock::now();
+  if (!operation.isAwaited()) return;
   if (--route->unfinished > 0) route->lastProgress = Clock::now();
   if (operation.isTransfer()) {
     events_.add(Event::kDone, operation.id, error, reason.data(), reason.size());

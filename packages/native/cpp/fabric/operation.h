@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <deque>
 #include <optional>
@@ -13,8 +15,8 @@ using Clock = std::chrono::steady_clock;
 struct Route;
 
 struct Operation {
-  // A pulse is a send that only keeps the peer polling.
-  enum class Sort : uint8_t { kReceive, kSend, kPulse, kWrite, kRead };
+  // A pulse is a send that only keeps the peer polling. A notice is one that brings a write's data.
+  enum class Sort : uint8_t { kReceive, kSend, kPulse, kNotice, kWrite, kRead };
 
   // First, since a completion gives back its address.
   fi_context2 context{};
@@ -33,6 +35,13 @@ struct Operation {
   std::optional<uint32_t> remoteData;
 
   bool isTransfer() const { return sort == Sort::kWrite || sort == Sort::kRead; }
+  bool isAwaited() const { return sort == Sort::kSend || isTransfer(); }
+};
+
+// One of libfabric's. The inode tells it from a later one with the same number.
+struct Socket {
+  int number = -1;
+  ino_t inode = 0;
 };
 
 // From one of our NICs to one of a peer's.
@@ -41,13 +50,16 @@ struct Route {
   fi_addr_t address = FI_ADDR_NOTAVAIL;
   // Those that were told to try again, and those behind them.
   std::deque<Operation*> waiting;
-  // Waiting or posted, pulses aside.
+  // Waiting or posted, and awaited.
   size_t unfinished = 0;
   size_t sends = 0;
   bool refusedSend = false;
   bool pulsing = false;
   Clock::time_point lastProgress;
   Clock::time_point lastPulse;
+  // Only for RxmSockets.
+  Socket socket;
+  Clock::time_point lastTrace;
 };
 
 // Gives libfabric's answer.

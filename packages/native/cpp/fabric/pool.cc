@@ -24,6 +24,7 @@ Operation& Pool::takePacket(Operation::Sort sort) {
   if (packets_.empty()) grow();
   Operation& operation = takeFrom(packets_, sort);
   operation.size = packetBytes_;
+  operation.remoteData.reset();
   return operation;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace hawser::fabric {
 namespace {
@@ -13,6 +14,19 @@ constexpr size_t kMostPosted = 2048;
 constexpr auto kPulsePeriod = std::chrono::microseconds(500);
 
 }  // namespace
+
+Rail::Rail(const fi_info& offer, Events& events) : nic(offer), events_(events) {
+  if (RxmSockets::areUsedBy(nic)) sockets_.emplace(nic);
+}
+
+Rail::~Rail() {
+  if (sockets_ && started()) {
+    for (const auto& [id, route] : routes_) sockets_->sever(route);
+    sockets_->severAccepted();
+  }
+  // The endpoint goes before the memory that it uses.
+  nic.endpoint.reset();
+}
 
 void Rail::start(size_t packetBytes, size_t receives, bool pulses) {
   require(packetBytes > 0, "packets that hold a byte");
@@ -36,6 +50,7 @@ void Rail::addRoute(uint32_t id, const Bytes& address) {
 
 void Rail::removeRoute(uint32_t id) {
   Route& route = routeFor(id);
+  if (sockets_) sockets_->sever(route);
   fi_av_remove(nic.peers.get(), &route.address, 1, 0);
   for (Operation& operation : pool_->all()) {
     if (operation.route != &route) continue;
@@ -76,14 +91,25 @@ void Rail::transfer(uint32_t id, const Operation& described) {
   Route& route = routeFor(id);
   // A target that does RMA in software sees no completions, and would take itself to be idle.
   if (pulses_ && !route.pulsing && Clock::now() - route.lastPulse > kPulsePeriod) {
-    Operation& pulse = pool_->takePacket(Sort::kPulse);
-    pulse.size = 1;
-    pulse.data[0] = 0;
     route.pulsing = true;
     route.lastPulse = Clock::now();
-    submit(route, pulse);
+    submit(route, takeSignal(Sort::kPulse));
   }
-  submit(route, pool_->takeTransfer(described.sort) = described);
+  Operation& operation = pool_->takeTransfer(described.sort) = described;
+  // With rxm the data follows by itself, as RxmSockets explains. One socket keeps the two in order.
+  const auto data = sockets_ ? std::exchange(operation.remoteData, std::nullopt) : std::nullopt;
+  submit(route, operation);
+  if (!data) return;
+  Operation& notice = takeSignal(Sort::kNotice);
+  notice.remoteData = data;
+  submit(route, notice);
+}
+
+Operation& Rail::takeSignal(Sort sort) {
+  Operation& signal = pool_->takePacket(sort);
+  signal.size = 1;
+  signal.data[0] = 0;
+  return signal;
 }
 
 Route& Rail::routeFor(uint32_t id) {
@@ -94,7 +120,7 @@ Route& Rail::routeFor(uint32_t id) {
 
 void Rail::submit(Route& route, Operation& operation) {
   operation.route = &route;
-  if (operation.sort != Sort::kPulse && route.unfinished++ == 0) route.lastProgress = Clock::now();
+  if (operation.isAwaited() && route.unfinished++ == 0) route.lastProgress = Clock::now();
   if (route.waiting.empty()) {
     if (tryPost(operation)) return;
     blocked_.push_back(&route);
@@ -109,6 +135,8 @@ bool Rail::tryPost(Operation& operation) {
   if (result == 0) {
     operation.posted = true;
     posted_++;
+    const bool traces = operation.sort == Sort::kSend || operation.sort == Sort::kPulse;
+    if (sockets_ && traces) sockets_->trace(*operation.route);
   } else {
     const int error = static_cast<int>(-result);
     finish(operation, error, library().strerror(error));

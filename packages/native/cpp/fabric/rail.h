@@ -6,6 +6,7 @@
 #include "binding/arguments.h"
 #include "fabric/events.h"
 #include "fabric/pool.h"
+#include "fabric/rxm_sockets.h"
 
 namespace hawser::fabric {
 
@@ -14,11 +15,10 @@ class Rail {
  public:
   enum class Found : uint8_t { kNothing, kWork, kPulse };
 
-  Rail(const fi_info& offer, Events& events) : nic(offer), events_(events) {}
+  Rail(const fi_info& offer, Events& events);
   Rail(const Rail&) = delete;
   Rail& operator=(const Rail&) = delete;
-  // The endpoint goes before the memory that it uses.
-  ~Rail() { nic.endpoint.reset(); }
+  ~Rail();
 
   // It is polled only from now on. With `pulses`, transfers keep their target polling too.
   void start(size_t packetBytes, size_t receives, bool pulses);
@@ -45,6 +45,7 @@ class Rail {
   static constexpr size_t kSendsPerRoute = 64;
 
   Route& routeFor(uint32_t id);
+  Operation& takeSignal(Operation::Sort sort);
   void submit(Route& route, Operation& operation);
   bool tryPost(Operation& operation);
   void retry();
@@ -54,6 +55,7 @@ class Rail {
 
   Events& events_;
   std::optional<Pool> pool_;
+  std::optional<RxmSockets> sockets_;
   std::unordered_map<uint32_t, Route> routes_;
   // The routes that have operations waiting.
   std::vector<Route*> blocked_;
