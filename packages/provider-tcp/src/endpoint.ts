@@ -12,9 +12,8 @@ import type { Buffers } from './buffers.js';
 import { FrameReader } from './frame-reader.js';
 import { FrameWriter } from './frame-writer.js';
 import { Inlet } from './inlet.js';
-import { acceptChannels, dialChannels, type Meeting } from './meeting.js';
+import { acceptData, dialData, type Meeting } from './meeting.js';
 import type { Origin } from './network.js';
-import type { Channel } from './preamble.js';
 import type { TcpSettings } from './settings.js';
 
 /** How many milliseconds a closed endpoint's last packets have to leave. */
@@ -25,11 +24,9 @@ export class TcpEndpoint implements Endpoint {
   private readonly reader: FrameReader;
   private readonly connecting = new AbortController();
   private readonly deadline: NodeJS.Timeout;
-  private channels: Channel[] = ['data'];
   private meeting?: Meeting;
   private writer?: FrameWriter;
   private data?: net.Socket;
-  private watch?: net.Socket;
   private over = false;
 
   constructor(
@@ -48,17 +45,8 @@ export class TcpEndpoint implements Endpoint {
   /** Makes `address` ready. */
   async prepare(origin: Origin | undefined): Promise<void> {
     const { link, settings } = this;
-    // The kernel sends no keepalive while data is unacknowledged, and retransmits for a quarter of
-    // an hour. A connection that never carries anything is probed whatever the others do.
-    if (origin !== undefined) this.channels = ['data', 'watch'];
-    const terms = {
-      link,
-      origin,
-      settings,
-      channels: this.channels,
-      signal: this.connecting.signal,
-    };
-    this.meeting = link.dialled ? dialChannels(terms) : await acceptChannels(terms);
+    const terms = { link, origin, settings, signal: this.connecting.signal };
+    this.meeting = link.dialled ? dialData(terms) : await acceptData(terms);
     const namespace = origin === undefined ? networkNamespace() : undefined;
     this.address.details = { port: this.meeting.port, namespace };
   }
@@ -68,13 +56,9 @@ export class TcpEndpoint implements Endpoint {
     const inlet = new Inlet(this.reader, this.progress);
     try {
       const { port } = checkAddress(remote, this.address.details);
-      const [data, watch] = await Promise.all(
-        this.channels.map((name) =>
-          this.meeting!.open(name, port, name === 'data' ? inlet : undefined),
-        ),
-      );
+      const data = await this.meeting!.open(port, inlet);
       signal.throwIfAborted();
-      this.start(data!, watch, inlet);
+      this.start(data, inlet);
     } catch (error) {
       this.connecting.abort(error);
       throw toHawserError(signal.reason, 'HAWSER_UNREACHABLE', 'make a TCP data connection');
@@ -98,7 +82,6 @@ export class TcpEndpoint implements Endpoint {
     this.over = true;
     this.reader.stop();
     clearTimeout(this.deadline);
-    this.watch?.destroy();
     const { data, writer } = this;
     if (data === undefined || writer === undefined) {
       this.connecting.abort(new HawserError('HAWSER_CLOSED', 'The TCP endpoint was closed.'));
@@ -112,10 +95,9 @@ export class TcpEndpoint implements Endpoint {
     }
   }
 
-  private start(data: net.Socket, watch: net.Socket | undefined, inlet: Inlet): void {
-    if (!data.readable || watch?.destroyed) throw new Error('the connection was closed');
+  private start(data: net.Socket, inlet: Inlet): void {
+    if (!data.readable) throw new Error('the connection was closed');
     this.data = data;
-    this.watch = watch;
     this.writer = new FrameWriter(data, this.buffers, {
       wrote: () => this.progress.stir(),
       resume: () => {
@@ -124,10 +106,8 @@ export class TcpEndpoint implements Endpoint {
     });
     const lose = (cause?: Error): void => this.lose(cause);
     data.on('error', lose).on('end', lose).unref();
-    // Its orderly end means nothing: it can overtake packets that are still on their way.
-    watch?.on('error', lose).resume().unref();
-    // Loopback cannot vanish.
-    if (watch === undefined) data.setKeepAlive(false);
+    // The control link finds a vanished host.
+    data.setKeepAlive(false);
     inlet.start(data);
   }
 

@@ -12,12 +12,13 @@ import {
 import type { TcpSettings } from './settings.js';
 import { ignore, readExactly, tune } from './sockets.js';
 import { secureAccepted } from './tls.js';
+import { Pairing } from './watch.js';
 
 type Taker = (socket: net.Socket) => void;
 
 /**
- * One port, for control links and for the channels that follow them. It stays bound for as long as
- * it has a taker for either.
+ * One port, for control links and for the data connections that follow them. It stays bound for as
+ * long as it has a taker for either.
  */
 export class Listener {
   /** Resolves when the port is free again. */
@@ -26,6 +27,7 @@ export class Listener {
   /** Callers that have yet to introduce themselves, oldest first. */
   private readonly strangers = new Set<net.Socket>();
   private readonly expected = new Map<string, Taker>();
+  private readonly pairing = new Pairing();
   private onUnbound = ignore;
 
   constructor(
@@ -105,15 +107,20 @@ export class Listener {
     tune(raw, this.settings);
     const preamble = await readExactly(raw, PREAMBLE_BYTES);
     const purpose = purposeOf(preamble);
-    if (!isPreamble(preamble) || (purpose === 'control' && !this.takesControl)) return undefined;
+    if (!isPreamble(preamble) || (purpose !== 'data' && !this.takesControl)) return undefined;
     const answered = purpose !== 'watch';
     if (answered) raw.write(encodePreamble({ purpose, tls }));
     if (findMismatch(preamble, tls, 'the caller')) return undefined;
 
     const socket = tls && answered ? await secureAccepted(raw, tlsKey) : raw;
-    const key = purpose !== 'control' ? digest(await readExactly(socket, PROOF_BYTES)) : undefined;
+    const key = purpose === 'control' ? '' : digest(await readExactly(socket, PROOF_BYTES));
+    if (purpose === 'watch' || purpose === 'watched') {
+      const end = purpose === 'watch' ? 'watch' : 'control';
+      if (!(await this.pairing.meet(end, key, socket))) return undefined;
+      if (end === 'watch') return () => true;
+    }
     return () => {
-      const take = key === undefined ? this.takeControl : this.expected.get(key);
+      const take = purpose === 'data' ? this.expected.get(key) : this.takeControl;
       take?.(socket);
       return take !== undefined;
     };

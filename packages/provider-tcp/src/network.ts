@@ -10,6 +10,7 @@ import { describe, dial, type Place } from './dial.js';
 import { chooseAddresses, localAddresses } from './hosts.js';
 import { Listener } from './listener.js';
 import type { TcpSettings } from './settings.js';
+import { dialWatch } from './watch.js';
 
 /** How a control link came about. `place` is the listening end, as this side sees it. */
 export interface Origin {
@@ -28,7 +29,7 @@ const remedies: Partial<Record<string, string>> = {
 export class TcpNetwork implements Network {
   readonly listenAtOpen: Network['listenAtOpen'];
   private readonly origins = new WeakMap<LinkSocket, Origin>();
-  /** By port, the closed listeners that still wait for a channel. */
+  /** By port, the closed listeners that still wait for a data connection. */
   private readonly lingering = new Map<number, Promise<unknown>>();
 
   constructor(private readonly settings: TcpSettings) {
@@ -70,9 +71,11 @@ export class TcpNetwork implements Network {
   }
 
   async connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket> {
-    const socket = await dial(new net.Socket(), { host, port }, 'control', this.settings, signal);
+    const socket = await dial(new net.Socket(), { host, port }, 'watched', this.settings, signal);
     // Not the name, which may resolve to another host the next time.
-    return this.toLink(socket, { place: { host: socket.remoteAddress ?? host, port } });
+    const place = { host: socket.remoteAddress ?? host, port };
+    await dialWatch(socket, place, this.settings, signal);
+    return this.toLink(socket, { place });
   }
 
   private toLink(socket: net.Socket, origin: Origin): LinkSocket {

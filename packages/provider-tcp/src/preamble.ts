@@ -4,17 +4,15 @@ import { HawserError } from '@hawser/core/provider';
 const MAGIC = Buffer.from('HAWSER');
 const VERSION = 1;
 const TLS_FLAG = 1;
-const PURPOSE_FLAGS = { control: 0, data: 2, watch: 4 };
+const PURPOSE_FLAGS = { control: 0, data: 2, watch: 4, watched: 8 };
 
 export const PREAMBLE_BYTES = MAGIC.length + 2;
 export const PROOF_BYTES = 32;
 
-/** A connection that belongs to an endpoint: `data` carries its packets, and `watch` nothing. */
-export type Channel = 'data' | 'watch';
-
 /** The first bytes each way. They go in the clear, so that a mismatch can be named. */
 export interface Preamble {
-  readonly purpose: 'control' | Channel;
+  /** `watched` is a control link that a `watch` connection follows. `data` carries packets. */
+  readonly purpose: keyof typeof PURPOSE_FLAGS;
   readonly tls: boolean;
 }
 
@@ -30,7 +28,8 @@ export function isPreamble(bytes: Buffer): boolean {
 export function purposeOf(bytes: Buffer): Preamble['purpose'] {
   const flags = bytes[MAGIC.length + 1]!;
   if (flags & PURPOSE_FLAGS.watch) return 'watch';
-  return flags & PURPOSE_FLAGS.data ? 'data' : 'control';
+  if (flags & PURPOSE_FLAGS.data) return 'data';
+  return flags & PURPOSE_FLAGS.watched ? 'watched' : 'control';
 }
 
 /** Why we cannot talk to the sender of `bytes`, if we cannot. */
@@ -56,7 +55,7 @@ export function findMismatch(bytes: Buffer, tls: boolean, place: string): Hawser
   );
 }
 
-/** Shows knowledge of a link's secret. Each is good for one end of one connection. */
-export function proof(secret: Uint8Array, channel: Channel, end: 'dial' | 'accept'): Buffer {
-  return createHmac('sha256', secret).update(`hawser tcp ${channel} ${end}`).digest();
+/** Shows knowledge of a link's secret. Each is good for one end of its data connection. */
+export function proof(secret: Uint8Array, end: 'dial' | 'accept'): Buffer {
+  return createHmac('sha256', secret).update(`hawser tcp data ${end}`).digest();
 }

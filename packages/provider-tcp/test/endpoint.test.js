@@ -124,7 +124,7 @@ test('a loopback port is open only until its peer has connected', async (t) => {
 test("a caller with a wrong proof learns nothing and does not take the peer's place", async (t) => {
   const sides = await createEndpoints(t, joinLocally(t));
   const { port } = sides[1].endpoint.address.details;
-  const wrong = proof(randomBytes(32), 'data', 'dial');
+  const wrong = proof(randomBytes(32), 'dial');
   const { closed } = await call(t, port, Buffer.concat([CHANNEL_PREAMBLE, wrong]));
   t.deepEqual(await closed, CHANNEL_PREAMBLE);
   t.true(await exchange(await connectEndpoints(sides)));
@@ -139,8 +139,7 @@ test('a server that only echoes is not taken for the peer', async (t) => {
 test('frames that come with the proof are delivered', async (t) => {
   const [a, b] = await createEndpoints(t, joinLocally(t));
   const frame = Buffer.from([1, 0, 0, 9, 5, 0, 0, 0, 42]);
-  const opening = (end) =>
-    Buffer.concat([CHANNEL_PREAMBLE, proof(a.link.secret, 'data', end), frame]);
+  const opening = (end) => Buffer.concat([CHANNEL_PREAMBLE, proof(a.link.secret, end), frame]);
   await call(t, b.endpoint.address.details.port, opening('dial'));
   await b.endpoint.connect({});
   const port = await serve(t, (socket) => socket.write(opening('accept')));

@@ -46,9 +46,13 @@ test('both sides of an idle link find that it has gone down', async (t) => {
   ]);
 });
 
-for (const [name, tlsKey] of [['plain'], ['under TLS', 'a key for tests']]) {
+for (const [name, options] of [
+  ['plain', {}],
+  ['under TLS', { tlsKey: 'a key for tests' }],
+  ['with the control link alone', { transports: '^tcp' }],
+]) {
   test(`a link that goes down under unacknowledged data is found too, ${name}`, async (t) => {
-    const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1, tlsKey } });
+    const { owner, user, cut } = await connectHosts(t, { tcp: { keepAlive: 1, ...options } });
     const fresh = await owner('offer');
     cut();
     t.deepEqual(await user('putAndAttach', fresh), ['HAWSER_PEER_LOST', 'HAWSER_PEER_LOST']);

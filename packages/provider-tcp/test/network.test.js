@@ -104,6 +104,8 @@ test('a caller that speaks another protocol is dropped without an answer', async
 for (const [stage, values, bytes] of [
   ['its preamble', {}, 'HAW'],
   ['its proof', {}, 'HAWSER\x01\x02abc'],
+  ['bringing its watch connection', {}, `HAWSER\x01\x08${'t'.repeat(32)}`],
+  ['bringing its control link', {}, `HAWSER\x01\x04${'t'.repeat(32)}`],
   ['the TLS handshake', { tlsKey: 'one' }, 'HAWSER\x01\x01'],
 ]) {
   test(`a caller that stalls in ${stage} is dropped at the deadline`, async (t) => {
@@ -114,8 +116,24 @@ for (const [stage, values, bytes] of [
   });
 }
 
+test('a control link and its watch connection are paired in either order, and end together', async (t) => {
+  const { server, accepted } = await listen(t);
+  for (const [i, flags] of [
+    ['\x04', '\x08'],
+    ['\x08', '\x04'],
+  ].entries()) {
+    const callers = [];
+    for (const flag of flags)
+      callers.push(await call(t, server.port, `HAWSER\x01${flag}${'t'.repeat(32)}`));
+    await eventually(() => accepted.length === i + 1);
+    t.false(callers.some(({ socket }) => socket.destroyed));
+    accepted[i].destroy();
+    await Promise.all(callers.map(({ closed }) => closed));
+  }
+});
+
 test('idle callers are dropped oldest first, and do not keep a peer out', async (t) => {
-  const { server, accepted, network } = await listen(t, { maxHandshakes: 2 });
+  const { server, accepted, network } = await listen(t, { maxHandshakes: 3 });
   const idle = [await call(t, server.port), await call(t, server.port)];
   const socket = await network.connect('127.0.0.1', server.port, never);
   t.teardown(() => socket.destroy());

@@ -6,8 +6,8 @@ const digest = (bytes) => createHash('sha256').update(bytes).digest('hex');
 const data = randomBytes(16 << 20);
 let context, peer, region, remote;
 
-export async function open(tcp) {
-  context = await hawser.open({ transports: 'tcp', settings: { tcp } });
+export async function open({ transports = 'tcp', ...tcp }) {
+  context = await hawser.open({ transports, settings: { tcp } });
 }
 
 export function offer() {

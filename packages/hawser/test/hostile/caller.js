@@ -39,15 +39,17 @@ export async function call(t, place, bytes) {
   return { socket, heard };
 }
 
-/** Listens at `from`, and passes each connection on to `to`, starting with `opening`. */
+/** Listens at `from`, and passes each connection on to `to`, starting with `opening`. `said` is what the first one said. */
 export async function relay(t, from, to, opening = Buffer.alloc(0)) {
   const said = [];
+  let first;
   const server = net.createServer((near) => {
+    first ??= near;
     const far = net.connect(to);
     t.teardown(() => [near, far].forEach((socket) => socket.destroy()));
     for (const socket of [near, far]) socket.on('error', () => {});
     far.write(opening);
-    near.on('data', (chunk) => said.push(chunk)).pipe(far);
+    near.on('data', (chunk) => near === first && said.push(chunk)).pipe(far);
     let skip = opening.length;
     far.on('close', () => near.end());
     far.on('data', (chunk) => {

@@ -21,7 +21,7 @@ for (const [name, door] of Object.entries(doors)) {
   }
 
   test(`${name}: a recorded handshake gets no proof, as it was or mangled`, async (t) => {
-    const { owner, user, place } = await scene(t);
+    const { owner, user, place, opening } = await scene(t);
     const tap = await relay(t, elsewhere(t, place), place);
     // The tap loses descriptors, so on a Unix socket the set-up fails after the proof.
     await user.connect(tap.place, { secret: SECRET }).then(
@@ -29,7 +29,10 @@ for (const [name, door] of Object.entries(doors)) {
       () => {},
     );
     const said = Buffer.concat(tap.said);
-    const recorded = said.subarray(0, said.indexOf('"}', said.indexOf('"proof"')) + 2);
+    // At a port it is replayed as a link with no watch connection, so without the ticket for that.
+    const start = opening.length > 0 ? opening.length + 32 : 0;
+    const end = said.indexOf('"}', said.indexOf('"proof"')) + 2;
+    const recorded = Buffer.concat([opening, said.subarray(start, end)]);
     t.regex(recorded.toString(), /"nonce".*"proof":"\w{64}"\}$/s);
     t.false(said.includes(SECRET) || said.includes(Buffer.from(SECRET).toString('hex')));
     t.regex((await (await call(t, place, recorded)).heard).toString(), /"nonce".*\{\}$/s);

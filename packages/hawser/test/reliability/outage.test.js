@@ -29,14 +29,15 @@ async function twoHosts(t, subject, seed) {
 const tcp = { keepAlive: KEEP_ALIVE };
 const cases = {
   tcp: { ...subjects.tcp, options: { settings: { tcp } } },
-  'efa on the stand-in': {
-    ...subjects['efa on the stand-in'],
-    // Not 1.17, which can crash here: see docs/efa.md.
-    env: libraries.second.env,
-    unavailable: libraries.second.unavailable,
-    options: { transports: 'efa,tcp', settings: { ...standIn('wire').settings, tcp } },
-  },
 };
+for (const { name, env, unavailable } of Object.values(libraries)) {
+  cases[`efa on ${name}`] = {
+    ...subjects['efa on the stand-in'],
+    env,
+    unavailable,
+    options: { transports: 'efa', settings: { ...standIn('wire').settings, tcp } },
+  };
+}
 
 for (const [name, subject] of Object.entries(cases)) {
   const reason = subject.unavailable || obstacle;
