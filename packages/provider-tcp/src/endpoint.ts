@@ -18,6 +18,11 @@ import type { TcpSettings } from './settings.js';
 
 /** How many milliseconds a closed endpoint's last packets have to leave. */
 const LINGER = 1000;
+/**
+ * After a write, the loop stays awake for a microsecond for each KiB. Otherwise a sender of large
+ * packets falls asleep between them, waiting for room or for an answer.
+ */
+const BYTES_PER_AWAKE_MICROSECOND = 1024;
 
 export class TcpEndpoint implements Endpoint {
   readonly address: { details: Address } = { details: {} };
@@ -99,7 +104,7 @@ export class TcpEndpoint implements Endpoint {
     if (!data.readable) throw new Error('the connection was closed');
     this.data = data;
     this.writer = new FrameWriter(data, this.buffers, {
-      wrote: () => this.progress.stir(),
+      wrote: (byteLength) => this.progress.stir((byteLength / BYTES_PER_AWAKE_MICROSECOND) | 0),
       resume: () => {
         if (!this.over) this.link.resume();
       },

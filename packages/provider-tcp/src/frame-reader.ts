@@ -60,6 +60,11 @@ export class FrameReader {
     }
   }
 
+  /** Whether more is likely to come soon: a large frame is under way, or has just ended. */
+  get streaming(): boolean {
+    return this.wary || this.needed >= MIN_LANDING_BYTES;
+  }
+
   /** Whether reads go into core's memory, so that the socket must not outlive `stop`. */
   get borrowing(): boolean {
     return this.landing !== undefined;

@@ -11,7 +11,7 @@ const BATCH_BYTES = 60 << 10;
 const MIN_LENT_BYTES = 16 << 10;
 
 export interface WriterEvents {
-  wrote(): void;
+  wrote(byteLength: number): void;
   /** There is room again after a refusal. */
   resume(): void;
 }
@@ -72,7 +72,7 @@ export class FrameWriter {
     this.socket.write(batch.subarray(0, this.used), this.written);
     const taken = this.socket.writableLength === 0;
     if (taken) this.buffers.give(batch);
-    this.record(taken ? undefined : batch);
+    this.record(taken ? undefined : batch, this.used);
   }
 
   private flushWith(payload: Uint8Array): void {
@@ -84,15 +84,15 @@ export class FrameWriter {
     this.socket.uncork();
     this.buffers.give(batch);
     this.lentWrites++;
-    this.record('lent');
+    this.record('lent', payload.length);
   }
 
-  private record(memory: Uint8Array | 'lent' | undefined): void {
+  private record(memory: Uint8Array | 'lent' | undefined, byteLength: number): void {
     this.batch = undefined;
     this.used = 0;
     this.writes.push(memory);
     if (this.socket.writableLength >= MAX_BACKLOG_BYTES) this.refused = true;
-    this.events.wrote();
+    this.events.wrote(byteLength);
   }
 
   private readonly written = (error?: Error | null): void => {

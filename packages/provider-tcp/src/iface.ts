@@ -25,7 +25,10 @@ export class TcpIface implements Iface {
     private readonly settings: TcpSettings,
   ) {}
 
-  /** In a sweep, one packet was three times as fast as several, up to where long messages begin. */
+  /**
+   * In a sweep, a long message caught up with one packet at 128 KiB where the receiver gave a target,
+   * and was two or three times as slow where it gave none.
+   */
   thresholds(): Partial<Thresholds> {
     return { maxEager: 256 << 10 };
   }

@@ -3,6 +3,9 @@ import type { Progress } from '@hawser/core/provider';
 import type { FrameReader } from './frame-reader.js';
 import { ignore } from './sockets.js';
 
+/** Amid large frames the loop stays awake this long, since its sender would pay for each waking. */
+const STREAMING_MICROSECONDS = 300;
+
 /**
  * Brings one socket's bytes to a frame reader. A stream allocates for each read of at most 64 KiB,
  * so a plain socket uses `onread` instead, and acts as a stream only for its handshake.
@@ -55,6 +58,6 @@ export class Inlet {
 
   private read(bytes: Uint8Array, count: number): void {
     this.reader.read(bytes, count);
-    this.progress.stir();
+    this.progress.stir(this.reader.streaming ? STREAMING_MICROSECONDS : 0);
   }
 }
