@@ -59,12 +59,6 @@ function everything(compiled, joined) {
   };
 }
 
-// `tsc --build` used to be a whole build. Whoever still relies on that must not run old code.
-const GUARD = `{
-  const age = (path) => process.getBuiltinModule('node:fs').statSync(new URL(path, import.meta.url), { throwIfNoEntry: false })?.mtimeMs;
-  if (age('.compiled/.tsbuildinfo') > age('${BUNDLE}')) throw new Error('tsc alone no longer updates dist. Run node scripts/build.js in its place.');
-}`;
-
 async function bundle(folder) {
   const { rollup } = await import('rollup');
   const dist = resolve(folder, 'dist');
@@ -97,7 +91,7 @@ async function bundle(folder) {
   }
   // This is written last, since its age says whether the rest is current.
   const file = join(dist, BUNDLE);
-  await build.write({ file, sourcemap: true, sourcemapExcludeSources: true, banner: GUARD });
+  await build.write({ file, sourcemap: true, sourcemapExcludeSources: true });
 }
 
 /** Bundles each package that tsc has compiled since it was last bundled. */
