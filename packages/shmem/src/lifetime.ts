@@ -32,6 +32,7 @@ export class Lifetime {
     const { links, completion } = parts;
     const closed = new HawserError('HAWSER_CLOSED', 'This PE has been finalized.');
     parts.refusal = closed;
+    parts.recentPut.forget();
     await world.run(async () => {
       await completion.drain();
       await synchronize(world);

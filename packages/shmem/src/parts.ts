@@ -3,6 +3,7 @@ import type { Completion } from './links/completion.js';
 import type { Links } from './links/links.js';
 import type { Heap } from './memory/heap.js';
 import type { Objects } from './memory/objects.js';
+import type { RecentPut } from './operations/recent-put.js';
 
 /** What the operations of one PE share. */
 export interface Parts {
@@ -10,6 +11,7 @@ export interface Parts {
   readonly completion: Completion;
   readonly heap: Heap;
   readonly objects: Objects;
+  readonly recentPut: RecentPut;
   /** Whether connections are made, and keys fetched, ahead of their first use. */
   readonly eager: boolean;
   readonly spinMicroseconds: number;

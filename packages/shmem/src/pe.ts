@@ -110,6 +110,10 @@ export class Pe extends Team {
 
   /** Copies all of the source. When it resolves, the source may be reused; `quiet` tells of arrival. */
   put(dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
+    const { recentPut } = this.parts;
+    if (recentPut.covers(dest, source, rank)) {
+      return recentPut.remote!.put(source, recentPut.offset, options);
+    }
     try {
       return put(this.parts, dest, source, rank, options);
     } catch (error) {

@@ -15,6 +15,7 @@ import { FIRST_TEAM } from './links/tags.js';
 import { attachEverywhere } from './memory/allocation.js';
 import { Heap } from './memory/heap.js';
 import { Objects } from './memory/objects.js';
+import { RecentPut } from './operations/recent-put.js';
 import { Pe } from './pe.js';
 import { heapBytes } from './settings.js';
 
@@ -79,6 +80,7 @@ async function meet(
       spinMicroseconds: core.spin,
       completion: new Completion(),
       objects: new Objects(),
+      recentPut: new RecentPut(),
       nextTag: FIRST_TEAM + 1,
       refusal: undefined,
     },

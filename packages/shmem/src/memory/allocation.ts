@@ -72,6 +72,7 @@ export class Allocation {
         throw invalid('free takes a whole symmetric object, not a part of one.');
       });
       objects.remove(object);
+      this.parts.recentPut.forget();
       const regions = [object.region, object.words ?? [], ...object.mapped.values()].flat();
       await Promise.all(regions.map((each) => each.free()));
       await heap.give(object);

@@ -65,12 +65,14 @@ export function put(
 ): Promise<void> {
   checkOpen(parts);
   const place = parts.objects.locate(dest, 'The destination');
-  const data = isOneElement(place, dest, source) ? source : sourceFor(place, dest, source);
+  const single = isOneElement(place, dest, source);
+  const data = single ? source : sourceFor(place, dest, source);
   const { segment, offset } = place;
-  return (
-    parts.completion.use(parts.links.to(rank)).ready(segment)?.put(data, offset, options) ??
-    putLater(parts, segment, offset, data, rank, options)
-  );
+  const link = parts.completion.use(parts.links.to(rank));
+  const remote = link.ready(segment);
+  if (remote === undefined) return putLater(parts, segment, offset, data, rank, options);
+  if (single) parts.recentPut.remember(dest, source, link, remote, offset);
+  return remote.put(data, offset, options);
 }
 
 // Apart, since a function that holds a closure allocates its context on every call.

@@ -60,12 +60,12 @@ export class Waits {
     if (options !== undefined) checkOptions(options);
     const { spinner } = this;
     // Made ahead, while there is time to spare: most waits end on the very value that they name.
-    const likely = Promise.resolve(value);
+    const likely = spinner.finish(Promise.resolve(value));
     const element = options?.signal?.aborted
       ? undefined
       : spinner.poll(array, index, comparison, value);
-    if (element !== undefined)
-      return spinner.finish(element === value ? likely : Promise.resolve(element));
+    if (element === value) return likely;
+    if (element !== undefined) return spinner.finish(Promise.resolve(element));
     return this.sleep(place, array, index, comparison, value, options);
   }
 

@@ -52,6 +52,45 @@ export const scenarios = {
     }
   },
 
+  async 'a put that repeats the last is checked, ordered and completed like any other'(pe) {
+    const array = await pe.allocate(Int32Array, 2);
+    const other = await pe.allocate(Int32Array, 2);
+    const flag = array.subarray(0, 1);
+    const buffer = new ArrayBuffer(4, { maxByteLength: 8 });
+    const source = new Int32Array(buffer);
+    const set = (value, rank = next(pe)) => ((source[0] = value), pe.put(flag, source, rank));
+    for (const value of [1, 2, 3]) {
+      await set(-value);
+      await set(value);
+      await pe.barrier();
+      same(array, [value, 0]);
+      await pe.barrier();
+    }
+    await set(4);
+    await refused(set(4, pe.size), 'INVALID_ARGUMENT');
+    await refused(pe.put(flag, Float32Array.of(1), next(pe)), 'INVALID_ARGUMENT');
+    buffer.resize(8);
+    await refused(set(4), 'OUT_OF_RANGE');
+    buffer.resize(4);
+    await pe.barrier();
+
+    // A signal that waits for its long put holds the line, and so the put behind the fence.
+    const data = await pe.allocate(Uint8Array, 1 << 20);
+    await set(5);
+    pe.putSignalNbi(data, new Uint8Array(data.length), flag, 0, 6, 'set', next(pe));
+    pe.fence();
+    await set(7);
+    await pe.barrier();
+    same(array, [7, 0]);
+
+    await pe.free(data);
+    await set(8);
+    await pe.free(array);
+    // Another put leaves the link in use, as the last before the free did.
+    await pe.put(other, new Int32Array(2), next(pe));
+    await refused(set(8), 'NOT_SYMMETRIC');
+  },
+
   async 'quiet completes non-blocking operations, and reports their errors once'(pe) {
     const array = await pe.allocate(Int32Array, 1000);
     const sent = filled(Int32Array, 1000, (i) => i * pe.size + pe.rank);
