@@ -1,5 +1,5 @@
 // Turns what tsc wrote to each package's dist/.compiled into its dist. Node takes about half a
-// millisecond to load a module, so all that a package's index needs is joined in dist/bundle.js.
+// millisecond to load a module, so all that a package's indexes need is joined in dist/bundle.js.
 // Each source file keeps a module of its name, which re-exports from the bundle if its code is
 // there. So a class exists once, by whichever path it is imported.
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -25,19 +25,20 @@ export function filesOf(folder) {
 }
 
 /**
- * Supplies an entry that exports everything from the index and from all that it imports.
+ * Supplies an entry that exports everything from the indexes and from all that they import.
  * @param {string} compiled
+ * @param {string[]} indexes
  * @param {Map<string, [name: string, inBundle: string][]>} joined Is filled with each one's exports.
  * @returns {import('rollup').Plugin}
  */
-function everything(compiled, joined) {
+function everything(compiled, indexes, joined) {
   const fromBundle = (path) => `./${relative(compiled, path)}`;
   return {
     name: 'everything',
     resolveId: (id) => (id === BUNDLE ? id : null),
     async load(id) {
       if (id !== BUNDLE) return { code: read(id), map: read(`${id}.map`) };
-      const paths = new Set([join(compiled, 'index.js')]);
+      const paths = new Set(indexes.map((name) => join(compiled, name)));
       const lines = [];
       for (const path of paths) {
         const { exports, importedIds } = await this.load({ id: path, resolveDependencies: true });
@@ -63,12 +64,13 @@ async function bundle(folder) {
   const { rollup } = await import('rollup');
   const dist = resolve(folder, 'dist');
   const compiled = join(dist, '.compiled');
+  const indexes = ['index.js', ...modulesOf(folder).filter((name) => name.endsWith('/index.js'))];
   const joined = new Map();
   const build = await rollup({
     input: BUNDLE,
     external: (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id),
     makeAbsoluteExternalsRelative: false,
-    plugins: [everything(compiled, joined)],
+    plugins: [everything(compiled, indexes, joined)],
     treeshake: false,
     onwarn({ code, message }) {
       if (code !== 'CIRCULAR_DEPENDENCY') throw new Error(message);

@@ -19,6 +19,7 @@ export function countView(byteLength: number): void {
   else if (open >= FEW_BYTES) addon().setBallast((ballast = AHEAD * open));
 }
 
+/** Call once that view is closed. */
 export function uncountView(byteLength: number): void {
   open -= byteLength;
   if (ballast > AHEAD * open) addon().setBallast((ballast = AHEAD * open));
