@@ -9,7 +9,7 @@ namespace hawser::fabric {
 
 // Works around crashes in tcp;ofi_rxm, from 1.17 to at least 2.6. When a connection ends amid an
 // arriving transfer, tcp may report an error with no context, which rxm follows:
-// - Amid a read, if it is closed from above. So its socket is shut first, for tcp to find.
+// - In 1.17, amid a read that is closed from above. So its socket is shut first, for tcp to find.
 // - Amid a write with remote data, and in 2.6 however it ends. So the rail sends that data apart.
 class RxmSockets {
  public:
