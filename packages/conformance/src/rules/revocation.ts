@@ -30,6 +30,8 @@ export const revocation = keeping(
           await remote.get(new Uint8Array(8));
           await side.meet();
           await side.meet();
+          // A side that cannot map may say that instead, until the news has reached it.
+          const mapping = codeOf(remote.map());
           await failsWith(
             'HAWSER_STALE_KEY',
             remote.put(bytes.subarray(0, 8)),
@@ -37,12 +39,12 @@ export const revocation = keeping(
             remote.putPages(bytes, { pageBytes: 64, from: page, to: page }),
             remote.get(bytes),
             remote.fetchAdd(0, 1),
-            remote.map(),
             side.peer.attach(key),
           );
+          assert.match(String(await mapping), /^HAWSER_(STALE_KEY|UNSUPPORTED)$/);
           sameBytes(bytes, seeded(1, SIZE), `the target of a get after ${how}`);
           await remote.revoked;
-          await failsWith('HAWSER_STALE_KEY', side.peer.flush());
+          await failsWith('HAWSER_STALE_KEY', remote.map(), side.peer.flush());
           await side.peer.flush();
           await side.meet();
         }

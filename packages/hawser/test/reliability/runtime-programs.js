@@ -147,6 +147,8 @@ export async function endWorkers({ subject, seeds }) {
 /** The descriptors that a child finds open, beyond those that it would have had anyway. */
 export async function inherited({ subject }) {
   const list = () => execFileSync('ls', ['/proc/self/fd']).toString().split('\n');
+  // In some builds, Node's resolver opens /dev/urandom as it loads, and lets that be inherited.
+  await import('node:dns');
   const before = list();
   const { contexts, peers, close } = await connected(subject);
   await contexts[0].listen({ host: '127.0.0.1', port: 0 });
