@@ -6,6 +6,7 @@ import type { Exposure } from '../one-sided/exposure.js';
 import { Grants } from '../one-sided/grant.js';
 import { PeerBoard } from '../progress/board.js';
 import type { WaitOptions } from '../progress/cancellation.js';
+import { PassingMap } from '../progress/passing-map.js';
 import { Deferred } from '../progress/waiting.js';
 import { Assembler } from '../protocols/assembler.js';
 import { Inbox } from '../protocols/inbox.js';
@@ -53,7 +54,7 @@ export class Connection {
   readonly outbox = new Outbox(this);
   readonly attachments: Attachments;
   readonly readCache = new ReadCache(this);
-  readonly exposures = new Map<number, Exposure>();
+  readonly exposures = new PassingMap<number, Exposure>();
   /** The transports that reach the peer, and the control link last. */
   paths: Path[];
   /** By transport, why it does not. */

@@ -4,6 +4,7 @@ import { HeapAllocation } from '../memory/plain-memory.js';
 import { type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Guard } from '../progress/cancellation.js';
 import { Fifo } from '../progress/fifo.js';
+import { PassingMap } from '../progress/passing-map.js';
 import { Deferred } from '../progress/waiting.js';
 import type { Lane } from '../protocols/lane.js';
 import { NO_BYTES, Packet } from '../protocols/packets.js';
@@ -39,7 +40,7 @@ export class Emulation {
   /** Its own, since a buffer is held until the peer answers, and one peer must not stall another. */
   private readonly staging: Pool<HostBlock> = stagingPool((size) => new HeapAllocation(size));
   private readonly waiting = new Fifo<[Request, Deferred]>();
-  private readonly pending = new Map<number, [Request, Deferred]>();
+  private readonly pending = new PassingMap<number, [Request, Deferred]>();
   private inFlight = 0;
   private lastId = 0;
   private admitting = false;
@@ -103,8 +104,7 @@ export class Emulation {
   }
 
   fail(error: HawserError): void {
-    for (const [, done] of [...this.pending.values(), ...this.waiting.drain()]) done.reject(error);
-    this.pending.clear();
+    for (const [, done] of [...this.pending.drain(), ...this.waiting.drain()]) done.reject(error);
     this.inFlight = 0;
     this.staging.close();
   }

@@ -34,7 +34,7 @@ type Reply = Uint8Array | (() => Uint8Array);
 
 interface Owner {
   readonly services: Services;
-  readonly exposures: ReadonlyMap<number, Exposure>;
+  readonly exposures: { get(key: number): Exposure | undefined };
 }
 
 const unstoppable: Guard = { check: ignore };

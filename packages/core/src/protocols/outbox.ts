@@ -7,6 +7,7 @@ import { Exposure } from '../one-sided/exposure.js';
 import { messageExposure } from '../one-sided/requests.js';
 import { Fifo } from '../progress/fifo.js';
 import { pacer } from '../progress/pacer.js';
+import { PassingMap } from '../progress/passing-map.js';
 import { Deferred, Signal } from '../progress/waiting.js';
 import type { PriorWork } from '../transfer/arguments.js';
 import { isHost, type Span, ViewPlace } from '../transfer/places.js';
@@ -43,7 +44,7 @@ export class Outbox {
   private readonly queue = new Fifo<Queued | Batch>();
   /** The last in the queue, if that is a batch. */
   private newest: Batch | undefined = undefined;
-  private readonly unfinished = new Map<number, Deferred<HawserError | undefined>>();
+  private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();
   private readonly changed = new Signal();
 
   constructor(private readonly connection: Connection) {}
@@ -96,8 +97,7 @@ export class Outbox {
   }
 
   fail(error: HawserError): void {
-    for (const finish of this.unfinished.values()) finish.resolve(error);
-    this.unfinished.clear();
+    for (const finish of this.unfinished.drain()) finish.resolve(error);
     this.changed.raise();
   }
 
