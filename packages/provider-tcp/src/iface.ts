@@ -25,10 +25,7 @@ export class TcpIface implements Iface {
     private readonly settings: TcpSettings,
   ) {}
 
-  /**
-   * In a sweep, a long message caught up with one packet at 128 KiB where the receiver gave a target,
-   * and was two or three times as slow where it gave none.
-   */
+  /** In a sweep, long messages had about the bandwidth of single packets from here on. */
   thresholds(): Partial<Thresholds> {
     return { maxEager: 256 << 10 };
   }

@@ -57,9 +57,13 @@ export class Emulation {
       staging: this.staging,
       accepts: isHost,
       write: (source, plan, guard) =>
-        this.inPackets(plan, (chunk) => this.put(exposure, source as HostPlace, chunk, guard)),
+        this.inPackets(plan, EXTENT_BYTES, (chunk) =>
+          this.put(exposure, source as HostPlace, chunk, guard),
+        ),
       read: (target, plan, guard) =>
-        this.inPackets(plan, (chunk) => this.get(exposure, target as HostPlace, chunk, guard)),
+        this.inPackets(plan, plan.sourcePages ? EXTENT_BYTES : 0, (chunk) =>
+          this.get(exposure, target as HostPlace, chunk, guard),
+        ),
     };
   }
 
@@ -109,8 +113,13 @@ export class Emulation {
     this.staging.close();
   }
 
-  private inPackets(plan: Plan, request: (chunk: Plan) => Promise<void>): Promise<void> {
-    const room = this.link.packetBytes - EXTENT_BYTES;
+  /** `reserved` is what each packet needs beside the bytes and their pages' indices. */
+  private inPackets(
+    plan: Plan,
+    reserved: number,
+    request: (chunk: Plan) => Promise<void>,
+  ): Promise<void> {
+    const room = this.link.packetBytes - reserved;
     if (plan.count === 1 && plan.pieceBytes <= room && !plan.sourcePages && !plan.targetPages) {
       return request(plan);
     }

@@ -17,7 +17,7 @@ export interface Envelope {
 const FIXED_BYTES = 17;
 
 export function encodeEnvelope({ id, protocol, byteLength, inline, source }: Envelope): Buffer {
-  const bytes = Buffer.alloc(FIXED_BYTES + Buffer.byteLength(source));
+  const bytes = Buffer.allocUnsafe(FIXED_BYTES + Buffer.byteLength(source));
   bytes.writeUInt32LE(id, 0);
   bytes.writeUInt32LE(inline, 4);
   bytes.writeDoubleLE(byteLength, 8);
