@@ -72,7 +72,10 @@ export class Path implements Offer {
     const { packets, transfers } = this.capabilities;
     this.endpoint = endpoint;
     if (this.reason !== undefined) endpoint.close(this.reason);
-    if (transfers !== undefined) this.direct = new Direct(endpoint, transfers);
+    if (transfers !== undefined)
+      this.direct = new Direct(endpoint, transfers, () => {
+        if (this.capabilities.packets?.polled) this.expectPackets();
+      });
     if (packets === undefined) return;
     this.lane = new Lane(endpoint, packets.immediate ?? false, (error) =>
       this.link.fail(toHawserError(error, 'HAWSER_PEER_LOST', `send over ${this.name}`)),
@@ -116,7 +119,8 @@ export class Path implements Offer {
   expectPackets(): void {
     const { engine } = this.connection.services;
     // A tight loop would only keep the event loop from a transport that it drives.
-    if (this.lane?.immediate || this.capabilities.packets?.polled) engine.expect();
+    if (this.lane?.immediate) engine.expect();
+    else if (this.capabilities.packets?.polled) engine.expect(true);
     else engine.stir();
   }
 

@@ -23,6 +23,8 @@ export class Direct {
   constructor(
     private readonly endpoint: Endpoint,
     private readonly transfers: NonNullable<Capabilities['transfers']>,
+    /** Told when a transfer has started whose end is yet to come. */
+    private readonly onPending: () => void,
   ) {}
 
   get unflushed(): boolean {
@@ -92,7 +94,10 @@ export class Direct {
         const outcome = start();
         if (outcome === 'later') return;
         if (outcome === 'done') done.resolve();
-        else void outcome.then(done.resolve, done.reject).then(this.resume);
+        else {
+          void outcome.then(done.resolve, done.reject).then(this.resume);
+          this.onPending();
+        }
       } catch (error) {
         done.reject(error);
       }

@@ -4,6 +4,8 @@ import type { Board } from './board.js';
 import { DONE, pacer } from './pacer.js';
 
 const TIGHT_SPIN_MICROSECONDS = 5;
+/** An answer over a network takes longer, and a turn of the event loop would see it 2 µs late. */
+const FAR_SPIN_MICROSECONDS = 50;
 /**
  * Each find since the last sleep lengthens the spin by a microsecond, up to this. So a busy pair
  * rides out a garbage collection awake, while a process that shares its core earns nothing.
@@ -26,12 +28,16 @@ export class Engine implements Progress {
   /** How often polling has found work since the last sleep. */
   private finds = 0;
   readonly tightMs: number;
+  private readonly farMs: number;
+  /** Whether what was last expected comes over a network. */
+  private far = false;
 
   constructor(
     private readonly board: Board,
     private readonly spinMicroseconds: number,
   ) {
     this.tightMs = Math.min(spinMicroseconds, TIGHT_SPIN_MICROSECONDS) / 1000;
+    this.farMs = Math.min(spinMicroseconds, FAR_SPIN_MICROSECONDS) / 1000;
   }
 
   add(poller: Poller): () => void {
@@ -51,7 +57,8 @@ export class Engine implements Progress {
   }
 
   /** Something that a poller finds is now awaited. */
-  expect(): void {
+  expect(far = false): void {
+    this.far = far;
     this.stir();
     if (this.spinning) return;
     this.spinning = true;
@@ -88,7 +95,7 @@ export class Engine implements Progress {
         deadline = 0;
       } else if (polls % POLLS_BETWEEN_LOOKS === 0) {
         const now = performance.now();
-        if (deadline === 0) deadline = now + this.tightMs;
+        if (deadline === 0) deadline = now + (this.far ? this.farMs : this.tightMs);
         if (now >= deadline) return;
       }
     }
@@ -103,7 +110,7 @@ export class Engine implements Progress {
   private readonly turn = (): void => {
     this.goOn = false;
     if (this.poll()) {
-      if (this.takeGoOn()) this.expect();
+      if (this.takeGoOn()) this.expect(this.far);
       else this.stir();
     }
     const now = performance.now();
