@@ -11,8 +11,11 @@ import { subjects } from './subjects.js';
 const seconds = Number(process.argv[2] ?? 600);
 if (!(seconds > 0)) throw new Error('Give the length of the soak in seconds.');
 
-/** V8 and malloc keep some of what they have had. What the library opens must all come back. */
-const SLACK = { mappings: 100, residentMiB: 48, heapMiB: 4 };
+/**
+ * V8 and malloc keep some of what they have had, and TCP up to 4.5 MiB of spare buffers. What the
+ * library opens must all come back.
+ */
+const SLACK = { mappings: 100, residentMiB: 48, heapMiB: 6 };
 const DEATH_EVERY = 40;
 
 const server = subjects['cuda-ipc on the fake driver'];
