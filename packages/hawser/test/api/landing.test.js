@@ -63,14 +63,22 @@ test('a target that is too small, freed or transferred leaves the message to the
 });
 
 test('sends that queued behind a full ring keep their order, or fail if their source has gone', async (t) => {
-  const { peer, back } = await pair(t, { transports: 'shm', settings: { shm: { ringSize: 4096 } } });
+  const { peer, back } = await pair(t, {
+    transports: 'shm',
+    settings: { shm: { ringSize: 4096 } },
+  });
   const sources = Array.from({ length: 40 }, (_, i) => new Uint8Array(500).fill(i));
   const aborted = new AbortController();
   const sends = sources.map((source, i) => peer.send(source, i === 31 ? aborted : undefined));
   structuredClone(sources[30].buffer, { transfer: [sources[30].buffer] });
   aborted.abort();
-  const failures = (await Promise.allSettled(sends)).flatMap(({ reason }, i) => (reason ? [[i, reason.code]] : []));
-  t.deepEqual(failures, [[30, 'HAWSER_INVALID_ARGUMENT'], [31, 'HAWSER_ABORTED']]);
+  const failures = (await Promise.allSettled(sends)).flatMap(({ reason }, i) =>
+    reason ? [[i, reason.code]] : [],
+  );
+  t.deepEqual(failures, [
+    [30, 'HAWSER_INVALID_ARGUMENT'],
+    [31, 'HAWSER_ABORTED'],
+  ]);
   await t.throwsAsync(peer.flush());
   for (const source of sources.toSpliced(30, 2)) t.true((await back.receive()).data.equals(source));
 });
