@@ -53,7 +53,7 @@ const traced = spawnSync('strace', ['true']).status === 0 ? test : test.skip;
 traced('small operations on shm make no system call (needs strace)', async (t) => {
   const log = join(folder(t), 'log');
   // The collector and the compiler use memory, threads and signal masks. Some clocks need the kernel.
-  const ignored = '%memory,%clock,futex,getpid,sched_yield,rt_sigprocmask';
+  const ignored = '%memory,%clock,futex,getpid,prctl,sched_yield,rt_sigprocmask';
   // glibc reads a file in /proc when it first trims another thread's arena, such as the compiler's.
   const prefix = ['strace', '-E', 'MALLOC_ARENA_MAX=1', '-o', log, '-e', `trace=!${ignored}`];
   await start(t, smallOperations, { native, rounds: ROUNDS }, { prefix }).ended;

@@ -18,6 +18,13 @@ if (!(seconds > 0)) throw new Error('Give the length of the soak in seconds.');
 const SLACK = { mappings: 100, residentMiB: 48, heapMiB: 6 };
 const DEATH_EVERY = 40;
 
+// A short soak takes its baseline before V8's young generation and malloc's spare memory have grown,
+// by tens of MiB. So there both are kept small.
+if (seconds < 600) {
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --max-semi-space-size=2`;
+  Object.assign(process.env, { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' });
+}
+
 const server = subjects['cuda-ipc on the fake driver'];
 const clients = {
   mixed: server,
