@@ -33,7 +33,7 @@ class Pacer {
 
   finishWith<T>(value: T, byteLength: number): Promise<T> {
     this.charge(byteLength);
-    return this.overdue ? this.result.then(() => value) : Promise.resolve(value);
+    return this.overdue ? this.later(value) : Promise.resolve(value);
   }
 
   /** For an operation that may have finished at once. */
@@ -55,7 +55,11 @@ class Pacer {
     }
   }
 
-  /** Apart from `look`, where its closure would cost 40 bytes of context on every call. */
+  // These two are apart from their callers, where a closure would cost 40 bytes on every call.
+  private later<T>(value: T): Promise<T> {
+    return this.result.then(() => value);
+  }
+
   private hold(): void {
     this.overdue = true;
     this.result = new Promise((resolve) => (this.release = resolve));

@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { performance } from 'node:perf_hooks';
 import type { Peer } from '../connection/peer.js';
+import { Backoff } from '../progress/backoff.js';
 import { pacer } from '../progress/pacer.js';
 import type { Endpoint } from '../provider/endpoint.js';
 import { copyOut, TINY_BYTES } from './arrival.js';
@@ -8,9 +9,6 @@ import { Packet } from './packets.js';
 import type { Message } from './receive.js';
 
 const POLLS_BETWEEN_LOOKS = 128;
-const MAX_PAUSE = 4096;
-
-type Blank = { -readonly [Field in keyof Message]: Message[Field] };
 
 /**
  * Lets `receive` take a message straight from the transport, and spin briefly for one. That spares
@@ -20,47 +18,43 @@ type Blank = { -readonly [Field in keyof Message]: Message[Field] };
 export class Catcher {
   /** The packet being delivered is for us. */
   open = false;
-  /** The next result, built ahead for a message like the last, while there is time to spare. */
-  private blank: Blank | undefined = undefined;
-  private promise: Promise<Message> | undefined = undefined;
+  /** For a tiny message like the last, made while there is time to spare. */
+  private spare: Buffer | undefined = undefined;
   private lastLength = 0;
-  private pause = 0;
-  private pauseLeft = 0;
+  private caught: Buffer | undefined = undefined;
+  private caughtTag = 0;
+  private readonly spins = new Backoff();
 
   constructor(private readonly spinMs: number) {}
 
   catch(peer: Peer, endpoint: Endpoint, tag: number | undefined): Promise<Message> | undefined {
-    if (this.blank === undefined) {
-      this.blank = { peer, tag: 0, byteLength: 0, data: Buffer.alloc(this.lastLength) };
-      this.promise = Promise.resolve(this.blank);
-    }
+    this.spare ??= Buffer.alloc(this.lastLength);
     this.open = true;
     try {
-      if (endpoint.deliverNext!(Packet.message, tag) === 'nothing' && --this.pauseLeft < 0) {
-        const hit = this.spin(endpoint, tag);
-        this.pauseLeft = this.pause = hit ? 0 : Math.min(2 * this.pause + 1, MAX_PAUSE);
+      if (endpoint.deliverNext!(Packet.message, tag) === 'nothing' && this.spins.due()) {
+        this.spins.report(this.spin(endpoint, tag));
       }
     } finally {
       this.open = false;
     }
-    return this.filled ? pacer.pace(this.promise!) : undefined;
+    const data = this.caught;
+    if (data === undefined) return undefined;
+    this.caught = undefined;
+    const message = { peer, tag: this.caughtTag, byteLength: data.length, data };
+    // Reading a field tells V8 the shape, which spares `resolve` a search for `then`.
+    pacer.charge(message.byteLength);
+    return pacer.pace(Promise.resolve(message));
   }
 
   fill(tag: number, bytes: Uint8Array, offset: number, length: number): void {
-    const message = this.blank!;
-    const { data } = message;
     this.open = false;
-    this.blank = undefined;
-    message.tag = tag;
-    message.byteLength = length;
-    if (length !== this.lastLength) message.data = copyOut(bytes, offset, length);
-    else for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
+    this.caughtTag = tag;
+    if (length === this.lastLength) {
+      const data = (this.caught = this.spare!);
+      for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
+    } else this.caught = copyOut(bytes, offset, length);
+    this.spare = undefined;
     this.lastLength = length > TINY_BYTES ? 0 : length;
-    pacer.charge(length);
-  }
-
-  private get filled(): boolean {
-    return this.blank === undefined;
   }
 
   private spin(endpoint: Endpoint, tag: number | undefined): boolean {

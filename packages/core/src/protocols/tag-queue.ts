@@ -48,7 +48,8 @@ export class TagQueue<T> {
   /** The oldest with exactly this tag. */
   oldestOf(tag: number): Entry<T> | undefined {
     if (this.oldest === undefined || this.oldest.bucket.tag === tag) return this.oldest;
-    return (this.recent.tag === tag ? this.recent : this.buckets.get(tag))?.oldest;
+    if (this.recent.tag === tag) return this.recent.oldest;
+    return this.oldest === this.newest ? undefined : this.buckets.get(tag)?.oldest;
   }
 
   /** Whether one message could match both this tag and an item's. */
