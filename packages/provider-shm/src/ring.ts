@@ -52,8 +52,8 @@ export class RingWriter {
     const at = tail + RECORD_HEAD;
     if (length === 8 && skip === 0) {
       // One word is the usual short message, and two stores are quicker than a loop of eight.
-      const low = payload[0]! | (payload[1]! << 8) | (payload[2]! << 16) | (payload[3]! << 24);
-      const high = payload[4]! | (payload[5]! << 8) | (payload[6]! << 16) | (payload[7]! << 24);
+      const low = int32At(payload, 0);
+      const high = int32At(payload, 4);
       words[at >> 2] = low;
       words[(at >> 2) + 1] = high;
     } else {
@@ -163,4 +163,8 @@ export class RingReader {
 
 function recordBytes(length: number): number {
   return (RECORD_HEAD + length + 7) & ~7;
+}
+
+function int32At(bytes: Uint8Array, at: number): number {
+  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
 }

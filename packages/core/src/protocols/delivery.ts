@@ -12,6 +12,13 @@ import { bufferAt, encodeError, Packet } from './packets.js';
 import type { AnyMessage, Message, Receive } from './receive.js';
 import type { ReceiveWindow } from './window.js';
 
+/** A message's `data`: the part of a view that it fills, or else whatever the receive gave. */
+function dataIn({ place }: Span, receive: Receive, byteLength: number): AnyMessage['data'] {
+  return place.sort === 'view'
+    ? bufferAt(place.whole(), 0, byteLength)
+    : (receive.into as AnyMessage['data']);
+}
+
 /** Takes matched messages the rest of the way, and tells their sender. */
 export class Delivery {
   readonly fetches = new Activity();
@@ -29,8 +36,7 @@ export class Delivery {
     let target: Span | undefined;
     try {
       target = receive.target(byteLength);
-      if (target?.place.sort === 'view') data = bufferAt(target.place.whole(), 0, byteLength);
-      else if (target !== undefined) data = receive.into as AnyMessage['data'];
+      if (target !== undefined) data = dataIn(target, receive, byteLength);
       else if (!whole) target = spanOf((data = allocateFor(byteLength)));
     } catch (error) {
       receive.fail(error);
@@ -63,8 +69,8 @@ export class Delivery {
     }
     const { place, offset } = target;
     if (!isHost(place) || byteLength === 0 || receive.after !== undefined) return undefined;
-    let data = receive.into as AnyMessage['data'];
-    if (place.sort === 'view') (data = bufferAt(place.whole(), 0, byteLength)).set(packet);
+    const data = dataIn(target, receive, byteLength);
+    if (place.sort === 'view') (data as Buffer).set(packet);
     else
       services.mover.copier.copyNow(
         place,
