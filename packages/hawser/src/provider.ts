@@ -18,6 +18,7 @@ export {
   HawserError,
   type HostAllocation,
   type Iface,
+  type Inflow,
   type Landing,
   type LinkReader,
   type LinkServer,

@@ -56,6 +56,7 @@ export interface Addon {
   socketSend(socket: Fd, bytes: Uint8Array, descriptors: Fd[]): number;
   socketReceive(socket: Fd, into: Uint8Array): number | [number, Fd[]];
   socketEnd(socket: Fd): void;
+  readAhead(socket: number, into: Uint8Array): number;
   createWatcher(descriptor: Fd, onReady: () => void): Handle<'watcher'>;
   setWatcher(watcher: Handle<'watcher'>, read: boolean, write: boolean, keepAlive: boolean): void;
 

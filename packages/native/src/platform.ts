@@ -13,6 +13,7 @@ function createPlatform(): Platform {
   let joining: Promise<unknown> | undefined;
   const platform: Platform & { joinedBarriers: boolean } = {
     sockets: unixSockets,
+    readAhead: (socket, into) => native.readAhead(socket, into),
     createWords,
     openWords(descriptor, length) {
       // Only a process with a local peer gains by joining. Until it has, it makes its own barriers.

@@ -4,14 +4,13 @@ import {
   HawserError,
   type Parcel,
   type PeerLink,
-  type Progress,
   toHawserError,
 } from '@hawser/core/provider';
 import { type Address, checkAddress, networkNamespace } from './address.js';
 import type { Buffers } from './buffers.js';
 import { FrameReader } from './frame-reader.js';
 import { FrameWriter } from './frame-writer.js';
-import { Inlet } from './inlet.js';
+import { Inlet, type Runtime } from './inlet.js';
 import { acceptData, dialData, type Meeting } from './meeting.js';
 import type { Origin } from './network.js';
 import type { TcpSettings } from './settings.js';
@@ -37,7 +36,7 @@ export class TcpEndpoint implements Endpoint {
   constructor(
     private readonly link: PeerLink,
     private readonly buffers: Buffers,
-    private readonly progress: Progress,
+    private readonly runtime: Runtime,
     private readonly settings: TcpSettings,
   ) {
     this.reader = new FrameReader(link, buffers);
@@ -58,7 +57,7 @@ export class TcpEndpoint implements Endpoint {
 
   async connect(remote: Parcel): Promise<void> {
     const { signal } = this.connecting;
-    const inlet = new Inlet(this.reader, this.progress);
+    const inlet = new Inlet(this.reader, this.runtime);
     try {
       const { port } = checkAddress(remote, this.address.details);
       const data = await this.meeting!.open(port, inlet);
@@ -104,7 +103,10 @@ export class TcpEndpoint implements Endpoint {
     if (!data.readable) throw new Error('the connection was closed');
     this.data = data;
     this.writer = new FrameWriter(data, this.buffers, {
-      wrote: (byteLength) => this.progress.stir((byteLength / BYTES_PER_AWAKE_MICROSECOND) | 0),
+      wrote: (byteLength) => {
+        this.runtime.progress.stir((byteLength / BYTES_PER_AWAKE_MICROSECOND) | 0);
+        inlet.expect();
+      },
       resume: () => {
         if (!this.over) this.link.resume();
       },

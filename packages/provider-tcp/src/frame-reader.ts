@@ -38,6 +38,11 @@ export class FrameReader {
     return this.wary ? buffers.shortScratch : buffers.scratch;
   }
 
+  /** Whether a result of `space` is the usual one, which will do for any later read as well. */
+  isScratch(space: Uint8Array | undefined): space is Uint8Array {
+    return space === this.buffers.scratch;
+  }
+
   /** Takes the first `count` bytes, which are in what `space` last gave or in any other buffer. */
   read(bytes: Uint8Array, count: number): void {
     let at = 0;

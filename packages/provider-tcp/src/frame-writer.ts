@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import { Fifo } from '@hawser/core/provider';
 import type { Buffers } from './buffers.js';
 import { HEADER_BYTES, writeHeader } from './frame.js';
+import { writeNow } from './handle.js';
 
 /** Packets are refused while this much waits for the kernel. */
 const MAX_BACKLOG_BYTES = 2 << 20;
@@ -68,11 +69,13 @@ export class FrameWriter {
   /** Writes what has gathered. */
   flush(): void {
     if (this.batch === undefined) return;
-    const batch = this.batch;
-    this.socket.write(batch.subarray(0, this.used), this.written);
-    const taken = this.socket.writableLength === 0;
+    const { batch, used, socket } = this;
+    const sent = this.writes.size === 0 ? writeNow(socket, batch, used) : 0;
+    if (sent === used) process.nextTick(this.written);
+    else socket.write(batch.subarray(sent, used), this.written);
+    const taken = socket.writableLength === 0;
     if (taken) this.buffers.give(batch);
-    this.record(taken ? undefined : batch, this.used);
+    this.record(taken ? undefined : batch, used);
   }
 
   private flushWith(payload: Uint8Array): void {

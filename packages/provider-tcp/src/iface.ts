@@ -3,13 +3,13 @@ import {
   HawserError,
   type Iface,
   type PeerLink,
-  type Progress,
   type Thresholds,
   toHawserError,
 } from '@hawser/core/provider';
 import { Buffers } from './buffers.js';
 import { TcpEndpoint } from './endpoint.js';
 import { MAX_PACKET_BYTES } from './frame.js';
+import type { Runtime } from './inlet.js';
 import type { TcpNetwork } from './network.js';
 import type { TcpSettings } from './settings.js';
 
@@ -21,7 +21,7 @@ export class TcpIface implements Iface {
 
   constructor(
     private readonly network: TcpNetwork,
-    private readonly progress: Progress,
+    private readonly runtime: Runtime,
     private readonly settings: TcpSettings,
   ) {}
 
@@ -38,7 +38,7 @@ export class TcpIface implements Iface {
         "The peer's control link was made by another provider, so its TCP address is unknown.",
       );
     }
-    const endpoint = new TcpEndpoint(link, this.buffers, this.progress, this.settings);
+    const endpoint = new TcpEndpoint(link, this.buffers, this.runtime, this.settings);
     try {
       await endpoint.prepare(origin);
       return endpoint;

@@ -14,7 +14,13 @@ export default defineProvider({
     const network = new TcpNetwork(values);
     container.register(tokens.network, { useValue: network });
     container.register(tokens.provider, {
-      useFactory: (parts) => new TcpProvider(values, network, parts.resolve(tokens.progress)),
+      useFactory: (parts) =>
+        new TcpProvider(values, network, {
+          progress: parts.resolve(tokens.progress),
+          platform: parts.isRegistered(tokens.platform, true)
+            ? parts.resolve(tokens.platform)
+            : undefined,
+        }),
     });
   },
 });

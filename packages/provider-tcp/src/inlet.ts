@@ -1,26 +1,37 @@
 import net from 'node:net';
-import type { Progress } from '@hawser/core/provider';
+import type { Inflow, Platform, Progress } from '@hawser/core/provider';
 import type { FrameReader } from './frame-reader.js';
+import { descriptorOf, takeHandle } from './handle.js';
 import { ignore } from './sockets.js';
 
 /** Amid large frames the loop stays awake this long, since its sender would pay for each waking. */
 const STREAMING_MICROSECONDS = 300;
 
+/** What the provider takes from its context. There is no platform where the addon does not load. */
+export interface Runtime {
+  readonly progress: Progress;
+  readonly platform: Platform | undefined;
+}
+
 /**
  * Brings one socket's bytes to a frame reader. A stream allocates for each read of at most 64 KiB,
  * so a plain socket uses `onread` instead, and acts as a stream only for its handshake.
  */
-export class Inlet {
+export class Inlet implements Inflow {
   private started = false;
+  /** The socket, unless it stays a stream: that may hold bytes which a read ahead would overtake. */
+  private plain: net.Socket | undefined = undefined;
+  /** Where the event loop's next read goes. It keeps that, whatever is read ahead of it. */
+  private promised: Uint8Array | undefined = undefined;
 
   constructor(
     private readonly reader: FrameReader,
-    private readonly progress: Progress,
+    private readonly runtime: Runtime,
   ) {}
 
   createSocket(handle?: unknown): net.Socket {
     const onread: net.OnReadOpts = {
-      buffer: () => this.reader.space(),
+      buffer: () => (this.promised = this.reader.space()),
       callback: (count, bytes) => {
         if (this.started) this.read(bytes, count);
         // A false answer stops the reading, which bounds what an unproven peer can make us hold.
@@ -29,7 +40,7 @@ export class Inlet {
     };
     const options = { allowHalfOpen: true, onread, handle };
     const socket = new net.Socket(options);
-    return socket;
+    return (this.plain = socket);
   }
 
   /**
@@ -37,13 +48,10 @@ export class Inlet {
    * a new socket. Where the handle is not as expected, and under TLS, the socket stays a stream.
    */
   adopt(socket: net.Socket): net.Socket {
-    const inside = socket as { _handle?: { useUserBuffer?: unknown } | null };
-    const handle = inside._handle;
     const idle = socket.readableLength === 0 && socket.writableLength === 0;
-    if ('encrypted' in socket || !idle || typeof handle?.useUserBuffer !== 'function')
-      return socket;
+    const handle = idle ? takeHandle(socket) : undefined;
+    if (handle === undefined) return socket;
     const adopted = this.createSocket(handle).on('error', ignore);
-    inside._handle = null;
     socket.destroy();
     return adopted;
   }
@@ -56,8 +64,27 @@ export class Inlet {
     socket.on('data', (bytes) => this.read(bytes, bytes.length)).resume();
   }
 
+  /** A packet has come or gone, so the next packet may be worth spinning for. */
+  expect(): void {
+    const { progress, platform } = this.runtime;
+    if (platform !== undefined && this.plain !== undefined) progress.watch(this);
+    else progress.stir();
+  }
+
+  look(): 'delivered' | 'nothing' | 'other' {
+    const { reader, promised } = this;
+    const descriptor = descriptorOf(this.plain!);
+    // Any other space is for the very next bytes, so later ones must not be left to land there.
+    if (descriptor === undefined || !reader.isScratch(promised)) return 'other';
+    const count = this.runtime.platform!.readAhead(descriptor, promised);
+    if (count <= 0) return count === 0 ? 'nothing' : 'other';
+    this.read(promised, count);
+    return 'delivered';
+  }
+
   private read(bytes: Uint8Array, count: number): void {
     this.reader.read(bytes, count);
-    this.progress.stir(this.reader.streaming ? STREAMING_MICROSECONDS : 0);
+    if (this.reader.streaming) this.runtime.progress.stir(STREAMING_MICROSECONDS);
+    else this.expect();
   }
 }

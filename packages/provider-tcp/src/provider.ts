@@ -1,6 +1,7 @@
-import type { Device, Iface, Progress, Provider } from '@hawser/core/provider';
+import type { Device, Iface, Provider } from '@hawser/core/provider';
 import { chooseAddresses, localAddresses } from './hosts.js';
 import { TcpIface } from './iface.js';
+import type { Runtime } from './inlet.js';
 import type { TcpNetwork } from './network.js';
 import type { TcpSettings } from './settings.js';
 
@@ -8,7 +9,7 @@ export class TcpProvider implements Provider {
   constructor(
     private readonly settings: TcpSettings,
     private readonly network: TcpNetwork,
-    private readonly progress: Progress,
+    private readonly runtime: Runtime,
   ) {}
 
   devices(): Device[] {
@@ -17,6 +18,6 @@ export class TcpProvider implements Provider {
   }
 
   open(): Iface {
-    return new TcpIface(this.network, this.progress, this.settings);
+    return new TcpIface(this.network, this.runtime, this.settings);
   }
 }

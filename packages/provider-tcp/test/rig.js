@@ -3,21 +3,26 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tokens } from '@hawser/core/provider';
+import { registerPlatform } from '../../native/dist/index.js';
 import tcp from '../dist/index.js';
 
 export const never = new AbortController().signal;
 
-/** What the provider registers in one context. */
+/** What the provider registers in one context. `progress.inflow` is what it last asked to have watched. */
 export function start(values = {}) {
-  const parts = new Map([[tokens.progress, { stir() {} }]]);
+  const progress = { stir() {}, watch: (inflow) => (progress.inflow = inflow) };
+  const parts = new Map([[tokens.progress, progress]]);
   const defaults = Object.entries(tcp.settings).map(([name, setting]) => [name, setting.default]);
   const container = {
     register: (token, { useValue, useFactory }) =>
       parts.set(token, useValue ?? useFactory(container)),
     resolve: (token) => parts.get(token),
+    isRegistered: (token) => parts.has(token),
   };
+  registerPlatform(container);
   tcp.register(container, { ...Object.fromEntries(defaults), ...values });
-  return { network: parts.get(tokens.network), iface: parts.get(tokens.provider).open() };
+  const iface = parts.get(tokens.provider).open();
+  return { network: parts.get(tokens.network), iface, progress };
 }
 
 /** Core's side of the contract, which records what it is told. */

@@ -1,5 +1,6 @@
 import { performance } from 'node:perf_hooks';
-import type { Poller, Progress } from '../provider/progress.js';
+import type { Inflow, Poller, Progress } from '../provider/progress.js';
+import { Backoff } from './backoff.js';
 import type { Board } from './board.js';
 import { DONE, pacer } from './pacer.js';
 
@@ -31,6 +32,8 @@ export class Engine implements Progress {
   private readonly farMs: number;
   /** Whether what was last expected comes over a network. */
   private far = false;
+  private inflow: Inflow | undefined = undefined;
+  private readonly inflowSpins = new Backoff();
 
   constructor(
     private readonly board: Board,
@@ -54,6 +57,11 @@ export class Engine implements Progress {
     this.awake = true;
     this.board.setAsleep(false);
     setImmediate(this.turn);
+  }
+
+  watch(inflow: Inflow): void {
+    if (this.farMs > 0) this.inflow = inflow;
+    this.stir();
   }
 
   /** Something that a poller finds is now awaited. */
@@ -107,9 +115,22 @@ export class Engine implements Progress {
     return goOn;
   }
 
+  /** Says whether a poller found work meanwhile. */
+  private spinOn(inflow: Inflow): boolean {
+    this.inflow = undefined;
+    if (!this.inflowSpins.due()) return false;
+    const deadline = performance.now() + this.farMs;
+    let found;
+    while ((found = inflow.look()) === 'nothing' && performance.now() < deadline) {
+      if (this.poll()) return true;
+    }
+    if (found !== 'other') this.inflowSpins.report(found === 'delivered');
+    return false;
+  }
+
   private readonly turn = (): void => {
     this.goOn = false;
-    if (this.poll()) {
+    if (this.poll() || (this.inflow !== undefined && this.spinOn(this.inflow))) {
       if (this.takeGoOn()) this.expect(this.far);
       else this.stir();
     }

@@ -38,7 +38,7 @@ export type {
   Platform,
   SharedWords,
 } from './platform.js';
-export type { Poller, Progress } from './progress.js';
+export type { Inflow, Poller, Progress } from './progress.js';
 export type { Setting, Settings, Values } from './settings.js';
 export { tokens } from './tokens.js';
 export type { DependencyContainer as Container } from 'tsyringe';

@@ -88,6 +88,11 @@ export type CopySide = Uint8Array | HostAllocation;
 export interface Platform {
   /** Unix sockets that pass descriptors. */
   readonly sockets: LocalSockets;
+  /**
+   * Reads a socket that the event loop watches, by its descriptor's number, without waiting. Gives the
+   * byte count, or 0 if nothing has come, or -1 if the loop has other input, or this socket's end.
+   */
+  readAhead(socket: number, into: Uint8Array): number;
 
   /** Makes words for this process to write. Peers open them by the descriptor. */
   createWords(length: number): SharedWords & { readonly descriptor: Descriptor };

@@ -9,6 +9,12 @@ export interface Poller {
   sleep?(): void;
 }
 
+/** Input that the event loop will bring in any case, but that can be had sooner by asking. */
+export interface Inflow {
+  /** Handles what has come, without waiting. `'other'` says that the loop should have its turn. */
+  look(): 'delivered' | 'nothing' | 'other';
+}
+
 /** The context's polling loop. It spins briefly after any work, and then sleeps. */
 export interface Progress {
   /** Gives the function that removes the poller again. */
@@ -18,4 +24,9 @@ export interface Progress {
    * many microseconds if that is longer.
    */
   stir(microseconds?: number): void;
+  /**
+   * Stirs, and says where input is likeliest to come next. Core may spin on that, once, when no other
+   * JavaScript is running.
+   */
+  watch(inflow: Inflow): void;
 }

@@ -18,6 +18,7 @@ constexpr int kWritable = 2;
 
 // X(result, name, parameters)
 #define HAWSER_UV_FUNCTIONS(X)                              \
+  X(int, uv_backend_fd, (const uv_loop_s*))                 \
   X(void*, uv_handle_get_data, (const uv_handle_s*))        \
   X(void, uv_handle_set_data, (uv_handle_s*, void*))        \
   X(void, uv_ref, (uv_handle_s*))                           \
@@ -25,3 +26,5 @@ constexpr int kWritable = 2;
   X(void, uv_close, (uv_handle_s*, void (*)(uv_handle_s*))) \
   X(int, uv_poll_init, (uv_loop_s*, uv_poll_s*, int))       \
   X(int, uv_poll_start, (uv_poll_s*, int, void (*)(uv_poll_s*, int, int)))
+
+#define HAWSER_UV_DECLARE(result, name, parameters) extern "C" result name parameters;

@@ -6,8 +6,7 @@
 #include "posix/descriptor.h"
 #include "uv/prototypes.h"
 
-#define DECLARE(result, name, parameters) extern "C" result name parameters;
-HAWSER_UV_FUNCTIONS(DECLARE)
+HAWSER_UV_FUNCTIONS(HAWSER_UV_DECLARE)
 extern "C" size_t uv_handle_size(int type);
 
 namespace hawser {

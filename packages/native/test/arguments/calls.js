@@ -38,6 +38,7 @@ const general = {
   socketSend: (s) => [s.socket, Buffer.alloc(8), [s.segment]],
   socketReceive: (s) => [s.socket, s.bytes],
   socketEnd: (s) => [s.socket],
+  readAhead: (s) => [2 ** 31 - 1, s.bytes],
   createWatcher: (s) => [s.server, () => {}],
   setWatcher: (s) => [s.watcher, false, false, false],
   copy: (s) => [s.mapping, s.bytes, true, ...plan()],

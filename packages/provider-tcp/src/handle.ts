@@ -1,0 +1,38 @@
+// What this package takes from the private side of Node's sockets. Each use has a slower way round.
+import { writeSync } from 'node:fs';
+import type { Writable } from 'node:stream';
+
+interface Inside {
+  _handle?: { readonly useUserBuffer?: unknown; readonly fd?: unknown } | null;
+}
+
+/** Under TLS the handle's bytes are not the socket's, so there is none to use. */
+function handleOf(socket: Writable): Inside['_handle'] {
+  return 'encrypted' in socket ? undefined : (socket as Inside)._handle;
+}
+
+/** Removes a handle that a new socket can read with `onread`, if the socket has one. */
+export function takeHandle(socket: Writable): unknown {
+  const handle = handleOf(socket);
+  if (typeof handle?.useUserBuffer !== 'function') return undefined;
+  (socket as Inside)._handle = null;
+  return handle;
+}
+
+/** Never keep it: once the socket is destroyed, the number may be another's. */
+export function descriptorOf(socket: Writable): number | undefined {
+  const descriptor = handleOf(socket)?.fd;
+  return typeof descriptor === 'number' && descriptor >= 0 ? descriptor : undefined;
+}
+
+/** Writes past the stream, if nothing waits there. Gives how many bytes the kernel took. */
+export function writeNow(socket: Writable, bytes: Uint8Array, length: number): number {
+  const descriptor = descriptorOf(socket);
+  if (descriptor === undefined || socket.writableLength > 0) return 0;
+  try {
+    return writeSync(descriptor, bytes, 0, length);
+  } catch {
+    // The stream waits for room, or meets the failure again and reports it.
+    return 0;
+  }
+}
