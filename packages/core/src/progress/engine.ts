@@ -115,24 +115,31 @@ export class Engine implements Progress {
     return goOn;
   }
 
-  /** Says whether a poller found work meanwhile. */
-  private spinOn(inflow: Inflow): boolean {
-    this.inflow = undefined;
-    if (!this.inflowSpins.due()) return false;
-    const deadline = performance.now() + this.farMs;
-    let found;
-    while ((found = inflow.look()) === 'nothing' && performance.now() < deadline) {
-      if (this.poll()) return true;
-    }
-    if (found !== 'other') this.inflowSpins.report(found === 'delivered');
-    return false;
+  /** Polls once, and keeps going if that found work. */
+  private step(): boolean {
+    this.goOn = false;
+    if (!this.poll()) return false;
+    if (this.takeGoOn()) this.expect(this.far);
+    else this.stir();
+    return true;
   }
 
+  /** A microtask, so that whoever awaits the input runs next. */
+  private readonly spinOnInflow = (): void => {
+    const inflow = this.inflow!;
+    const deadline = performance.now() + this.farMs;
+    this.inflow = undefined;
+    let found;
+    while ((found = inflow.look()) === 'nothing' && performance.now() < deadline) {
+      if (this.step()) return;
+    }
+    if (found !== 'other') this.inflowSpins.report(found === 'delivered');
+  };
+
   private readonly turn = (): void => {
-    this.goOn = false;
-    if (this.poll() || (this.inflow !== undefined && this.spinOn(this.inflow))) {
-      if (this.takeGoOn()) this.expect(this.far);
-      else this.stir();
+    if (!this.step() && this.inflow !== undefined) {
+      if (this.inflowSpins.due()) void DONE.then(this.spinOnInflow);
+      else this.inflow = undefined;
     }
     const now = performance.now();
     if (this.wanted >= 0) {
