@@ -31,8 +31,9 @@ export function writeNow(socket: Writable, bytes: Uint8Array, length: number): n
   if (descriptor === undefined || socket.writableLength > 0) return 0;
   try {
     return writeSync(descriptor, bytes, 0, length);
-  } catch {
-    // The stream waits for room, or meets the failure again and reports it.
+  } catch (error) {
+    // The kernel gives a failure's cause only once. Waiting for room is the stream's job.
+    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') socket.destroy(error as Error);
     return 0;
   }
 }

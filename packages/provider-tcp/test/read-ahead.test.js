@@ -54,6 +54,16 @@ test.serial('a reset is left for the event loop to report', async (t) => {
   t.is(b.progress.inflow.look(), 'other');
 });
 
+test.serial('a write past the stream reports the reset that it meets', async (t) => {
+  const [a, b] = await acquainted(t);
+  await eventually(() => b.progress.inflow.look() === 'nothing');
+  a.endpoint.data.resetAndDestroy();
+  t.true(lookUntil(b, 'other'));
+  b.endpoint.send(1, 0, EIGHT);
+  await eventually(() => b.link.failures.length > 0);
+  t.is(b.link.failures[0].cause.code, 'ECONNRESET');
+});
+
 test.serial('nothing is read ahead under TLS', async (t) => {
   for (const { progress } of await acquainted(t, { tlsKey: 'a key for tests' })) {
     t.is(progress.inflow, undefined);
