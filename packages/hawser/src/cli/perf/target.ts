@@ -53,7 +53,7 @@ class Target {
       }
     };
     // A long message moves only once it is matched, so receives must be in flight as well as sends.
-    await Promise.all(Array.from({ length: echo || short ? 1 : window }, lane));
+    await Promise.all(Array.from({ length: echo || short ? 1 : Math.min(window, count) }, lane));
   }
 
   free(): Promise<void> {
