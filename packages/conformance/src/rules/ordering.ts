@@ -5,7 +5,8 @@ import { seeded } from '../bytes/seeded.js';
 import { exportable, REGION } from '../bytes/shapes.js';
 import { keeping, type Rule } from '../harness/rule.js';
 
-const SIZE = 200_000;
+/** Too long for a put into a mapping to be over within its call. */
+const SIZE = 600_000;
 const ROUNDS = [1, 2, 3];
 
 /** One way to put a round's bytes and tell the owner, and the owner's way to hear of it. */

@@ -5,7 +5,7 @@ import { exportable, regions } from '../bytes/shapes.js';
 import { keeping } from '../harness/rule.js';
 import { kindOf, routeAt, travels } from './routes.js';
 
-const SIZE = 300_000;
+const SIZE = 600_000;
 
 export const reporting = keeping('Nothing falls back in silence.', [
   {

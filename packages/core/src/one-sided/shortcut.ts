@@ -6,6 +6,7 @@ import type { Tally } from '../observe/stats.js';
 import type { PeerBoard } from '../progress/board.js';
 import { pacer } from '../progress/pacer.js';
 import type { Platform } from '../provider/platform.js';
+import { SLICE_BYTES } from '../transfer/pipeline.js';
 import {
   lengthOf,
   lengthOfBytes,
@@ -18,7 +19,8 @@ import {
 } from '../transfer/small-copy.js';
 import type { Attachment } from './attachment.js';
 
-const MAX_BYTES = 128 << 10;
+/** The long way round starts with a slice this long, so it would hold the event loop no less. */
+const MAX_BYTES = SLICE_BYTES;
 /** Once the event loop is owed a turn, anything longer waits for it. */
 const MAX_OVERDUE_BYTES = 4 << 10;
 const MAX_WINDOW_BYTES = 2 ** 30;

@@ -6,7 +6,7 @@ import { Signal } from '../progress/waiting.js';
 import type { Plan } from '../provider/plan.js';
 import { chunks, sizeOf } from './plans.js';
 
-const SLICE_BYTES = 512 << 10;
+export const SLICE_BYTES = 512 << 10;
 const SLICE_PIECES = 256;
 // On memory that has never been touched, each 4 KiB costs a fault: some microseconds, and over 50 in
 // a virtual machine whose host must find the page too. After a slice that slow, the next is cut up.

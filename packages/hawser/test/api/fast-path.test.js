@@ -116,6 +116,24 @@ test('tryPut has written when it says so, and otherwise writes nothing', async (
   t.deepEqual([...region.bytes.subarray(0, 4)], [0, 1, 1, 0]);
 });
 
+test('a put or get of up to 512 KiB is over within its call', async (t) => {
+  const size = 512 << 10;
+  const { user, region, remote } = await attached(t, size + 1, { transports: 'shm' });
+  for (const local of [user.allocate(size), Buffer.alloc(size)]) {
+    const [bytes, data] = [local.bytes ?? local, randomBytes(size)];
+    bytes.set(data);
+    await turn();
+    t.true(remote.tryPut(local, 1));
+    t.true(data.equals(region.bytes.subarray(1)));
+    bytes.fill(0);
+    await turn();
+    void remote.get(local, 1);
+    t.true(data.equals(bytes));
+  }
+  await turn();
+  t.false(remote.tryPut(Buffer.alloc(size + 1)));
+});
+
 test('timers fire while awaited small puts run without a break', async (t) => {
   const { owner, peer } = await pair(t);
   const remote = await peer.attach(owner.allocate(8).export());
