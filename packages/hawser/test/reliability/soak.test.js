@@ -26,7 +26,11 @@ async function idles(t, subject) {
   for (const side of [0, 1]) await pair[side].call('start', { place, seed: 1, side });
   await both('finish');
   await both('holdings');
-  const [first, second] = await both('idle', () => (full ? 10_000 : 1000));
+  // About 8 s in, V8 may shrink each heap once, which alone is 1% of ten seconds.
+  const span = full ? 30_000 : 1000;
+  const [first, second] = await Promise.all(
+    pair.map((actor) => actor.call('idle', span, span + 30_000)),
+  );
   t.log(`${(100 * (first + second)).toFixed(3)}% of a core`);
   t.true(first + second < (full ? 0.01 : 0.05));
 }
