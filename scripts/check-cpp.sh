@@ -10,9 +10,15 @@ if [ "${1:-}" = --fix ]; then
 fi
 xargs clang-format --dry-run --Werror <<<"$sources"
 
+# It checks the build's batches. The analyzer enters included files only from one named UnifiedSource.
 tidy() {
-  find "$2" -name build -prune -o -name '*.cc' -print |
-    xargs -P "$(nproc)" -n 1 clang-tidy --quiet -p "$1"
+  local batch
+  mkdir -p "$1/tidy"
+  sed 's/_cxx\.cxx/_UnifiedSource.cc/g' "$1/compile_commands.json" >"$1/tidy/compile_commands.json"
+  sed -nE 's/^ *"file": "(.*)_cxx\.cxx",?$/\1/p' "$1/compile_commands.json" | while read -r batch; do
+    sed '/^#include/s|$| // NOLINT(bugprone-suspicious-include)|' "${batch}_cxx.cxx" >"${batch}_UnifiedSource.cc"
+    echo "${batch}_UnifiedSource.cc"
+  done | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p "$1/tidy"
 }
-tidy build cpp
-tidy test/fakes/build test/fakes
+tidy build
+tidy test/fakes/build

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.15)
+cmake_minimum_required(VERSION 3.16)
 project(hawser LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -19,6 +19,9 @@ if(NOT EXISTS "${FABRIC_INCLUDE_DIR}/rdma/fabric.h")
 endif()
 add_library(hawser SHARED ${sources})
 set_target_properties(hawser PROPERTIES PREFIX "" SUFFIX ".node")
+# Reading napi.h is most of each file's cost, so files are compiled in batches. No two may use one
+# private name.
+set_target_properties(hawser PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 19)
 target_include_directories(hawser PRIVATE cpp)
 target_include_directories(hawser SYSTEM PRIVATE ${CMAKE_JS_INC} ${FABRIC_INCLUDE_DIR})
 target_compile_options(hawser PRIVATE -Wall -Wextra)
@@ -33,5 +36,4 @@ target_link_options(hawser PRIVATE "LINKER:-z,nodelete")
 if(SANITIZE)
   target_compile_options(hawser PRIVATE -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
   target_link_options(hawser PRIVATE -fsanitize=${SANITIZE})
-  set_target_properties(hawser PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 19)
 endif()
