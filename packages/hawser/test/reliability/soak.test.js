@@ -21,16 +21,15 @@ test.serial('a short soak ends at its baseline', async (t) => {
 async function idles(t, subject) {
   const place = { path: join(folder(t), 'socket') };
   const pair = [0, 1].map(() => hire(t, 'soak-side', subject));
-  const both = (name, input) => Promise.all(pair.map((actor, i) => actor.call(name, input?.(i))));
+  const both = (name, input, deadline) =>
+    Promise.all(pair.map((actor, i) => actor.call(name, input?.(i), deadline)));
   await both('begin', (side) => ({ subject, seed: 0, place: side === 0 && place }));
   for (const side of [0, 1]) await pair[side].call('start', { place, seed: 1, side });
   await both('finish');
   await both('holdings');
   // About 8 s in, V8 may shrink each heap once, which alone is 1% of ten seconds.
   const span = full ? 30_000 : 1000;
-  const [first, second] = await Promise.all(
-    pair.map((actor) => actor.call('idle', span, span + 30_000)),
-  );
+  const [first, second] = await both('idle', () => span, span + 30_000);
   t.log(`${(100 * (first + second)).toFixed(3)}% of a core`);
   t.true(first + second < (full ? 0.01 : 0.05));
 }
