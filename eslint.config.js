@@ -44,6 +44,14 @@ export default defineConfig(
       '@typescript-eslint/await-thenable': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "CallExpression[callee.object.name='t'] > NewExpression[callee.name=/^(Set|Map)$/]",
+          message: 'Ava compares sets and maps in order of insertion. Compare sorted arrays.',
+        },
+      ],
     },
   },
   { languageOptions: { globals: Object.fromEntries(nodeGlobals().map((name) => [name, false])) } },

@@ -9,7 +9,8 @@ test('output comes in whole lines, each on its own stream', async (t) => {
   const { status, stdout, stderr } = await shell(3, script);
   const lines = stdout.trimEnd().split('\n');
   t.deepEqual([status, lines.length, stderr], [0, 1500, 'lastlastlast']);
-  t.deepEqual(new Set(lines), new Set(['0', '1', '2'].map((rank) => rank.repeat(999))));
+  const whole = (rank) => lines.filter((line) => line === rank.repeat(999)).length;
+  t.deepEqual(['0', '1', '2'].map(whole), [500, 500, 500]);
 });
 
 test('only PE 0 reads the input', async (t) => {

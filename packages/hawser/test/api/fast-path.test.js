@@ -104,7 +104,7 @@ test('tryPut has written when it says so, and otherwise writes nothing', async (
     readOnly.tryPut(ones(8)),
     overTcp.remote.tryPut(ones(8)),
   ];
-  t.deepEqual(new Set(refusals), new Set([false]));
+  t.deepEqual([...new Set(refusals)], [false]);
   await Promise.all([peer.flush(), overTcp.peer.flush()]);
   t.false(region.bytes.includes(1) || overTcp.region.bytes.includes(1));
 
