@@ -1,5 +1,6 @@
 // Sets up a fresh clone and builds it. With --fakes, also builds the tests' fake libraries.
 // With --packages, leaves out the examples and the benchmarks.
+// With --typescript, does only what needs no C++ compiler.
 // A step's output is shown only when it fails.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -45,10 +46,14 @@ function install() {
   writeFileSync(stamp, lock);
 }
 
+function buildAddon() {
+  if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
+  run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
+}
+
 undoNpm();
 install();
-if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
-run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
+if (!process.argv.includes('--typescript')) buildAddon();
 run('node_modules/.bin/tsc', [
   '--build',
   process.argv.includes('--packages') ? 'packages/hawser' : '.',
