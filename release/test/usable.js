@@ -49,6 +49,8 @@ export function expectUsable(title, project) {
     const types = dirname(dirname(require.resolve('@types/node/package.json')));
     const flags = '--noEmit --strict --module nodenext --target es2022 --lib es2022 --types node';
     const tsc = [process.execPath, require.resolve('typescript/bin/tsc'), ...flags.split(' ')];
-    await t.notThrowsAsync(project.run([...tsc, '--typeRoots', types, 'consumer.ts']));
+    // Only TypeScript's own declarations go unchecked.
+    const more = ['--skipDefaultLibCheck', '--typeRoots', types];
+    await t.notThrowsAsync(project.run([...tsc, ...more, 'consumer.ts']));
   });
 }
