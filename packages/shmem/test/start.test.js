@@ -108,12 +108,16 @@ test.serial(
   },
 );
 
-test.serial('64 PEs start, pass a barrier and end, with few connections each', async (t) => {
-  const job = await runJob(64, 'census');
-  t.is(job.status, 0, job.stderr);
-  t.deepEqual(
-    census(job).map(({ rank }) => rank),
-    [...Array(64).keys()],
-  );
-  t.true(census(job).every(({ peers }) => peers <= 3 * Math.log2(64)));
-});
+for (const size of [16, 64]) {
+  // Starting 64 copies of Node takes most of a minute of processor time.
+  const declare = size < 64 || process.env.HEAVY_TESTS ? test.serial : test.serial.skip;
+  declare(`${size} PEs start, pass a barrier and end, with few connections each`, async (t) => {
+    const job = await runJob(size, 'census');
+    t.is(job.status, 0, job.stderr);
+    t.deepEqual(
+      census(job).map(({ rank }) => rank),
+      [...Array(size).keys()],
+    );
+    t.true(census(job).every(({ peers }) => peers <= 3 * Math.log2(size)));
+  });
+}
