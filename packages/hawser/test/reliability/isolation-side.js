@@ -8,9 +8,10 @@ let context, regions;
 
 process.removeAllListeners('warning').on('warning', ({ message }) => warnings.push(message));
 
-/** The code is loaded first, since that user may have no right to read it. */
-export function become(user) {
+/** `open` loads the addon, so it runs once first: that user may have no right to read the tree. */
+export async function become(user) {
   if (user === undefined) return;
+  await (await open()).close();
   process.setgid(user);
   process.setuid(user);
 }
