@@ -15,7 +15,8 @@ namespace {
 constexpr size_t kLine = 64;
 constexpr size_t kPage = 4096;
 // The hardware prefetcher stops at each page's end. Walking four pages side by side keeps more
-// loads in flight, and measured about a fifth faster than one.
+// loads in flight, and is about a fifth faster than one on a Xeon. Only Intel's processors do it:
+// on Zen 3 it is up to five times slower when source and target start at like offsets in a page.
 constexpr size_t kStride = 4 * kPage;
 
 __attribute__((target("avx2"))) inline void streamLine(uint8_t* target, const uint8_t* source) {
@@ -29,8 +30,9 @@ __attribute__((target("avx2"))) inline void streamLine(uint8_t* target, const ui
 
 __attribute__((target("avx2"))) void streamLines(uint8_t* target, const uint8_t* source,
                                                  size_t length) {
+  const size_t strided = __builtin_cpu_is("intel") ? length / kStride * kStride : 0;
   size_t done = 0;
-  for (; length - done >= kStride; done += kStride) {
+  for (; done < strided; done += kStride) {
     for (size_t column = done; column < done + kPage; column += 2 * kLine) {
       for (size_t at = column; at < column + kStride; at += kPage) {
         __builtin_prefetch(source + at + kStride, 0, 2);
