@@ -45,7 +45,7 @@ test('one index at or past the limit is found wherever it lies', (t) => {
 test('streaming stores are right at every alignment and length', (t) => {
   const source = Buffer.from(Array.from({ length: 41_000 }, (_, i) => 1 + (i % 251)));
   const wrong = [];
-  for (const length of [1, 15, 63, 64, 65, 255, 256, 257, 1000, 4096, 4097, 16_400, 40_000]) {
+  for (const length of [1, 15, 63, 64, 65, 255, 256, 257, 1000, 4096, 4097, 8200, 16_400, 40_000]) {
     for (let at = 0; at < 66; at++) {
       const [target, expected] = [Buffer.alloc(length + 140), Buffer.alloc(length + 140)];
       native.copy(target, source, true, ...plan(at, at % 7, length));
