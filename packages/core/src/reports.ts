@@ -3,7 +3,7 @@ import { Given } from './config/given.js';
 import { loadConfiguration } from './config/load.js';
 import { importProvider } from './config/providers.js';
 import { messageOf } from './errors.js';
-import { resolveThresholds } from './protocols/choose.js';
+import { resolveThresholds } from './selection/message-protocol.js';
 import type { Device, Provider, ProviderDefinition } from './provider/define.js';
 import type { Capabilities, Cost, Thresholds } from './provider/iface.js';
 import { Services } from './services.js';

@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import type { Configuration } from './config/configuration.js';
-import { ID_BYTES } from './connection/capabilities.js';
-import { nodeSockets } from './connection/node-sockets.js';
+import { ID_BYTES } from './control/credentials.js';
+import { nodeSockets } from './provider/node-sockets.js';
 import { Memories } from './memory/memories.js';
-import type { Region } from './memory/region.js';
+import type { LocalRegion } from './memory/local-region.js';
 import { Downgrades } from './observe/downgrades.js';
 import { Ledger } from './observe/stats.js';
-import { Exports } from './one-sided/exports.js';
+import { Exports } from './rma/exports.js';
 import { Board } from './progress/board.js';
 import { Engine } from './progress/engine.js';
 import { Watches } from './progress/watches.js';
-import { Switchboard } from './protocols/switchboard.js';
+import { Switchboard } from './messages/any-peer.js';
 import type { LocalSockets, Network, Platform } from './provider/platform.js';
 import { Copier } from './transfer/copier.js';
 import { Mover } from './transfer/mover.js';
@@ -33,7 +33,7 @@ export class Services {
   readonly downgrades: Downgrades;
   readonly exports = new Exports(this.incarnation);
   /** Those that are no other's subregion. */
-  readonly regions = new Set<Region>();
+  readonly regions = new Set<LocalRegion>();
   readonly transports: Transport[] = [];
   private readonly ledgers = new Map<string, Ledger>();
 

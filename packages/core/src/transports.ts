@@ -1,8 +1,8 @@
 import type { ConfiguredProvider } from './config/configuration.js';
-import { CONTROL } from './connection/control-transport.js';
+import { CONTROL } from './channel/control-transport.js';
 import { HawserError, toHawserError } from './errors.js';
 import type { Downgrades } from './observe/downgrades.js';
-import { MIN_PACKET_BYTES } from './protocols/packets.js';
+import { MIN_PACKET_BYTES } from './channel/packets.js';
 import type { Provider } from './provider/define.js';
 import type { Iface } from './provider/iface.js';
 

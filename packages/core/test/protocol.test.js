@@ -4,15 +4,15 @@ import { readFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import test from 'ava';
 import { encodePreamble } from '../../provider-tcp/dist/preamble.js';
-import { Calls } from '../dist/connection/calls.js';
-import * as capabilities from '../dist/connection/capabilities.js';
-import { controlEndpoint } from '../dist/connection/control-transport.js';
-import { FrameSocket } from '../dist/connection/frames.js';
-import { proveAsDialler, proveAsListener } from '../dist/connection/handshake.js';
+import { Calls } from '../dist/control/calls.js';
+import * as capabilities from '../dist/control/credentials.js';
+import { controlEndpoint } from '../dist/channel/control-transport.js';
+import { FrameSocket } from '../dist/control/frames.js';
+import { proveAsDialler, proveAsListener } from '../dist/control/handshake.js';
 import { HawserError } from '../dist/errors.js';
-import { encodeAtomic, encodeExtent } from '../dist/one-sided/requests.js';
-import { encodeEnvelope } from '../dist/protocols/envelope.js';
-import { encodeError, Packet } from '../dist/protocols/packets.js';
+import { encodeAtomic, encodeExtent } from '../dist/channel/requests.js';
+import { encodeEnvelope } from '../dist/messages/envelope.js';
+import { encodeError, Packet } from '../dist/channel/packets.js';
 
 const bytesOf = (line) =>
   /^(\{|hawser)/.test(line) ? Buffer.from(line) : Buffer.from(line.replace(/#.*| /g, ''), 'hex');

@@ -1,5 +1,4 @@
 import { constants } from 'node:buffer';
-import type { Guard } from '../progress/cancellation.js';
 import { Activity } from '../progress/waiting.js';
 import type {
   Allocation,
@@ -7,9 +6,7 @@ import type {
   DeviceAllocation,
   HostAllocation,
 } from '../provider/memory-kind.js';
-import type { Plan } from '../provider/plan.js';
-import type { Pool } from '../transfer/pipeline.js';
-import type { NearPlace, Port } from '../transfer/places.js';
+import type { Pool } from './pool.js';
 import { HeapAllocation } from './plain-memory.js';
 
 /** An allocation, freed when its last holder lets go. Its maker is the first. */
@@ -109,31 +106,17 @@ export interface DeviceAccess {
 
 export class DeviceBlock extends Counted<DeviceAllocation> {
   readonly sort = 'device';
-  readonly port: Port;
 
-  constructor(allocation: DeviceAllocation, { engine, staging }: DeviceAccess) {
+  constructor(
+    allocation: DeviceAllocation,
+    readonly access: DeviceAccess,
+  ) {
     super(allocation);
-    const copy = async (
-      to: Allocation,
-      from: Allocation,
-      plan: Plan,
-      guard: Guard,
-    ): Promise<void> => {
-      guard.check();
-      await engine.copy(to, from, plan);
-    };
-    this.port = {
-      sort: 'port',
-      staging,
-      accepts: (near) => near.kind === this.kind || isStaging(near, staging),
-      write: (source, plan, guard) => copy(allocation, (source as Block).allocation, plan, guard),
-      read: (target, plan, guard) => copy((target as Block).allocation, allocation, plan, guard),
-    };
   }
 }
 
 export type Block = HostBlock | DeviceBlock;
 
-export function isStaging(place: NearPlace, pool: Pool<HostBlock>): boolean {
-  return place.sort === 'host' && place.pool === pool;
+export function isStaging(place: object, pool: Pool<HostBlock>): boolean {
+  return place instanceof HostBlock && place.pool === pool;
 }

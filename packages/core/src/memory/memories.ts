@@ -6,11 +6,11 @@ import type {
   HostAllocation,
   MemoryKind,
 } from '../provider/memory-kind.js';
-import { type PriorWork, show } from '../transfer/arguments.js';
-import { stagingPool } from '../transfer/mover.js';
-import type { ListPlace, NearPlace } from '../transfer/places.js';
+import { type PriorWork, show } from '../arguments.js';
+import type { ListPlace, NearPlace } from './places.js';
 import { type Block, type DeviceAccess, DeviceBlock, HostBlock } from './block.js';
 import { heapMemory } from './plain-memory.js';
+import { stagingPool } from './staging.js';
 
 /** `host`, or a kind with its device, such as `cuda:0`. */
 export function memoryName(allocation: Allocation): string {

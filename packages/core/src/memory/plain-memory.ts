@@ -2,7 +2,7 @@ import { markAsUntransferable } from 'node:worker_threads';
 import { HawserError, invalid } from '../errors.js';
 import type { HostAllocation, MemoryKind } from '../provider/memory-kind.js';
 import type { Platform } from '../provider/platform.js';
-import { bytesOf } from '../transfer/arguments.js';
+import { bytesOf } from '../arguments.js';
 
 /** Host memory in a JavaScript buffer. All its views share that buffer. */
 class BufferAllocation implements HostAllocation {

@@ -1,7 +1,7 @@
 import { constants } from 'node:buffer';
 import { invalid } from '../errors.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
-import { checkRange, checkSize, outOfRange, show } from '../transfer/arguments.js';
+import { checkRange, checkSize, outOfRange, show } from '../arguments.js';
 
 /** A typed array's constructor, or `DataView`. */
 export interface ViewType<View extends ArrayBufferView> {

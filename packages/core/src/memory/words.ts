@@ -1,5 +1,5 @@
 import { invalid } from '../errors.js';
-import { checkRange, show } from '../transfer/arguments.js';
+import { checkRange, show } from '../arguments.js';
 
 /** A `bigint` is a word of 64 bits, and a `number` one of 32. */
 export type Word = number | bigint;

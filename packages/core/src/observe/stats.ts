@@ -1,5 +1,5 @@
 import type { HawserError } from '../errors.js';
-import { messageProtocols } from '../protocols/choose.js';
+import { messageProtocols } from '../selection/message-protocol.js';
 import type { OperationName } from '../selection/rule.js';
 import { debug, errorEvents, operationEvents } from './events.js';
 

@@ -1,5 +1,6 @@
 import { HawserError } from '../errors.js';
-import type { Descriptor, Platform, SharedWords } from '../provider/platform.js';
+import type { Descriptor } from '../provider/descriptor.js';
+import type { Platform, SharedWords } from '../provider/platform.js';
 
 // A context's board is a page of words that it writes and its local peers read. It tells them,
 // without a system call, whether the context sleeps and whether a key still holds.

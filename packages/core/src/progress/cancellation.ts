@@ -12,6 +12,11 @@ export interface WaitOptions {
 export interface Guard {
   /** Throws the reason why the transfer must stop. */
   check(): void;
+  /**
+   * Marks work during which a thread or a device touches the caller's memory. A cancelled call settles
+   * only after such work. Gives the same outcome as `work`.
+   */
+  borrow<T>(work: Promise<T>): Promise<T>;
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -72,6 +77,10 @@ export class Cancellation implements Guard {
 
   check(): void {
     if (this.error !== undefined) throw this.error;
+  }
+
+  borrow<T>(work: Promise<T>): Promise<T> {
+    return work;
   }
 
   cancel(error: HawserError): void {

@@ -1,6 +1,6 @@
 export { type ErrorCode, HawserError, toHawserError } from '../errors.js';
-export { toLinkSocket } from '../connection/node-sockets.js';
-export { Fifo } from '../progress/fifo.js';
+export { toLinkSocket } from './node-sockets.js';
+export { Fifo } from './fifo.js';
 export {
   CONTRACT_VERSION,
   defineProvider,
@@ -27,9 +27,9 @@ export type {
 } from './memory-kind.js';
 export type { Landing, Parcel, PeerLink } from './peer-link.js';
 export type { Outcome, Plan } from './plan.js';
+export type { Descriptor } from './descriptor.js';
 export type {
   CopySide,
-  Descriptor,
   LinkReader,
   LinkServer,
   LinkSocket,

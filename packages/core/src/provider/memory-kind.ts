@@ -1,5 +1,5 @@
 import type { Plan } from './plan.js';
-import type { Descriptor } from './platform.js';
+import type { Descriptor } from './descriptor.js';
 
 /** What memory of every kind has. */
 interface AllocationBase {

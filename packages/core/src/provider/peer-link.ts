@@ -1,5 +1,6 @@
 import type { HawserError } from '../errors.js';
-import type { Descriptor, LinkSocket } from './platform.js';
+import type { Descriptor } from './descriptor.js';
+import type { LinkSocket } from './platform.js';
 
 /** Something to tell the peer. */
 export interface Parcel {

@@ -1,13 +1,6 @@
+import type { Descriptor } from './descriptor.js';
 import type { HostAllocation } from './memory-kind.js';
 import type { Plan } from './plan.js';
-
-/** An open file descriptor. */
-export interface Descriptor {
-  /** Another hold on the same descriptor, to be closed by itself. */
-  share(): Descriptor;
-  /** Gives up this hold. */
-  close(): void;
-}
 
 /** What a `LinkSocket` reports to. */
 export interface LinkReader {

@@ -1,4 +1,4 @@
-import { type Choice, chooseProtocol } from '../protocols/choose.js';
+import { type Choice, chooseProtocol } from './message-protocol.js';
 import { messageRoutes, type Offer, type Route } from './routes.js';
 import type { Locality, Rule } from './rule.js';
 import { type Query, reach, select, type Selection } from './select.js';

@@ -2,8 +2,9 @@ import { availableParallelism } from 'node:os';
 import type { Guard } from '../progress/cancellation.js';
 import type { Plan } from '../provider/plan.js';
 import type { CopySide, Platform } from '../provider/platform.js';
-import { inSlices, pipeline, Pool } from './pipeline.js';
-import type { HostPlace } from './places.js';
+import { Pool } from '../memory/pool.js';
+import { inSlices, pipeline } from './pipeline.js';
+import type { HostPlace } from '../memory/places.js';
 import { chunks, contiguous, pieces, sizeOf, sourceStart, targetStart } from './plans.js';
 
 /** From here on a copy would only flush the caches, so it goes around them, on threads if it may. */
@@ -29,7 +30,9 @@ export class Copier {
     await pipeline(chunks(plan, Math.min(share, JOB_BYTES), JOB_PIECES), THREADS, (job) =>
       threads.use(async () => {
         guard.check();
-        await this.platform!.copyInBackground(this.whole(target)!, this.whole(source)!, job);
+        await guard.borrow(
+          this.platform!.copyInBackground(this.whole(target)!, this.whole(source)!, job),
+        );
         // A view that was freed meanwhile did not get these bytes, or give them.
         this.whole(target);
         this.whole(source);

@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import { invalid } from '../errors.js';
 import type { Plan } from '../provider/plan.js';
 import type { Platform } from '../provider/platform.js';
-import { checkRange, checkSize, outOfRange, show } from './arguments.js';
+import { checkRange, checkSize, outOfRange, show } from '../arguments.js';
 import { copyIndices } from './index-copies.js';
 import { contiguous } from './plans.js';
 

@@ -1,9 +1,17 @@
 import { invalid, toHawserError } from '../errors.js';
 import { cancellable } from '../progress/cancellation.js';
-import type { Services } from '../services.js';
-import { checkTransferOptions, priorWork, type TransferOptions } from './arguments.js';
-import type { NearPlace, Span } from './places.js';
+import type { Memories } from '../memory/memories.js';
+import type { Platform } from '../provider/platform.js';
+import type { Mover } from './mover.js';
+import { checkTransferOptions, priorWork, type TransferOptions } from '../arguments.js';
+import type { NearPlace, Span } from '../memory/places.js';
 import { contiguous } from './plans.js';
+
+interface Services {
+  readonly platform: Platform | undefined;
+  readonly memories: Memories;
+  readonly mover: Mover;
+}
 
 /** Where a span starts, on a scale that is comparable among spans with the same `space`. */
 function locate({ place, offset }: Span<NearPlace>, { platform }: Services): [unknown, bigint] {

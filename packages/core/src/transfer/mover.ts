@@ -1,25 +1,14 @@
-import { type DeviceBlock, HostBlock } from '../memory/block.js';
+import type { DeviceBlock } from '../memory/block.js';
+import { isHost, type ListPlace, type NearPlace } from '../memory/places.js';
+import { STAGING_BYTES, STAGING_DEPTH } from '../memory/staging.js';
 import type { Guard } from '../progress/cancellation.js';
-import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
 import type { Copier } from './copier.js';
-import { pipeline, Pool } from './pipeline.js';
-import { isHost, type ListPlace, type NearPlace, type Place, type Port } from './places.js';
+import { pipeline } from './pipeline.js';
 import { chunks, contiguous, gathering, pieces, scattering } from './plans.js';
+import { devicePort, type Place, type Port } from './port.js';
 
-const STAGING_BYTES = 1 << 20;
-const STAGING_DEPTH = 4;
 const PIECES_AT_ONCE = 64;
-
-/** A bounded set of staging buffers, made when first needed. */
-export function stagingPool(allocate: (byteLength: number) => HostAllocation): Pool<HostBlock> {
-  const pool: Pool<HostBlock> = new Pool(
-    2 * STAGING_DEPTH,
-    () => new HostBlock(allocate(STAGING_BYTES), pool),
-    (block) => block.release(),
-  );
-  return pool;
-}
 
 /** Moves bytes between any two places, of which at most one is a peer's. */
 export class Mover {
@@ -32,7 +21,7 @@ export class Mover {
 
     const outward = target.sort === 'port' || (source.sort !== 'port' && target.sort === 'device');
     const far = outward ? target : source;
-    const port = far.sort === 'device' ? far.port : (far as Port);
+    const port = far.sort === 'device' ? devicePort(far) : (far as Port);
     const near = (outward ? source : target) as NearPlace;
     if (port.accepts(near)) {
       return outward ? port.write(near, plan, guard) : port.read(near, plan, guard);

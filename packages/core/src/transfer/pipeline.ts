@@ -1,6 +1,5 @@
 import { performance } from 'node:perf_hooks';
 import type { Guard } from '../progress/cancellation.js';
-import { Fifo } from '../progress/fifo.js';
 import { pacer } from '../progress/pacer.js';
 import { Signal } from '../progress/waiting.js';
 import type { Plan } from '../provider/plan.js';
@@ -62,44 +61,4 @@ export async function pipeline<T>(
   }
   while (running > 0) await vacancy.next();
   if (failures.length > 0) throw failures[0];
-}
-
-/** Lends up to `limit` things, made on demand, in the order asked. */
-export class Pool<T> {
-  private readonly idle: T[] = [];
-  private readonly waiting = new Fifo<(item: T) => void>();
-  private made = 0;
-  private closed = false;
-
-  constructor(
-    private readonly limit: number,
-    private readonly create: () => T,
-    private readonly destroy?: (item: T) => void,
-  ) {}
-
-  async use(work: (item: T) => Promise<void>): Promise<void> {
-    const item = this.take() ?? (await new Promise<T>((resolve) => this.waiting.push(resolve)));
-    try {
-      await work(item);
-    } finally {
-      const next = this.waiting.shift();
-      if (next !== undefined) next(item);
-      else this.idle.push(item);
-      if (this.closed) this.close();
-    }
-  }
-
-  /** What is on loan is destroyed as it comes back. */
-  close(): void {
-    this.closed = true;
-    this.made -= this.idle.length;
-    for (const item of this.idle.splice(0)) this.destroy?.(item);
-  }
-
-  private take(): T | undefined {
-    if (this.idle.length > 0 || this.made === this.limit) return this.idle.pop();
-    const item = this.create();
-    this.made++;
-    return item;
-  }
 }

@@ -1,7 +1,11 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { chooseProtocol, resolveThresholds, withinWindow } from '../../dist/protocols/choose.js';
-import { MESSAGE_OVERHEAD } from '../../dist/protocols/packets.js';
+import {
+  chooseProtocol,
+  resolveThresholds,
+  withinWindow,
+} from '../../dist/selection/message-protocol.js';
+import { MESSAGE_OVERHEAD } from '../../dist/channel/packets.js';
 
 test('the protocol changes exactly at each threshold', (t) => {
   const thresholds = { maxEager: 100, maxMedium: 1000, minRead: 500, runt: 64 };

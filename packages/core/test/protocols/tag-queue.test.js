@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import test from 'ava';
 import fc from 'fast-check';
-import { ANY_TAG, TagQueue } from '../../dist/protocols/tag-queue.js';
+import { ANY_TAG, TagQueue } from '../../dist/messages/tag-queue.js';
 
 const TAGS = [ANY_TAG, 0, 1, 2 ** 32 - 1];
 const steps = fc.record({

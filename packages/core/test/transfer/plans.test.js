@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import test from 'ava';
 import fc from 'fast-check';
-import { ListPlace } from '../../dist/transfer/places.js';
+import { ListPlace } from '../../dist/memory/places.js';
 import { chunks, gathering, scattering, shifted } from '../../dist/transfer/plans.js';
 
 const plans = fc.integer({ min: 1, max: 12 }).chain((count) => {

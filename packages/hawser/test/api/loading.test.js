@@ -1,5 +1,5 @@
 import test from 'ava';
-import { Peer } from '../../../core/dist/connection/peer.js';
+import { Peer } from '../../../core/dist/api/peer.js';
 import { pair } from './pair.js';
 import { start } from './program.js';
 

@@ -1,10 +1,10 @@
 // A peer that has proved the secret, and then writes what no Hawser would.
 import test from 'ava';
 import fc from 'fast-check';
-import { decodeAddress } from '../../../core/dist/connection/capabilities.js';
-import { encodeExtent } from '../../../core/dist/one-sided/requests.js';
-import { encodeEnvelope } from '../../../core/dist/protocols/envelope.js';
-import { Packet } from '../../../core/dist/protocols/packets.js';
+import { decodeAddress } from '../../../core/dist/control/credentials.js';
+import { encodeExtent } from '../../../core/dist/channel/requests.js';
+import { encodeEnvelope } from '../../../core/dist/messages/envelope.js';
+import { Packet } from '../../../core/dist/channel/packets.js';
 import { runs, seed } from '../../../core/test/fuzzing.js';
 import { code, opened, pair, warnings } from '../api/pair.js';
 import { frame } from './caller.js';

@@ -1,7 +1,7 @@
 // Makes a real context misbehave, by spoiling one of the things that it sends.
-import { decodeAddress } from '../../../core/dist/connection/capabilities.js';
-import { FrameSocket } from '../../../core/dist/connection/frames.js';
-import { Path } from '../../../core/dist/connection/path.js';
+import { decodeAddress } from '../../../core/dist/control/credentials.js';
+import { FrameSocket } from '../../../core/dist/control/frames.js';
+import { Path } from '../../../core/dist/channel/channel.js';
 import { graft, mangle } from '../../../core/test/fuzzing.js';
 
 const byIncarnation = new Map();

@@ -1,0 +1,223 @@
+import type { OpenOptions } from '../config/configuration.js';
+import { loadConfiguration } from '../config/load.js';
+import { CONTROL } from '../channel/control-transport.js';
+import type { Listener } from '../control/listeners.js';
+import {
+  checkPlace,
+  checkSecret,
+  type MeetingPlace,
+  type Secret,
+} from '../control/meeting-place.js';
+import { Peer } from './peer.js';
+import { type ConnectOptions, Reception } from '../control/reception.js';
+import { HawserError, invalid, toHawserError } from '../errors.js';
+import type { Block } from '../memory/block.js';
+import { registerView } from '../memory/plain-memory.js';
+import { type Data, Region } from './region.js';
+import { LocalRegion, type Origin } from '../memory/local-region.js';
+import { showOnly } from '../observe/appearance.js';
+import type { Stats } from '../observe/stats.js';
+import { RemoteRegion } from './remote-region.js';
+import { cancellable, checkOptions, outlast, type WaitOptions } from '../progress/cancellation.js';
+import type { Message, ReceiveOptions } from '../messages/receive.js';
+import type { ProviderDefinition } from '../provider/define.js';
+import { Services } from '../services.js';
+import { checkSize, show } from '../arguments.js';
+
+/** Memory that another library owns. */
+export interface ForeignMemory {
+  /** `host`, the default, or a device kind. */
+  readonly memory?: string;
+  /** A false address can crash the process. */
+  readonly address: bigint;
+  /** How many bytes there are from `address` on. */
+  readonly byteLength: number;
+  /** Held until the region is freed, so that the memory's owner is not collected. */
+  readonly keepAlive?: unknown;
+}
+
+/** One participant: its memory, its peers, and the transports between them. */
+export class Context implements AsyncDisposable, AsyncIterable<Peer> {
+  private error: HawserError | undefined = undefined;
+  private closing: Promise<void> | undefined = undefined;
+  private readonly borrowed = new Map<LocalRegion, unknown>();
+
+  /** @internal */
+  constructor(
+    private readonly services: Services,
+    private readonly reception: Reception,
+  ) {}
+
+  /** Lets whoever has it connect, for as long as this context lives. Treat it as a secret. */
+  get address(): string {
+    return this.reception.listeners.address;
+  }
+
+  /**
+   * Opens a meeting place that survives restarts. Without a secret, a path admits only this user, and
+   * a port only those who have the listener's address.
+   */
+  listen(
+    place: MeetingPlace,
+    options?: WaitOptions & { readonly secret?: Secret },
+  ): Promise<Listener> {
+    return cancellable('listen', options, () => {
+      this.checkOpen();
+      return this.reception.listeners.listen(checkPlace(place, 0), checkSecret(options?.secret));
+    });
+  }
+
+  /** Connects, without waiting for the other side to `accept`. */
+  async connect(target: string | MeetingPlace, options?: ConnectOptions): Promise<Peer> {
+    this.checkOpen();
+    return (await this.reception.connect(target, options)).peer;
+  }
+
+  /** The next peer that has connected. */
+  async accept(options?: WaitOptions): Promise<Peer> {
+    return (await cancellable('accept', options, (wait) => this.reception.accepts.next(wait))).peer;
+  }
+
+  /** Accepts peers until the context closes. */
+  async *[Symbol.asyncIterator](): AsyncIterator<Peer> {
+    for (;;) {
+      const peer = await this.accept().catch(() => undefined);
+      if (peer === undefined) return;
+      yield peer;
+    }
+  }
+
+  /** Takes the oldest message that matches from any peer, accepted or not, or waits for one. */
+  receive<Into extends Data | undefined = undefined>(
+    options?: ReceiveOptions<Into>,
+  ): Promise<Message<Into>> {
+    return this.services.switchboard.receive(options) as Promise<Message<Into>>;
+  }
+
+  /** Gives zeroed memory that peers can reach by the fastest route. It lasts until it is freed. */
+  allocate(byteLength: number, options?: { readonly memory?: string }): Region {
+    this.checkOpen();
+    checkOptions(options);
+    checkSize(byteLength, 'byteLength');
+    return this.region(
+      this.services.memories.allocate(options?.memory ?? 'host', byteLength),
+      byteLength,
+      'allocated',
+    );
+  }
+
+  /** Makes a region of an ordinary buffer, which can no longer be transferred. */
+  register(view: ArrayBufferView): Region {
+    this.checkOpen();
+    const allocation = registerView(view, this.services.platform);
+    return this.region(this.services.memories.adopt(allocation), allocation.byteLength, 'borrowed');
+  }
+
+  /** Makes a region of another library's memory, which must stay valid until `free` has resolved. */
+  wrap(foreign: ForeignMemory): Region {
+    this.checkOpen();
+    const { memory = 'host', address, byteLength, keepAlive } = { ...foreign };
+    checkSize(byteLength, 'byteLength');
+    if (typeof address !== 'bigint' || address <= 0n || address + BigInt(byteLength) >= 2n ** 64n) {
+      throw invalid(`address must be a pointer, as a bigint, not ${show(address)}.`);
+    }
+    const block = this.services.memories.wrap(memory, address, byteLength);
+    const region = new LocalRegion(this.services.regions, block, 0, byteLength, 'borrowed');
+    this.borrowed.set(region, keepAlive);
+    region.onFreed = () => this.borrowed.delete(region);
+    return new Region({ services: this.services, exports: this.services.exports }, region);
+  }
+
+  /** Counts of what is open now, and of what each transport has done. */
+  stats(): Stats {
+    const { services } = this;
+    const open = services.transports.filter(({ iface }) => iface !== undefined);
+    const transports = [...open, { name: CONTROL, iface: undefined }].map(
+      ({ name, iface }) => [name, services.ledger(name).snapshot(iface?.counters?.())] as const,
+    );
+    return {
+      peers: this.reception.meetings.connections.length,
+      regions: services.regions.size,
+      transports: Object.fromEntries(transports),
+    };
+  }
+
+  /** Undoes `unref`. */
+  ref(): this {
+    this.reception.keepProcessAlive(true);
+    return this;
+  }
+
+  /** Lets the process exit in spite of this context's peers, listeners and waiting calls. */
+  unref(): this {
+    this.reception.keepProcessAlive(false);
+    return this;
+  }
+
+  /** Closes every peer and frees every region. On a timeout or an abort it disconnects at once. */
+  async close(options?: WaitOptions): Promise<void> {
+    checkOptions(options);
+    const closing = (this.closing ??= this.shutDown());
+    try {
+      await outlast('close', options, () => closing);
+    } catch (error) {
+      for (const connection of this.reception.meetings.connections)
+        connection.fail(error as HawserError);
+      throw error;
+    }
+  }
+
+  /** Closes it. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private region(block: Block, byteLength: number, origin: Origin): Region {
+    return new Region(
+      { services: this.services, exports: this.services.exports },
+      new LocalRegion(this.services.regions, block, 0, byteLength, origin),
+    );
+  }
+
+  private checkOpen(): void {
+    if (this.error !== undefined) throw this.error;
+  }
+
+  private async shutDown(): Promise<void> {
+    const { services, reception } = this;
+    const error = (this.error = new HawserError('HAWSER_CLOSED', 'This context has been closed.'));
+    reception.close(error);
+    services.switchboard.close(error);
+    try {
+      await Promise.all(reception.meetings.connections.map((connection) => connection.close()));
+      await Promise.all([...services.regions].map((region) => region.end(false)));
+    } finally {
+      services.close();
+    }
+  }
+}
+
+/** Opens a context with these providers, and any that the configuration adds. */
+export async function openContext(
+  builtIns: readonly ProviderDefinition[],
+  options?: OpenOptions,
+): Promise<Context> {
+  const config = await loadConfiguration(options, builtIns);
+  let services: Services | undefined;
+  let reception: Reception | undefined;
+  try {
+    services = new Services(config);
+    reception = new Reception(services);
+    await services.openTransports();
+    await reception.listeners.start();
+    return new Context(services, reception);
+  } catch (error) {
+    reception?.listeners.close();
+    services?.close();
+    throw toHawserError(error, 'HAWSER_UNSUPPORTED', 'open a context');
+  }
+}
+
+showOnly(Context.prototype, 'Context', []);
+showOnly(Peer.prototype, 'Peer', ['id', 'name']);
+showOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);

@@ -1,0 +1,39 @@
+import { violation } from '../errors.js';
+import type { Endpoint } from '../provider/endpoint.js';
+import type { Iface } from '../provider/iface.js';
+import type { PeerLink } from '../provider/peer-link.js';
+import { type FrameSocket, FrameType } from '../control/frames.js';
+
+// The control link carries packets itself where no transport can. A packet's frame holds its word
+// (u32), its type (u8) and three zero bytes, and then its bytes.
+
+export const CONTROL = 'control';
+
+const HEAD_BYTES = 8;
+const MAX_BACKLOG = 1 << 20;
+
+export const controlIface: Pick<Iface, 'capabilities' | 'cost'> = {
+  capabilities: { packets: { maxBytes: 256 << 10 } },
+  cost: { latency: 40, bandwidth: 1000 },
+};
+
+export function controlEndpoint(frames: FrameSocket): Endpoint {
+  return {
+    send(type, word, payload, prefix) {
+      if (frames.socket.backlog > MAX_BACKLOG) return false;
+      const head = Buffer.alloc(HEAD_BYTES);
+      head.writeUInt32LE(word, 0);
+      head[4] = type;
+      frames.send(FrameType.packet, prefix ? [head, prefix, payload] : [head, payload]);
+      return true;
+    },
+    close() {
+      // The socket is the connection's.
+    },
+  };
+}
+
+export function deliverControlPacket(link: PeerLink, frame: Buffer): void {
+  if (frame.length < HEAD_BYTES) throw violation('a packet with no header');
+  link.deliver(frame[4]!, frame.readUInt32LE(0), frame, HEAD_BYTES, frame.length - HEAD_BYTES);
+}

@@ -1,0 +1,214 @@
+import { type HawserError, ignore, toHawserError, violation } from '../errors.js';
+import type { Block, DeviceBlock } from '../memory/block.js';
+import {
+  applyAtomic,
+  type Atomic,
+  checkWordOffset,
+  widthOf,
+  type Word,
+  wordIn,
+} from '../memory/words.js';
+import type { Guard } from '../progress/cancellation.js';
+import { DONE } from '../progress/pacer.js';
+import type { Lane } from './packet-queue.js';
+import { encodeError, NO_BYTES, Packet } from './packets.js';
+import type { Landing } from '../provider/peer-link.js';
+import type { Plan } from '../provider/plan.js';
+import type { Services } from '../services.js';
+import { outOfRange } from '../arguments.js';
+import { isHost, isLendable, ViewPlace } from '../memory/places.js';
+import { contiguous, planOf } from '../transfer/plans.js';
+import { type Exposure, readOnly, staleKey } from './exposure.js';
+import {
+  decodeAtomic,
+  decodeExtent,
+  encodeWord,
+  type Extent,
+  EXTENT_BYTES,
+  MAX_REQUESTS,
+  peekPlainPut,
+} from './requests.js';
+
+/** A reply's bytes, or a way to find them when there is room to send. */
+type Reply = Uint8Array | (() => Uint8Array);
+
+interface Owner {
+  readonly services: Services;
+  readonly exposures: { get(key: number): Exposure | undefined };
+}
+
+const unstoppable: Guard = { check: ignore, borrow: (work) => work };
+
+/** The end of the queue of atomics on each block of device memory. */
+const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
+
+/** Serves one lane's emulated put, get and atomics. Bounds and access are checked here again. */
+export class Responder {
+  private unanswered = 0;
+
+  constructor(
+    private readonly lane: Lane,
+    private readonly path: { readonly packetBytes: number },
+    private readonly owner: Owner,
+  ) {}
+
+  onPut(id: number, packet: Buffer): void {
+    const request = decodeExtent(packet);
+    if (request.data.length !== request.count * request.pieceBytes)
+      throw violation('a put of the wrong length');
+    this.serve(id, request, true, ({ span: { place, offset } }) => {
+      const { mover, watches } = this.owner.services;
+      const plan = toPlan(request, offset, 'target');
+      const written = (): Uint8Array => {
+        watches.touch();
+        return NO_BYTES;
+      };
+      if (!isHost(place)) {
+        return mover
+          .move(place, new ViewPlace(Buffer.from(request.data)), plan, unstoppable)
+          .then(written);
+      }
+      mover.copier.copyNow(place, new ViewPlace(request.data), plan);
+      return written();
+    });
+  }
+
+  /** Anything that is not plainly in order is left for `onPut` to refuse. */
+  landPut(id: number, head: Buffer, length: number): Landing | undefined {
+    const put = peekPlainPut(head, length);
+    const exposure = put && this.owner.exposures.get(put.exposure);
+    if (exposure?.access !== 'read-write' || this.unanswered >= MAX_REQUESTS) return undefined;
+    const { offset, byteLength } = put!;
+    const { place, offset: base, byteLength: size } = exposure.span;
+    if (!isLendable(place) || offset + byteLength > size) return undefined;
+    this.admit(exposure);
+    return {
+      skip: EXTENT_BYTES,
+      from: (done) => place.part(base + offset + done, byteLength - done),
+      end: (whole) => {
+        this.owner.services.watches.touch();
+        if (whole) this.answer(id, NO_BYTES, exposure);
+        else this.dismiss(exposure);
+      },
+    };
+  }
+
+  onGet(id: number, packet: Buffer): void {
+    const request = decodeExtent(packet);
+    const size = request.count * request.pieceBytes;
+    if (size > this.path.packetBytes) throw violation('a get that no packet can answer');
+    this.serve(id, request, false, ({ span: { place, offset } }) => {
+      if (isHost(place) && request.pages === undefined) {
+        return () => place.part(offset + request.offset, size);
+      }
+      const data = Buffer.allocUnsafe(size);
+      const plan = toPlan(request, offset, 'source');
+      return this.owner.services.mover
+        .move(new ViewPlace(data), place, plan, unstoppable)
+        .then(() => data);
+    });
+  }
+
+  onAtomic(id: number, packet: Buffer): void {
+    const atomic = decodeAtomic(packet);
+    this.serve(id, { exposure: atomic.exposure, end: 0 }, true, ({ span, misalignment }) => {
+      const offset =
+        span.offset + checkWordOffset(atomic.offset, atomic.value, span.byteLength, misalignment);
+      // Only regions can be written to.
+      const block = span.place as Block;
+      const done = (word: Word): Uint8Array => {
+        this.owner.services.watches.touch();
+        return encodeWord(word);
+      };
+      if (block.sort === 'device') return this.onDevice(block, offset, atomic).then(done);
+      return done(applyAtomic(wordIn(block.part(offset, widthOf(atomic.value))), 0, atomic));
+    });
+  }
+
+  /** Read, change, write, one at a time. It is atomic among peers, though not against kernels. */
+  private onDevice(block: DeviceBlock, offset: number, atomic: Atomic): Promise<Word> {
+    const { mover } = this.owner.services;
+    const width = widthOf(atomic.value);
+    const result = (lastAtomic.get(block) ?? DONE).then(async () => {
+      const bytes = new Uint8Array(new ArrayBuffer(width));
+      await mover.move(new ViewPlace(bytes), block, contiguous(0, offset, width), unstoppable);
+      const before = applyAtomic(wordIn(bytes), 0, atomic);
+      // A swap that found another value must not overwrite a put that has landed since.
+      if (wordIn(bytes)[0] === before) return before;
+      await mover.move(block, new ViewPlace(bytes), contiguous(offset, 0, width), unstoppable);
+      return before;
+    });
+    lastAtomic.set(block, result.catch(ignore));
+    return result;
+  }
+
+  private serve(
+    id: number,
+    { exposure: key, end }: { exposure: number; end: number },
+    writes: boolean,
+    work: (exposure: Exposure) => Reply | Promise<Reply>,
+  ): void {
+    if (this.unanswered >= MAX_REQUESTS) throw violation('more requests than it may');
+    const exposure = this.owner.exposures.get(key);
+    this.admit(exposure);
+    const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure);
+    try {
+      if (exposure === undefined) throw staleKey();
+      if (writes && exposure.access === 'read') throw readOnly();
+      if (end > exposure.span.byteLength) throw outOfRange('The request reaches past the region.');
+      const reply = work(exposure);
+      if (reply instanceof Promise) reply.then(answer, (error: unknown) => answer(refusal(error)));
+      else answer(reply);
+    } catch (error) {
+      answer(refusal(error));
+    }
+    this.owner.services.engine.keepSpinning();
+  }
+
+  private answer(id: number, reply: Reply | HawserError, exposure: Exposure | undefined): void {
+    const { lane } = this;
+    const send = (): boolean => {
+      if (reply instanceof Uint8Array) return lane.send(Packet.reply, id, reply, undefined, true);
+      if (typeof reply !== 'function') return lane.send(Packet.refusal, id, encodeError(reply));
+      // The exposure's block is held until the peer lets go, which is after it has this reply.
+      const lent = isLendable(exposure!.span.place) && !lane.immediate;
+      exposure!.lent ||= lent;
+      try {
+        return lane.send(Packet.reply, id, reply(), undefined, lent);
+      } catch (error) {
+        return lane.send(Packet.refusal, id, encodeError(refusal(error)));
+      }
+    };
+    lane.write((error) => {
+      if (error === undefined && !send()) return false;
+      this.dismiss(exposure);
+      return true;
+    });
+  }
+
+  private admit(exposure: Exposure | undefined): void {
+    this.unanswered++;
+    exposure?.requests.enter();
+    exposure?.span.place.enter();
+  }
+
+  private dismiss(exposure: Exposure | undefined): void {
+    this.unanswered--;
+    exposure?.span.place.leave();
+    exposure?.requests.leave();
+  }
+}
+
+function refusal(error: unknown): HawserError {
+  return toHawserError(error, 'HAWSER_NO_DEVICE', "reach the owner's memory");
+}
+
+function toPlan(
+  { count, pieceBytes, offset, pages }: Extent,
+  base: number,
+  side: 'target' | 'source',
+): Plan {
+  return side === 'target'
+    ? planOf(count, pieceBytes, base + offset, pages, 0, undefined)
+    : planOf(count, pieceBytes, 0, undefined, base + offset, pages);
+}

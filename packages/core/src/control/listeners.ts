@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import { HawserError, toHawserError } from '../errors.js';
+import { showOnly } from '../observe/appearance.js';
+import type { LinkServer } from '../provider/platform.js';
+import type { Services } from '../services.js';
+import { type Address, encodeAddress, ID_BYTES, localPath } from './credentials.js';
+import type { Lobby } from './lobby.js';
+import type { MeetingPlace } from './meeting-place.js';
+import { listenAtPath } from './socket-file.js';
+
+/** A meeting place that survives restarts. */
+export interface Listener extends AsyncDisposable {
+  /** For `connect`. It holds the secret, and serves whichever context listens here with that secret. */
+  readonly address: string;
+  /** The port that was bound, or `undefined` for a path. */
+  readonly port: number | undefined;
+  /** Peers that have connected stay connected. */
+  close(): Promise<void>;
+}
+
+interface Door extends Address {
+  readonly server: LinkServer;
+  readonly port?: number;
+  /** One that the application did not ask for does not keep the process alive. */
+  readonly quiet: boolean;
+}
+
+/** Every socket at which a context can be reached. */
+export class Listeners {
+  private readonly secret = randomBytes(ID_BYTES);
+  private readonly doors = new Set<Door>();
+  private local: LinkServer | undefined = undefined;
+  private keepsAlive = true;
+  private closed = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly lobby: Lobby,
+  ) {}
+
+  get address(): string {
+    const hosts = [...this.doors].flatMap((door) => door.hosts);
+    return encodeAddress({ secret: this.secret, incarnation: this.services.incarnation, hosts });
+  }
+
+  async start(): Promise<void> {
+    const { sockets, incarnation, network } = this.services;
+    // A caller who came by a port moves here with that port's secret. A path's may be empty.
+    const secrets = (): Buffer[] => [
+      this.secret,
+      ...[...this.doors].filter(({ path }) => !path).map(({ secret }) => secret),
+    ];
+    this.local = await sockets.listen(localPath(incarnation), (socket) =>
+      this.lobby.enter(socket, secrets),
+    );
+    this.local.keepProcessAlive(false);
+    if (network?.listenAtOpen !== undefined)
+      await this.listen(network.listenAtOpen, undefined, true);
+  }
+
+  async listen(place: MeetingPlace, secret: Buffer | undefined, quiet = false): Promise<Listener> {
+    const door = await this.openDoor(place, secret, quiet).catch((error: unknown) => {
+      const busy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+      throw toHawserError(
+        error,
+        busy ? 'HAWSER_NO_RESOURCE' : 'HAWSER_INVALID_ARGUMENT',
+        'listen there',
+      );
+    });
+    const close = (): Promise<void> => {
+      if (this.doors.delete(door)) door.server.close();
+      return Promise.resolve();
+    };
+    this.doors.add(door);
+    if (this.closed) {
+      await close();
+      throw new HawserError('HAWSER_CLOSED', 'The context was closed.');
+    }
+    door.server.keepProcessAlive(this.keepsAlive && !quiet);
+    const address = encodeAddress({ secret: door.secret, path: door.path, hosts: door.hosts });
+    const listener = { address, port: door.port, close, [Symbol.asyncDispose]: close };
+    return showOnly(listener, 'Listener', ['port']);
+  }
+
+  /** Holds the process open for a call that waits for somebody to come. */
+  setWaiting(waiting: boolean): void {
+    this.local?.keepProcessAlive(waiting);
+  }
+
+  keepProcessAlive(wanted: boolean): void {
+    this.keepsAlive = wanted;
+    for (const { server, quiet } of this.doors) server.keepProcessAlive(wanted && !quiet);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.local?.close();
+    this.local = undefined;
+    for (const { server } of this.doors) server.close();
+    this.doors.clear();
+  }
+
+  private async openDoor(
+    place: MeetingPlace,
+    given: Buffer | undefined,
+    quiet: boolean,
+  ): Promise<Door> {
+    const { sockets, network } = this.services;
+    // With no secret, a socket file's permissions are the guard. A port has none, so it gets one.
+    const secret = given ?? ('path' in place ? Buffer.alloc(0) : randomBytes(ID_BYTES));
+    // The context's own address names its ports, but no path.
+    const secrets = 'path' in place ? [secret] : [secret, this.secret];
+    const accept: Parameters<typeof sockets.listen>[1] = (socket) =>
+      this.lobby.enter(socket, () => secrets);
+    if ('path' in place) {
+      const server = await listenAtPath(sockets, place.path, given === undefined, accept);
+      return { server, secret, path: place.path, hosts: [], quiet };
+    }
+    if (network === undefined) {
+      throw new HawserError('HAWSER_UNSUPPORTED', 'No provider in this context listens on ports.');
+    }
+    const server = await network.listen(place, accept);
+    const hosts = server.hosts.map((host) => [host, server.advertisedPort] as const);
+    return { server, secret, port: server.port, hosts, quiet };
+  }
+}

@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import { invalid } from '../errors.js';
+import { bytesOf } from '../arguments.js';
+
+/** A Unix socket, or a port. */
+export type MeetingPlace =
+  { readonly path: string } | { readonly host?: string; readonly port: number };
+
+/** What both sides of a meeting place must know. */
+export type Secret = string | Uint8Array;
+
+export const MAX_PATH_BYTES = 107;
+
+/** Gives it with an absolute path. */
+export function checkPlace(place: unknown, lowestPort: number): MeetingPlace {
+  const { path, host, port } = { ...(place as object) } as Record<string, unknown>;
+  if (
+    typeof path === 'string' &&
+    path !== '' &&
+    !path.includes('\0') &&
+    host === undefined &&
+    port === undefined
+  ) {
+    const absolute = resolve(path);
+    if (Buffer.byteLength(absolute) <= MAX_PATH_BYTES) return { path: absolute };
+    throw invalid(
+      `A socket's path is limited to ${MAX_PATH_BYTES} bytes, and ${absolute} is longer.`,
+    );
+  }
+  const isPort =
+    Number.isInteger(port) && (port as number) >= lowestPort && (port as number) <= 0xffff;
+  if (
+    path === undefined &&
+    isPort &&
+    (host === undefined || (typeof host === 'string' && host !== ''))
+  ) {
+    return { host, port: port as number };
+  }
+  throw invalid(`Expected { path }, or { host, port } with a port from ${lowestPort} to 65535.`);
+}
+
+export function checkSecret(secret: unknown): Buffer | undefined {
+  if (secret === undefined) return undefined;
+  const given = ArrayBuffer.isView(secret) ? bytesOf(secret) : secret;
+  if (
+    (typeof given === 'string' || given instanceof Uint8Array) &&
+    given.length > 0 &&
+    given.length <= 1024
+  ) {
+    return Buffer.from(given);
+  }
+  throw invalid('A secret must be a string or a Uint8Array, of 1 to 1024 characters or bytes.');
+}

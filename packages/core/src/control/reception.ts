@@ -1,0 +1,125 @@
+import { HawserError, invalid, toHawserError } from '../errors.js';
+import { type Cancellation, cancellable, type WaitOptions } from '../progress/cancellation.js';
+import type { Services } from '../services.js';
+import { AcceptQueue } from './accept-queue.js';
+import { type Address, decodeAddress } from './credentials.js';
+import type { Connection } from '../peer/connection.js';
+import { dial } from './dial.js';
+import { Listeners } from './listeners.js';
+import { Lobby, MAX_NAME_LENGTH } from './lobby.js';
+import { checkPlace, checkSecret, type Secret } from './meeting-place.js';
+import { Meetings } from './meetings.js';
+
+/** What `Context.connect` takes. */
+export interface ConnectOptions extends WaitOptions {
+  /** The one given to `listen`. An address holds its own. */
+  readonly secret?: Secret;
+  /** Both sides see it as `peer.name`. */
+  readonly name?: string;
+  /** Keep trying until somebody listens there, or until the timeout or the signal ends it. */
+  readonly wait?: boolean;
+}
+
+function toAddress(target: unknown, given: unknown): Address {
+  const secret = checkSecret(given);
+  if (typeof target !== 'object' || target === null) {
+    const address = decodeAddress(target);
+    return { ...address, secret: secret ?? address.secret };
+  }
+  const place = checkPlace(target, 1);
+  const where =
+    'path' in place
+      ? { ...place, hosts: [] }
+      : { hosts: [[place.host ?? 'localhost', place.port] as const] };
+  return { ...where, secret: secret ?? Buffer.alloc(0) };
+}
+
+/** How a context comes by its peers, and what keeps its process alive. */
+export class Reception {
+  readonly meetings: Meetings;
+  readonly listeners: Listeners;
+  readonly accepts = new AcceptQueue((waiting) => this.setWaiting('accept', waiting));
+  private readonly lobby: Lobby;
+  private readonly dialling = new Set<Cancellation>();
+  private readonly waiting = { accept: false, receive: false };
+  private keepsAlive = true;
+
+  constructor(private readonly services: Services) {
+    this.meetings = new Meetings(services);
+    this.lobby = new Lobby(services.incarnation, async (proven, name) => {
+      this.accepts.add(await this.meetings.hold(proven, false, name));
+    });
+    this.listeners = new Listeners(services, this.lobby);
+    services.switchboard.onChange = (waiting) => this.setWaiting('receive', waiting);
+  }
+
+  connect(target: unknown, options: ConnectOptions | undefined): Promise<Connection> {
+    return cancellable('connect', options, async (wait) => {
+      const { secret, name, wait: patient = false } = options ?? {};
+      if (name !== undefined && !(typeof name === 'string' && name.length <= MAX_NAME_LENGTH)) {
+        throw invalid(`name must be a string of at most ${MAX_NAME_LENGTH} characters.`);
+      }
+      if (typeof patient !== 'boolean')
+        throw invalid('wait must be true or false; timeout limits it.');
+      const address = toAddress(target, secret);
+      const abandoned = new AbortController();
+      this.dialling.add(wait);
+      try {
+        return await wait.race(this.establish(address, name, patient, abandoned.signal));
+      } catch (cause) {
+        abandoned.abort();
+        const error = toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect');
+        if (error.code !== 'HAWSER_PEER_LOST') throw error;
+        throw new HawserError('HAWSER_UNREACHABLE', `Connecting failed. ${error.message}`, {
+          cause,
+        });
+      } finally {
+        this.dialling.delete(wait);
+      }
+    });
+  }
+
+  keepProcessAlive(wanted: boolean): void {
+    this.keepsAlive = wanted;
+    this.meetings.keepProcessAlive(wanted);
+    this.listeners.keepProcessAlive(wanted);
+    this.services.watches.keepProcessAlive(wanted);
+    this.update();
+  }
+
+  /** Lets nobody else in. */
+  close(error: HawserError): void {
+    this.listeners.close();
+    this.lobby.close();
+    this.accepts.close(error);
+    for (const wait of this.dialling) wait.cancel(error);
+  }
+
+  private async establish(
+    address: Address,
+    name: string | undefined,
+    patient: boolean,
+    signal: AbortSignal,
+  ): Promise<Connection> {
+    const proven = await dial(this.services, address, patient, signal);
+    const { frames } = proven;
+    const giveUp = (): void => {
+      if (frames.reader === undefined) frames.destroy();
+      else frames.reader.broken(new HawserError('HAWSER_ABORTED', 'The connect was given up.'));
+    };
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    frames.step({ name });
+    return this.meetings.hold(proven, true, name);
+  }
+
+  private setWaiting(call: keyof typeof this.waiting, waiting: boolean): void {
+    if (this.waiting[call] === waiting) return;
+    this.waiting[call] = waiting;
+    this.update();
+  }
+
+  private update(): void {
+    this.listeners.setWaiting(this.keepsAlive && (this.waiting.accept || this.waiting.receive));
+  }
+}

@@ -1,0 +1,98 @@
+import { checkRange, checkSize } from '../arguments.js';
+import { HawserError } from '../errors.js';
+import type { Cancellation } from '../progress/cancellation.js';
+import type { Block } from './block.js';
+import { memoryName } from './memories.js';
+import type { Span } from './places.js';
+import { RegionViews } from './region-views.js';
+
+/** Whose memory a region is: ours, the caller's (registered or wrapped), or a peer's. */
+export type Origin = 'allocated' | 'borrowed' | 'mapped';
+
+/** The keys that have been issued for a region. */
+export interface RegionKeys {
+  /** `unseen` is as for `LocalRegion.end`. */
+  revokeAll(unseen: boolean): Promise<void>;
+}
+
+/** A range of a block, and its lifetime. `Region` is its public face. */
+export class LocalRegion implements Span<Block> {
+  /** `host`, or a kind with its device, such as `cuda:0`. */
+  readonly memory: string;
+  /** Its address modulo 8. */
+  readonly misalignment: number;
+  /** Absent for device memory. */
+  readonly views: RegionViews | undefined = undefined;
+  /** Calls of `waitUntil`, which fail when it is freed. */
+  readonly waits = new Set<Cancellation>();
+  keys: RegionKeys | undefined = undefined;
+  /** Why writes are refused, if they are. */
+  refusal: HawserError | undefined = undefined;
+  /** Runs once it is freed, and holds whatever must live until then. */
+  onFreed: (() => void) | undefined = undefined;
+  freed = false;
+  private readonly children = new Set<LocalRegion>();
+  private freeing: Promise<void> | undefined = undefined;
+
+  /** Takes over one hold on the block. */
+  constructor(
+    /** Its context's regions that are not subregions. */
+    readonly roots: Set<LocalRegion>,
+    readonly place: Block,
+    readonly offset: number,
+    readonly byteLength: number,
+    readonly origin: Origin,
+    private readonly parent?: LocalRegion,
+  ) {
+    this.memory = memoryName(place.allocation);
+    // Without the addon no address is known, but a buffer always starts aligned.
+    const start =
+      place.sort === 'host' && place.allocation.address === 0n ? place.part(0, 0).byteOffset : 0;
+    this.misalignment = (Number(place.allocation.address & 7n) + start + offset) % 8;
+    if (place.sort === 'host') this.views = new RegionViews(place.allocation, offset, byteLength);
+    (parent?.children ?? roots).add(this);
+  }
+
+  subregion(offset: number, byteLength: number): LocalRegion {
+    const part = this.window(offset, checkSize(byteLength, 'byteLength'));
+    this.place.hold();
+    return new LocalRegion(this.roots, this.place, part.offset, byteLength, this.origin, this);
+  }
+
+  window(offset: number, byteLength: number): Span<Block> {
+    this.checkLive();
+    checkRange(offset, byteLength, this.byteLength, 'the region');
+    return { place: this.place, offset: this.offset + offset, byteLength };
+  }
+
+  checkLive(): void {
+    if (!this.freed) return;
+    throw new HawserError('HAWSER_CLOSED', 'This region has been freed, or its context closed.');
+  }
+
+  checkWritable(): void {
+    if (this.refusal !== undefined) throw this.refusal;
+    this.parent?.checkWritable();
+  }
+
+  /** Frees it. `unseen` says that nobody here will look at the memory again, so late puts do no harm. */
+  end(unseen: boolean): Promise<void> {
+    if (this.freeing !== undefined) return this.freeing;
+    const { place, parent } = this;
+    const ours = unseen || (parent === undefined && this.origin !== 'borrowed');
+    this.freed = true;
+    const freed = new HawserError('HAWSER_CLOSED', 'The region was freed during the wait.');
+    for (const wait of this.waits) wait.cancel(freed);
+    this.views?.close();
+    const pending = [...this.children].map((child) => child.end(ours));
+    if (this.keys !== undefined) pending.push(this.keys.revokeAll(ours));
+    if (parent === undefined && place.sort === 'host') place.abandon();
+    if (parent === undefined && !ours) pending.push(place.transfers.idle());
+    return (this.freeing = Promise.all(pending).then(() => {
+      (parent?.children ?? this.roots).delete(this);
+      place.release();
+      this.onFreed?.();
+      this.onFreed = undefined;
+    }));
+  }
+}

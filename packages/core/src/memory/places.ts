@@ -1,0 +1,101 @@
+import { invalid } from '../errors.js';
+import type { DeviceBlock, HostBlock } from './block.js';
+import { lengthOfBytes } from './small-copy.js';
+
+/** Bytes that this thread can touch. */
+export type HostPlace = HostBlock | ViewPlace;
+
+/** One piece of this process's memory. */
+export type NearPlace = HostPlace | DeviceBlock;
+
+/** A range of local memory. */
+export interface Span<P = NearPlace | ListPlace> {
+  readonly place: P;
+  readonly offset: number;
+  readonly byteLength: number;
+}
+
+/** A caller's buffer. A reference does not pin it, so it is checked each time that it is used. */
+export class ViewPlace {
+  readonly sort = 'view';
+  readonly kind = 'host';
+  private readonly byteLength: number;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.byteLength = bytes.length;
+  }
+
+  whole(): Uint8Array {
+    if (lengthOfBytes(this.bytes) === this.byteLength) return this.bytes;
+    throw invalid('A buffer was transferred, shrunk or freed while in use. Await the call first.');
+  }
+
+  part(offset: number, byteLength: number): Uint8Array {
+    return this.whole().subarray(offset, offset + byteLength);
+  }
+
+  enter(): void {
+    // There is nothing to hold.
+  }
+
+  leave(): void {
+    // Nor to let go.
+  }
+}
+
+/** Several spans, taken as one run of bytes. */
+export class ListPlace {
+  readonly sort = 'list';
+  /** Of the first piece that is not host memory, if there is one. */
+  readonly kind: string;
+  readonly byteLength: number = 0;
+  private readonly starts: number[] = [];
+
+  constructor(readonly spans: readonly Span<NearPlace>[]) {
+    this.kind = spans.find(({ place }) => place.kind !== 'host')?.place.kind ?? 'host';
+    for (const span of spans) {
+      this.starts.push(this.byteLength);
+      this.byteLength += span.byteLength;
+    }
+  }
+
+  /** The parts of its spans that a range covers, each with its distance from the range's start. */
+  *cover(offset: number, byteLength: number): Generator<Span<NearPlace> & { skipped: number }> {
+    let index = 0;
+    for (let high = this.starts.length - 1; index < high;) {
+      const middle = (index + high + 1) >>> 1;
+      if (this.starts[middle]! <= offset) index = middle;
+      else high = middle - 1;
+    }
+    for (let skipped = 0; skipped < byteLength; index++) {
+      const span = this.spans[index]!;
+      const inside = offset + skipped - this.starts[index]!;
+      const taken = Math.min(span.byteLength - inside, byteLength - skipped);
+      if (taken > 0) {
+        yield { place: span.place, offset: span.offset + inside, byteLength: taken, skipped };
+      }
+      skipped += taken;
+    }
+  }
+
+  enter(): void {
+    for (const { place } of this.spans) place.enter();
+  }
+
+  leave(): void {
+    for (const { place } of this.spans) place.leave();
+  }
+}
+
+export function spanOf(bytes: Uint8Array): Span<ViewPlace> {
+  return { place: new ViewPlace(bytes), offset: 0, byteLength: bytes.length };
+}
+
+export function isHost(place: { readonly sort: string }): place is HostPlace {
+  return place.sort === 'view' || place.sort === 'host';
+}
+
+/** Whether a transport may go on using its bytes after the call that it was given them in. */
+export function isLendable(place: NearPlace | ListPlace): place is HostBlock {
+  return place.sort === 'host' && place.lendable;
+}

@@ -1,0 +1,17 @@
+import type { HostAllocation } from '../provider/memory-kind.js';
+import { HostBlock } from './block.js';
+import { Pool } from './pool.js';
+
+export const STAGING_BYTES = 1 << 20;
+/** How many buffers one transfer keeps in flight. */
+export const STAGING_DEPTH = 4;
+
+/** A bounded set of staging buffers, made when first needed. */
+export function stagingPool(allocate: (byteLength: number) => HostAllocation): Pool<HostBlock> {
+  const pool: Pool<HostBlock> = new Pool(
+    2 * STAGING_DEPTH,
+    () => new HostBlock(allocate(STAGING_BYTES), pool),
+    (block) => block.release(),
+  );
+  return pool;
+}

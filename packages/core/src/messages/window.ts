@@ -1,0 +1,66 @@
+import { violation } from '../errors.js';
+import { MESSAGE_OVERHEAD } from '../channel/packets.js';
+
+const STALL_MS = 1000;
+
+export interface WindowEvents {
+  grant(credit: number): void;
+  /** The sender has waited a while for room, and nothing was received meanwhile. */
+  stalled(): void;
+}
+
+/** The receiver's half of message credits: it bounds what is held for one peer. */
+export class ReceiveWindow {
+  /** Held, or let go but not yet granted again. */
+  private used = 0;
+  private freed = 0;
+  private senderBlocked = false;
+  private stall: NodeJS.Timeout | undefined = undefined;
+
+  constructor(
+    readonly size: number,
+    private readonly events: WindowEvents,
+  ) {}
+
+  hold(byteLength: number): void {
+    this.used += byteLength + MESSAGE_OVERHEAD;
+    if (this.used > this.size) throw violation('more messages than it had credit for');
+  }
+
+  release(byteLength: number): void {
+    this.freed += byteLength + MESSAGE_OVERHEAD;
+    if (this.senderBlocked || this.freed * 4 >= this.size) this.grant();
+  }
+
+  /** `cost` is the credit that the sender needs. */
+  onBlocked(cost: number): void {
+    // The complaint has crossed a grant that is enough.
+    if (cost > 0 && this.used + cost <= this.size) return;
+    this.senderBlocked = true;
+    if (this.freed > 0) this.grant();
+    else this.watchForStall();
+  }
+
+  /** Call this too when a receive finds nothing to take. */
+  watchForStall(): void {
+    if (!this.senderBlocked) return;
+    this.stall ??= setTimeout(() => {
+      this.stall = undefined;
+      this.events.stalled();
+    }, STALL_MS).unref();
+  }
+
+  close(): void {
+    this.senderBlocked = false;
+    clearTimeout(this.stall);
+    this.stall = undefined;
+  }
+
+  private grant(): void {
+    const { freed } = this;
+    this.used -= freed;
+    this.freed = 0;
+    this.close();
+    this.events.grant(freed);
+  }
+}

@@ -1,0 +1,177 @@
+import type { Connection } from './connection.js';
+import type { Path } from '../channel/channel.js';
+import type { Protocol } from '../observe/stats.js';
+import type { Attachment } from '../rma/attachment.js';
+import { oneSidedRoutes, type Route } from '../selection/routes.js';
+import type { Locality, OperationName, Rule } from '../selection/rule.js';
+import { breakpoints, type Query, select, type Selection } from '../selection/select.js';
+
+/** How one operation travels, for one pair of memory kinds and one range of sizes. */
+export interface RouteExplanation {
+  /** The operation that this is about. */
+  readonly operation: OperationName;
+  /** The kind of memory on this side. */
+  readonly local: string;
+  /** A send has none: its receiver chooses. */
+  readonly remote?: string;
+  /** For a send, whether it is from a region, which a receiver can read, or from any other buffer. */
+  readonly source?: 'region' | 'buffer';
+  /** Both inclusive. */
+  readonly minBytes: number;
+  /** The largest size that it holds for. */
+  readonly maxBytes: number;
+  /** The one that is chosen. */
+  readonly transport: string;
+  /** How the bytes travel over it. */
+  readonly protocol: Protocol;
+  /** Whether device memory passes through a buffer on the host, or host memory through a device's. */
+  readonly staged: boolean;
+  /** By transport, the reason against it. */
+  readonly rejected: Readonly<Record<string, string>>;
+}
+
+/** What `Peer.explain` gives. */
+export interface Explanation {
+  /** Whether the peer is on this host. */
+  readonly locality: Locality;
+  /** Those that reach this peer have no reason. */
+  readonly transports: readonly { readonly name: string; readonly reason?: string }[];
+  /** What a provider has found that it must do by slower means, with this peer or any other. */
+  readonly fallbacks: readonly {
+    readonly transport: string;
+    readonly occasion: string;
+    readonly reason: string;
+  }[];
+  /** What is expected of memory that the peer allocated, before any has been tried. */
+  readonly routes: readonly RouteExplanation[];
+  /** What was found by trying, for each region that is attached now. */
+  readonly regions: readonly {
+    readonly memory: string;
+    readonly byteLength: number;
+    readonly routes: readonly RouteExplanation[];
+  }[];
+}
+
+interface Subject {
+  readonly heading: Pick<RouteExplanation, 'operation' | 'local' | 'remote' | 'source'>;
+  readonly routes: readonly Route<Path>[];
+  readonly sizes: readonly number[];
+  /** By transport, why it does not reach the memory directly. */
+  readonly failures?: ReadonlyMap<string, string>;
+  at(size: number): Selection<Route<Path>> & { protocol: Protocol };
+}
+
+const ONE_SIDED = ['put', 'get', 'atomic'] as const;
+
+function reasonAgainst(
+  path: Path,
+  subject: Subject,
+  size: number,
+  rule: number | undefined,
+): string {
+  const own = subject.routes.filter(({ offer }) => offer === path);
+  if (own.length === 0)
+    return 'It carries no packets, and does not reach this memory for this operation.';
+  const from = Math.min(...own.map(({ minBytes }) => minBytes));
+  if (size < from) return `It serves from ${from} bytes on.`;
+  if (rule !== undefined) return `Rule ${rule + 1} prefers another.`;
+  return path.lastResort
+    ? 'It serves only where no transport can.'
+    : 'It is expected to be slower.';
+}
+
+function rows({ paths, unusable }: Connection, subject: Subject): RouteExplanation[] {
+  const found: RouteExplanation[] = [];
+  let last = '';
+  for (const size of subject.sizes) {
+    const { chosen, rule, protocol } = subject.at(size);
+    const rejected = Object.fromEntries(unusable);
+    for (const path of paths) {
+      const failure = subject.failures?.get(path.name);
+      if (failure !== undefined) rejected[path.name] = `Direct access failed. ${failure}`;
+      else if (path !== chosen.offer)
+        rejected[path.name] = reasonAgainst(path, subject, size, rule);
+    }
+    const row = { transport: chosen.transport, protocol, staged: chosen.staged, rejected };
+    if (JSON.stringify(row) === last) continue;
+    last = JSON.stringify(row);
+    if (found.length > 0) found.push({ ...found.pop()!, maxBytes: size - 1 });
+    found.push({ ...subject.heading, minBytes: size, maxBytes: Number.MAX_SAFE_INTEGER, ...row });
+  }
+  return found;
+}
+
+function oneSided(query: Query, routes: readonly Route<Path>[], rules: readonly Rule[]): Subject {
+  const { operation, local, remote } = query;
+  return {
+    heading: { operation, local, remote },
+    routes,
+    sizes: breakpoints(routes, rules),
+    at(size) {
+      const selection = select(routes, query, size, rules);
+      return { ...selection, protocol: selection.chosen.direct ? 'direct' : 'emulated' };
+    },
+  };
+}
+
+function messages(
+  { planner, paths, services }: Connection,
+  kind: string,
+  region: boolean,
+): Subject {
+  const routes = planner.routes(kind, region);
+  const edges = paths
+    .map((path) => path.thresholds(kind))
+    .flatMap((t) => [t.maxEager + 1, t.maxMedium + 1, t.minRead]);
+  return {
+    heading: { operation: 'send', local: kind, source: region ? 'region' : 'buffer' },
+    routes,
+    sizes: breakpoints(routes, services.config.rules, [1, 8, ...edges]),
+    at: (size) => planner.plan(kind, region, size, 0),
+  };
+}
+
+export function explain(connection: Connection): Explanation {
+  const { paths, unusable, locality, services, attachments } = connection;
+  const { rules } = services.config;
+  const kinds = services.memories.names;
+  const pairs = ONE_SIDED.flatMap((operation) =>
+    (operation === 'atomic' ? ['host'] : kinds).map((local) => ({ operation, local })),
+  );
+
+  const expected = kinds.flatMap((remote) =>
+    pairs.map(({ operation, local }) => {
+      const query = { operation, local, remote, locality };
+      const reaches = ({ kinds: reached, capabilities }: Path): boolean =>
+        reached.includes(remote) &&
+        (operation !== 'atomic' || (remote === 'host' && !!capabilities.transfers?.maps));
+      return oneSided(query, oneSidedRoutes(paths, query, reaches), rules);
+    }),
+  );
+  const sends = [
+    messages(connection, 'host', false),
+    ...kinds.map((kind) => messages(connection, kind, true)),
+  ];
+  const tried = ({ shape, ways }: Attachment): Explanation['regions'][number] => ({
+    memory: shape.memory,
+    byteLength: shape.byteLength,
+    routes: pairs.flatMap(({ operation, local }) => {
+      const subject = oneSided(ways.query(operation, local), ways.all(operation, local), rules);
+      return rows(connection, { ...subject, failures: ways.failures });
+    }),
+  });
+
+  return {
+    locality,
+    transports: [
+      ...paths.map(({ name }) => ({ name })),
+      ...[...unusable].map(([name, reason]) => ({ name, reason })),
+    ],
+    fallbacks: structuredClone([...services.downgrades.fallbacks.values()]),
+    routes: [...sends, ...expected].flatMap((subject) => rows(connection, subject)),
+    regions: attachments
+      .all()
+      .filter(({ usable }) => usable)
+      .map(tried),
+  };
+}

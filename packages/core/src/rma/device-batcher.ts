@@ -1,0 +1,177 @@
+import { Operation } from '../progress/operation.js';
+import { HawserError, toHawserError } from '../errors.js';
+import type { DeviceBlock } from '../memory/block.js';
+import type { LocalRegion } from '../memory/local-region.js';
+import { Region } from '../api/region.js';
+import { DONE, pacer } from '../progress/pacer.js';
+import type { Outcome, Plan } from '../provider/plan.js';
+import { PieceList } from '../transfer/piece-list.js';
+import type { Port } from '../transfer/port.js';
+import { contiguous, shifted } from '../transfer/plans.js';
+import type { Attachment } from './attachment.js';
+import type { Way } from './region-routes.js';
+
+/** A longer transfer costs more than its own record does, and should not wait for others. */
+const MAX_BYTES = 1 << 20;
+const MAX_PIECES = 16_384;
+/** What a transfer on a device costs the event loop, in bytes of a copy on the host. */
+const PACE_BYTES = 16 << 10;
+
+interface Bundle {
+  readonly operation: Operation<void>;
+  readonly way: Way;
+  readonly list: PieceList;
+  /** The scheduler's count when it was made. */
+  readonly barriers: number;
+}
+
+/**
+ * Makes one operation, with one promise, of the plain puts or gets that a stretch of code issues on
+ * one block of device memory, where the transport takes ranges. Like `Shortcut`, it answers
+ * `undefined` unless all is plainly in order.
+ */
+export class Bundler {
+  /** Those that have not started. */
+  private readonly open = new Map<DeviceBlock, Bundle>();
+  /** How many calls this stretch of code has made, and whether the last stretch made just one. */
+  private calls = 0;
+  private oneByOne = false;
+  private last: { kind: string; byteLength: number; way: Way } | undefined = undefined;
+
+  constructor(
+    private readonly attachment: Attachment,
+    private readonly name: 'put' | 'get',
+  ) {}
+
+  add(given: unknown, offset: number): Promise<void> | undefined {
+    const data = Region.localOf(given);
+    if (data?.place.sort !== 'device') return undefined;
+    if (!this.admits(data, offset)) return undefined;
+    const { name } = this;
+    const { place } = data;
+    // One region of 2 GiB makes V8 keep every region's length as a double, which it would box.
+    const byteLength = data.byteLength | 0;
+    const way = this.wayFor(place.kind, byteLength);
+    if (way.place.sort !== 'port' || !way.place.takesRanges?.(place)) return undefined;
+    const to = name === 'put' ? offset : data.offset;
+    const from = name === 'put' ? data.offset : offset;
+    if (this.calls++ === 0) {
+      void DONE.then(this.endStretch);
+      const alone = this.oneByOne
+        ? this.goAlone(place, way, contiguous(to, from, byteLength))
+        : undefined;
+      if (alone !== undefined) return alone;
+    }
+    let bundle = this.open.get(place);
+    if (bundle?.way === way && this.hasRoom(bundle)) bundle.list.add(to, from, byteLength);
+    else this.open.set(place, (bundle = this.begin(place, way, contiguous(to, from, byteLength))));
+    return bundle.operation.result.promise;
+  }
+
+  private wayFor(kind: string, byteLength: number): Way {
+    const { attachment, last } = this;
+    const same = last?.kind === kind && last.byteLength === byteLength;
+    if (same && !attachment.ways.isAbandoned(last.way)) return last.way;
+    const way = attachment.way(this.name, kind, byteLength);
+    this.last = { kind, byteLength, way };
+    return way;
+  }
+
+  private readonly endStretch = (): void => {
+    this.oneByOne = this.calls === 1;
+    this.calls = 0;
+  };
+
+  /** An operation's record and promises take half as long as a short copy on a device does. */
+  private goAlone(place: DeviceBlock, way: Way, plan: Plan): Promise<void> | undefined {
+    const { attachment } = this;
+    const { scheduler, board } = attachment.connection;
+    if (!scheduler.clear || scheduler.unsettled.count > 0) return undefined;
+    const put = this.name === 'put';
+    let outcome: Outcome;
+    try {
+      attachment.check();
+      const placed = shifted(plan, put ? way.offset : 0, put ? 0 : way.offset);
+      outcome = (way.place as Port).moveAlone!(put, place, placed);
+    } catch {
+      return undefined;
+    }
+    if (outcome === 'later') return undefined;
+    if (outcome !== 'done') return this.begin(place, way, plan, outcome).operation.result.promise;
+    if (put) board.wakeWatcher();
+    way.tally.count(plan.pieceBytes);
+    return pacer.finish(PACE_BYTES);
+  }
+
+  private admits(data: LocalRegion, offset: number): boolean {
+    const { shape, refusal } = this.attachment;
+    const { byteLength } = data;
+    try {
+      data.checkLive();
+      if (this.name === 'get') data.checkWritable();
+    } catch {
+      return false;
+    }
+    return (
+      byteLength > 0 &&
+      byteLength <= MAX_BYTES &&
+      Number.isSafeInteger(offset) &&
+      offset >= 0 &&
+      offset + byteLength <= shape.byteLength &&
+      refusal === undefined &&
+      (this.name === 'get' || shape.access === 'read-write')
+    );
+  }
+
+  private hasRoom({ operation, list, barriers }: Bundle): boolean {
+    const { scheduler } = this.attachment.connection;
+    return barriers === scheduler.barriers && list.count < MAX_PIECES && !operation.settled;
+  }
+
+  private begin(place: DeviceBlock, way: Way, first: Plan, started?: Promise<void>): Bundle {
+    const { connection, transfers } = this.attachment;
+    const list = new PieceList(first.targetOffset, first.sourceOffset, first.pieceBytes);
+    const operation: Operation<void> = new Operation(
+      connection,
+      this.name,
+      undefined,
+      [place, transfers],
+      () => this.run(operation, place, way, list, started),
+    );
+    operation.ledger = way.path.ledger;
+    void connection.scheduler.submit(operation);
+    return { operation, way, list, barriers: connection.scheduler.barriers };
+  }
+
+  private async run(
+    operation: Operation<void>,
+    place: DeviceBlock,
+    way: Way,
+    list: PieceList,
+    started: Promise<void> | undefined,
+  ): Promise<void> {
+    const { attachment, name } = this;
+    // Even with nothing started, this lets the rest of the stretch join.
+    const over = await started?.then(() => true, unlessUnreachable);
+    if (this.open.get(place)?.operation === operation) this.open.delete(place);
+    const plans = list.plans();
+    try {
+      if (!over) way = await attachment.move(name, way, { place, offset: 0 }, plans, operation);
+    } catch (cause) {
+      const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
+      // The scheduler counts one of them.
+      for (let i = 1; i < list.count; i++) operation.ledger!.failed(name, error);
+      throw error;
+    }
+    if (name === 'put' && way.direct) attachment.connection.board.wakeWatcher();
+    for (const { count, pieceBytes } of plans) {
+      for (let i = 0; i < count; i++) way.tally.count(pieceBytes);
+    }
+  }
+}
+
+/** The long way round finds the next route. */
+function unlessUnreachable(error: unknown): false {
+  if (error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE') return false;
+  throw error;
+}

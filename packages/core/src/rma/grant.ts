@@ -1,0 +1,143 @@
+import type { Connection } from '../peer/connection.js';
+import { Fields } from '../control/fields.js';
+import { ignore, violation } from '../errors.js';
+import { Deferred } from '../progress/waiting.js';
+import type { PackedKey } from '../provider/memory-domain.js';
+import type { Parcel } from '../provider/peer-link.js';
+import type { Export } from './exports.js';
+import { Exposure, staleKey } from '../channel/exposure.js';
+import { attachmentExposure } from '../channel/requests.js';
+
+/** The owner's half of an attachment. It holds the memory until the importer has let go. */
+export class Grant {
+  private readonly exposure: Exposure;
+  private readonly packed: PackedKey[] = [];
+  private readonly word: { slot: number; generation: number } | undefined = undefined;
+  /** The importer has nothing in flight, and will start nothing. */
+  private readonly quiet = new Deferred();
+  private retired = false;
+  private told = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly id: number,
+    private readonly source: Export,
+  ) {
+    const { region, access } = source;
+    if (connection.board.shared !== undefined) this.word = connection.services.board.takeSlot();
+    this.exposure = new Exposure(region, access, region.misalignment);
+    connection.exposures.set(attachmentExposure(id), this.exposure);
+    region.place.hold();
+    source.grants.add(this);
+  }
+
+  describe(): Parcel {
+    const { region, access } = this.source;
+    const { memory, offset, byteLength, misalignment } = region;
+    const { kind, byteLength: allocationBytes } = region.place.allocation;
+    const shape = { memory, kind, offset, byteLength, allocationBytes, misalignment };
+    return { details: { ...shape, access, ...this.word } };
+  }
+
+  pack(transport: string): Parcel {
+    if (this.retired) throw staleKey();
+    const { connection, source } = this;
+    const path = connection.paths.find(({ name }) => name === transport);
+    if (path?.domain === undefined || this.packed.length >= connection.paths.length) {
+      throw violation('a request for a transport that is not there');
+    }
+    const key = path.domain.pack(source.region.place.allocation, source.access, path.link);
+    this.packed.push(key);
+    return key;
+  }
+
+  /** Stops new operations, as far as this side can. */
+  retire(): void {
+    if (this.retired) return;
+    this.retired = true;
+    this.connection.exposures.delete(attachmentExposure(this.id));
+    if (this.word !== undefined) this.connection.services.board.retireSlot(this.word.slot);
+  }
+
+  /** With `unseen`, late writes do no harm, so it waits only if the importer could miss the news. */
+  async revoke(unseen: boolean): Promise<void> {
+    this.retire();
+    if (!this.told) {
+      this.told = true;
+      // If the link is gone, `release` follows.
+      this.connection.calls
+        .request('revoke', { id: this.id })
+        .then(() => this.quiet.resolve(), ignore);
+    }
+    const { direct } = this;
+    if (unseen && (this.word !== undefined || !direct)) return;
+    await this.exposure.requests.idle();
+    if (direct || this.exposure.lent) await this.quiet.promise;
+  }
+
+  /** Whether the importer can reach the memory without our help. */
+  get direct(): boolean {
+    return this.packed.length > 0;
+  }
+
+  release(): void {
+    this.retire();
+    this.told = true;
+    this.quiet.resolve();
+    for (const key of this.packed.splice(0)) key.release?.();
+    void this.exposure.requests.idle().then(() => {
+      this.source.grants.delete(this);
+      this.source.region.place.release();
+    });
+  }
+}
+
+/** One peer's grants, and the requests that make and end them. */
+export class Grants {
+  private readonly byId = new Map<number, Grant>();
+
+  constructor(connection: Connection) {
+    const { calls, services } = connection;
+    calls.handle('attach', (details) => {
+      const request = new Fields(details);
+      const id = request.size('id');
+      if (this.byId.has(id)) throw violation('an attachment id that is in use');
+      const found = services.exports.find(request.text('secret'));
+      if (found === undefined) throw staleKey();
+      const grant = new Grant(connection, id, found);
+      this.byId.set(id, grant);
+      return grant.describe();
+    });
+    calls.handle('pack', (details) => {
+      const request = new Fields(details);
+      const grant = this.byId.get(request.size('id'));
+      if (grant === undefined) throw violation('a request about no attachment');
+      return grant.pack(request.text('transport'));
+    });
+    calls.handle('detach', (details) => {
+      const id = new Fields(details).size('id');
+      this.byId.get(id)?.release();
+      this.byId.delete(id);
+      return undefined;
+    });
+  }
+
+  retire(): void {
+    for (const grant of this.byId.values()) grant.retire();
+  }
+
+  /** Once our endpoints are closed. The peer's end of the link may never come. */
+  releaseIndirect(): void {
+    for (const [id, grant] of this.byId) {
+      if (grant.direct) continue;
+      grant.release();
+      this.byId.delete(id);
+    }
+  }
+
+  /** Only once the peer has closed its end, which it does when its transfers have drained. */
+  release(): void {
+    for (const grant of this.byId.values()) grant.release();
+    this.byId.clear();
+  }
+}

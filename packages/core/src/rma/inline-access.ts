@@ -1,0 +1,146 @@
+import type { Scheduler } from '../peer/scheduler.js';
+import type { HostBlock } from '../memory/block.js';
+import { Region } from '../api/region.js';
+import { applyAtomic, type Atomic, widthOf, type Word } from '../memory/words.js';
+import type { Tally } from '../observe/stats.js';
+import type { PeerBoard } from '../progress/board.js';
+import { pacer } from '../progress/pacer.js';
+import type { Platform } from '../provider/platform.js';
+import { SLICE_BYTES } from '../transfer/pipeline.js';
+import {
+  lengthOf,
+  lengthOfBytes,
+  readSmall,
+  SMALL_BYTES,
+  smallBytes,
+  wordBytes,
+  writeEight,
+  writeWord,
+} from '../memory/small-copy.js';
+import type { Attachment } from './attachment.js';
+
+/** The long way round starts with a slice this long, so it would hold the event loop no less. */
+const MAX_BYTES = SLICE_BYTES;
+/** Once the event loop is owed a turn, anything longer waits for it. */
+const MAX_OVERDUE_BYTES = 4 << 10;
+const MAX_WINDOW_BYTES = 2 ** 30;
+
+/**
+ * Small operations on a mapped region, done on the spot. Each answers `undefined` unless all is
+ * plainly in order, and leaves the finding of faults to the long way round.
+ */
+export class Shortcut {
+  private readonly scheduler: Scheduler;
+  private readonly board: PeerBoard;
+  private readonly platform: Platform | undefined = undefined;
+  /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
+  private unopened: HostBlock | undefined = undefined;
+  private bytes: Uint8Array = new Uint8Array(0);
+  private view: DataView = new DataView(this.bytes.buffer);
+  private narrow: Int32Array = new Int32Array(0);
+  private wide: BigInt64Array = new BigInt64Array(0);
+  private readonly atomicLimit: number;
+  private readonly putLimit: number;
+  private readonly getLimit: number;
+  private readonly puts: Tally;
+  private readonly gets: Tally;
+  private readonly atomics: Tally;
+
+  constructor(private readonly attachment: Attachment) {
+    const { connection, shape, ways } = attachment;
+    this.scheduler = connection.scheduler;
+    this.board = connection.board;
+    this.platform = connection.services.platform;
+    const [put, get] = [ways.smallest('put'), ways.smallest('get')];
+    const atomics = [ways.choose('atomic', 'host', 4), ways.choose('atomic', 'host', 8)];
+    const mapping = [put.way, get.way, ...atomics].find(
+      ({ place }) => place.sort === 'host',
+    )?.place;
+    if (mapping?.sort === 'host') this.unopened = mapping;
+    const writable = shape.access === 'read-write';
+    this.putLimit = writable && put.way.place === mapping ? Math.min(put.limit, MAX_BYTES) : 0;
+    this.getLimit = get.way.place === mapping ? Math.min(get.limit, MAX_BYTES) : 0;
+    this.atomicLimit = writable && atomics.every(({ place }) => place === mapping) ? 8 : 0;
+    this.puts = put.way.tally;
+    this.gets = get.way.tally;
+    this.atomics = atomics[0]!.tally;
+  }
+
+  put(source: unknown, offset: number): Promise<void> | undefined {
+    if (!ArrayBuffer.isView(source))
+      return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
+    const plain = source instanceof Uint8Array;
+    const word = plain ? 0 : wordBytes(source);
+    const length = plain ? lengthOfBytes(source) : word || lengthOf(source);
+    if (!this.admits(offset, length, this.putLimit)) return undefined;
+    if (plain) {
+      if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);
+    } else if (length <= SMALL_BYTES) {
+      if (word === 0 || !writeWord(this.view, offset, source, word))
+        this.bytes.set(smallBytes(source, length), offset);
+    } else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
+    else return undefined;
+    this.board.wakeWatcher();
+    this.puts.count(length);
+    return pacer.finish(length);
+  }
+
+  get(target: unknown, offset: number): Promise<void> | undefined {
+    if (!ArrayBuffer.isView(target))
+      return isHostRegion(target) ? this.get(target.bytes, offset) : undefined;
+    const length = lengthOf(target);
+    if (!this.admits(offset, length, this.getLimit)) return undefined;
+    if (length <= SMALL_BYTES) readSmall(target, this.view, offset, length);
+    else if (this.platform) this.platform.copyBytes(target, 0, this.bytes, offset, length);
+    else return undefined;
+    this.gets.count(length);
+    return pacer.finish(length);
+  }
+
+  /** The arguments have been checked. */
+  atomic(offset: number, atomic: Atomic): Promise<Word> | undefined {
+    const width = widthOf(atomic.value);
+    if (!this.admits(offset, width, this.atomicLimit)) return undefined;
+    const words = width === 8 ? this.wide : this.narrow;
+    if (words.length === 0) return undefined;
+    const before = applyAtomic(words, offset / width, atomic);
+    this.board.wakeWatcher();
+    this.atomics.count(width);
+    return pacer.finishWith(before, 0);
+  }
+
+  private admits(offset: number, length: number, limit: number): boolean {
+    const { attachment } = this;
+    return (
+      length > 0 &&
+      length <= limit &&
+      typeof offset === 'number' &&
+      offset >>> 0 === offset &&
+      this.scheduler.clear &&
+      attachment.refusal === undefined &&
+      attachment.words[attachment.slot] === attachment.generation &&
+      (length <= MAX_OVERDUE_BYTES || !pacer.overdue) &&
+      (offset + length <= this.bytes.length || offset + length <= this.open())
+    );
+  }
+
+  /** Gives the length of the views. */
+  private open(): number {
+    const { unopened: mapping } = this;
+    if (mapping === undefined) return this.bytes.length;
+    this.unopened = undefined;
+    const { offset, byteLength } = this.attachment.shape;
+    const length = mapping.whole() ? byteLength : Math.min(byteLength, MAX_WINDOW_BYTES);
+    const { buffer, byteOffset } = (this.bytes = mapping.part(offset, length));
+    this.view = new DataView(buffer, byteOffset, length);
+    if (byteOffset % 8 === 0) {
+      this.narrow = new Int32Array(buffer, byteOffset, Math.floor(length / 4));
+      this.wide = new BigInt64Array(buffer, byteOffset, Math.floor(length / 8));
+    }
+    return length;
+  }
+}
+
+function isHostRegion(value: unknown): value is Region {
+  return value instanceof Region && value.memory === 'host' && value.byteLength <= MAX_BYTES;
+}
