@@ -1,21 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import type { Configuration } from './config/configuration.js';
-import { ID_BYTES } from './control/credentials.js';
 import { nodeSockets } from './provider/node-sockets.js';
 import { Memories } from './memory/memories.js';
 import type { LocalRegion } from './memory/local-region.js';
 import { Downgrades } from './observe/downgrades.js';
 import { Ledger } from './observe/stats.js';
-import { Exports } from './rma/exports.js';
 import { Board } from './progress/board.js';
 import { Engine } from './progress/engine.js';
 import { Watches } from './progress/watches.js';
-import { Switchboard } from './messages/any-peer.js';
 import type { LocalSockets, Network, Platform } from './provider/platform.js';
 import { Copier } from './transfer/copier.js';
 import { Mover } from './transfer/mover.js';
 import { openTransport, type Transport } from './transports.js';
 import { Wiring } from './wiring.js';
+
+/** The length of an incarnation, a nonce or a secret. */
+export const ID_BYTES = 16;
 
 /** What the parts of one context share. It is all resolved once, as the context opens. */
 export class Services {
@@ -27,11 +27,9 @@ export class Services {
   readonly board: Board;
   readonly engine: Engine;
   readonly watches: Watches;
-  readonly switchboard: Switchboard;
   readonly memories: Memories;
   readonly mover: Mover;
   readonly downgrades: Downgrades;
-  readonly exports = new Exports(this.incarnation);
   /** Those that are no other's subregion. */
   readonly regions = new Set<LocalRegion>();
   readonly transports: Transport[] = [];
@@ -45,7 +43,6 @@ export class Services {
     this.board = new Board(this.platform);
     this.engine = new Engine(this.board, config.core.spin);
     this.watches = new Watches(this.engine, this.board);
-    this.switchboard = new Switchboard(this.engine);
     this.mover = new Mover(new Copier(this.platform));
     this.downgrades = new Downgrades(config.strict);
     wiring.supply(this.engine, this.downgrades);

@@ -1,11 +1,14 @@
 import type { ConfiguredProvider } from './config/configuration.js';
-import { CONTROL } from './channel/control-transport.js';
 import { HawserError, toHawserError } from './errors.js';
 import type { Downgrades } from './observe/downgrades.js';
-import { MIN_PACKET_BYTES } from './channel/packets.js';
 import type { Provider } from './provider/define.js';
 import type { Iface } from './provider/iface.js';
 
+/** The name under which the control link carries packets. */
+export const CONTROL = 'control';
+
+/** The smallest packet that a transport may offer. */
+export const MIN_PACKET_BYTES = 256;
 const MAX_PACKET_BYTES = 4 << 20;
 
 /** A provider's transport in one context, or the reason why it has none. */

@@ -45,7 +45,7 @@ export class ShmEndpoint implements Endpoint, Poller {
       throw new HawserError('HAWSER_PROTOCOL', 'The peer offered a ring of an impossible size.');
     }
     this.writer = new RingWriter(this.viewOf(new Mapping(descriptors?.[0], size, true)));
-    this.cleanUps.push(this.progress.add(this));
+    this.cleanUps.push(this.progress.add(this, this.link));
   }
 
   send(type: number, word: number, payload: Uint8Array, prefix?: Uint8Array): boolean {

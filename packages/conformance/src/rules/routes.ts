@@ -12,7 +12,10 @@ export function kindOf({ kind }: Shape): string {
 }
 
 export function sendRoutes({ routes }: Explanation, shape: Shape): RouteExplanation[] {
-  const source = shape.form === 'buffer' || shape.form === 'shared' ? 'buffer' : 'region';
+  // The peer has no key into a subregion's allocation, so it may not read that for itself.
+  const partOfHost = shape.form === 'subregion' && shape.kind === 'host';
+  const copied = shape.form === 'buffer' || shape.form === 'shared' || partOfHost;
+  const source = copied ? 'buffer' : 'region';
   return routes.filter((route) => route.source === source && route.local === kindOf(shape));
 }
 

@@ -1,6 +1,6 @@
 import type { OpenOptions } from '../config/configuration.js';
 import { loadConfiguration } from '../config/load.js';
-import { CONTROL } from '../channel/control-transport.js';
+import { CONTROL } from '../transports.js';
 import type { Listener } from '../control/listeners.js';
 import {
   checkPlace,
@@ -8,8 +8,8 @@ import {
   type MeetingPlace,
   type Secret,
 } from '../control/meeting-place.js';
-import { Peer } from './peer.js';
-import { type ConnectOptions, Reception } from '../control/reception.js';
+import { type Message, Peer } from './peer.js';
+import { type ConnectOptions, Reception } from '../peer/reception.js';
 import { HawserError, invalid, toHawserError } from '../errors.js';
 import type { Block } from '../memory/block.js';
 import { registerView } from '../memory/plain-memory.js';
@@ -17,9 +17,11 @@ import { type Data, Region } from './region.js';
 import { LocalRegion, type Origin } from '../memory/local-region.js';
 import { showOnly } from '../observe/appearance.js';
 import type { Stats } from '../observe/stats.js';
-import { RemoteRegion } from './remote-region.js';
+import type { Host } from '../peer/connection.js';
+import { AnyPeer } from '../messages/any-peer.js';
+import { Exports } from '../rma/exports.js';
 import { cancellable, checkOptions, outlast, type WaitOptions } from '../progress/cancellation.js';
-import type { Message, ReceiveOptions } from '../messages/receive.js';
+import { postReceive, type ReceiveOptions } from './message.js';
 import type { ProviderDefinition } from '../provider/define.js';
 import { Services } from '../services.js';
 import { checkSize, show } from '../arguments.js';
@@ -38,19 +40,26 @@ export interface ForeignMemory {
 
 /** One participant: its memory, its peers, and the transports between them. */
 export class Context implements AsyncDisposable, AsyncIterable<Peer> {
-  private error: HawserError | undefined = undefined;
-  private closing: Promise<void> | undefined = undefined;
-  private readonly borrowed = new Map<LocalRegion, unknown>();
+  #error: HawserError | undefined = undefined;
+  #closing: Promise<void> | undefined = undefined;
+  readonly #borrowed = new Map<LocalRegion, unknown>();
+  readonly #host: Host;
+  readonly #reception: Reception;
 
   /** @internal */
-  constructor(
-    private readonly services: Services,
-    private readonly reception: Reception,
-  ) {}
+  constructor(host: Host, reception: Reception) {
+    this.#host = host;
+    this.#reception = reception;
+  }
+
+  /** For tests that make a context misbehave. @internal */
+  static receptionOf(context: Context): Reception {
+    return context.#reception;
+  }
 
   /** Lets whoever has it connect, for as long as this context lives. Treat it as a secret. */
   get address(): string {
-    return this.reception.listeners.address;
+    return this.#reception.listeners.address;
   }
 
   /**
@@ -62,20 +71,21 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     options?: WaitOptions & { readonly secret?: Secret },
   ): Promise<Listener> {
     return cancellable('listen', options, () => {
-      this.checkOpen();
-      return this.reception.listeners.listen(checkPlace(place, 0), checkSecret(options?.secret));
+      this.#checkOpen();
+      return this.#reception.listeners.listen(checkPlace(place, 0), checkSecret(options?.secret));
     });
   }
 
   /** Connects, without waiting for the other side to `accept`. */
   async connect(target: string | MeetingPlace, options?: ConnectOptions): Promise<Peer> {
-    this.checkOpen();
-    return (await this.reception.connect(target, options)).peer;
+    this.#checkOpen();
+    return (await this.#reception.connect(target, options)).peer as Peer;
   }
 
   /** The next peer that has connected. */
   async accept(options?: WaitOptions): Promise<Peer> {
-    return (await cancellable('accept', options, (wait) => this.reception.accepts.next(wait))).peer;
+    return (await cancellable('accept', options, (wait) => this.#reception.accepts.next(wait)))
+      .peer as Peer;
   }
 
   /** Accepts peers until the context closes. */
@@ -91,16 +101,20 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   receive<Into extends Data | undefined = undefined>(
     options?: ReceiveOptions<Into>,
   ): Promise<Message<Into>> {
-    return this.services.switchboard.receive(options) as Promise<Message<Into>>;
+    const { anyPeer, services } = this.#host;
+    if (anyPeer.error !== undefined) return Promise.reject(anyPeer.error);
+    const received = postReceive(anyPeer, options);
+    if (anyPeer.receives.oldest !== undefined) services.engine.stir();
+    return received as Promise<Message<Into>>;
   }
 
   /** Gives zeroed memory that peers can reach by the fastest route. It lasts until it is freed. */
   allocate(byteLength: number, options?: { readonly memory?: string }): Region {
-    this.checkOpen();
+    this.#checkOpen();
     checkOptions(options);
     checkSize(byteLength, 'byteLength');
-    return this.region(
-      this.services.memories.allocate(options?.memory ?? 'host', byteLength),
+    return this.#region(
+      this.#host.services.memories.allocate(options?.memory ?? 'host', byteLength),
       byteLength,
       'allocated',
     );
@@ -108,35 +122,39 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
 
   /** Makes a region of an ordinary buffer, which can no longer be transferred. */
   register(view: ArrayBufferView): Region {
-    this.checkOpen();
-    const allocation = registerView(view, this.services.platform);
-    return this.region(this.services.memories.adopt(allocation), allocation.byteLength, 'borrowed');
+    this.#checkOpen();
+    const allocation = registerView(view, this.#host.services.platform);
+    return this.#region(
+      this.#host.services.memories.adopt(allocation),
+      allocation.byteLength,
+      'borrowed',
+    );
   }
 
   /** Makes a region of another library's memory, which must stay valid until `free` has resolved. */
   wrap(foreign: ForeignMemory): Region {
-    this.checkOpen();
+    this.#checkOpen();
     const { memory = 'host', address, byteLength, keepAlive } = { ...foreign };
     checkSize(byteLength, 'byteLength');
     if (typeof address !== 'bigint' || address <= 0n || address + BigInt(byteLength) >= 2n ** 64n) {
       throw invalid(`address must be a pointer, as a bigint, not ${show(address)}.`);
     }
-    const block = this.services.memories.wrap(memory, address, byteLength);
-    const region = new LocalRegion(this.services.regions, block, 0, byteLength, 'borrowed');
-    this.borrowed.set(region, keepAlive);
-    region.onFreed = () => this.borrowed.delete(region);
-    return new Region({ services: this.services, exports: this.services.exports }, region);
+    const block = this.#host.services.memories.wrap(memory, address, byteLength);
+    const region = new LocalRegion(this.#host.services.regions, block, 0, byteLength, 'borrowed');
+    this.#borrowed.set(region, keepAlive);
+    region.onFreed = () => this.#borrowed.delete(region);
+    return new Region(this.#host, region);
   }
 
   /** Counts of what is open now, and of what each transport has done. */
   stats(): Stats {
-    const { services } = this;
+    const { services } = this.#host;
     const open = services.transports.filter(({ iface }) => iface !== undefined);
     const transports = [...open, { name: CONTROL, iface: undefined }].map(
       ({ name, iface }) => [name, services.ledger(name).snapshot(iface?.counters?.())] as const,
     );
     return {
-      peers: this.reception.meetings.connections.length,
+      peers: this.#reception.meetings.connections.length,
       regions: services.regions.size,
       transports: Object.fromEntries(transports),
     };
@@ -144,24 +162,24 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
 
   /** Undoes `unref`. */
   ref(): this {
-    this.reception.keepProcessAlive(true);
+    this.#reception.keepProcessAlive(true);
     return this;
   }
 
   /** Lets the process exit in spite of this context's peers, listeners and waiting calls. */
   unref(): this {
-    this.reception.keepProcessAlive(false);
+    this.#reception.keepProcessAlive(false);
     return this;
   }
 
   /** Closes every peer and frees every region. On a timeout or an abort it disconnects at once. */
   async close(options?: WaitOptions): Promise<void> {
     checkOptions(options);
-    const closing = (this.closing ??= this.shutDown());
+    const closing = (this.#closing ??= this.#shutDown());
     try {
       await outlast('close', options, () => closing);
     } catch (error) {
-      for (const connection of this.reception.meetings.connections)
+      for (const connection of this.#reception.meetings.connections)
         connection.fail(error as HawserError);
       throw error;
     }
@@ -172,22 +190,23 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     return this.close();
   }
 
-  private region(block: Block, byteLength: number, origin: Origin): Region {
+  #region(block: Block, byteLength: number, origin: Origin): Region {
     return new Region(
-      { services: this.services, exports: this.services.exports },
-      new LocalRegion(this.services.regions, block, 0, byteLength, origin),
+      this.#host,
+      new LocalRegion(this.#host.services.regions, block, 0, byteLength, origin),
     );
   }
 
-  private checkOpen(): void {
-    if (this.error !== undefined) throw this.error;
+  #checkOpen(): void {
+    if (this.#error !== undefined) throw this.#error;
   }
 
-  private async shutDown(): Promise<void> {
-    const { services, reception } = this;
-    const error = (this.error = new HawserError('HAWSER_CLOSED', 'This context has been closed.'));
+  async #shutDown(): Promise<void> {
+    const { services, anyPeer } = this.#host;
+    const reception = this.#reception;
+    const error = (this.#error = new HawserError('HAWSER_CLOSED', 'This context has been closed.'));
     reception.close(error);
-    services.switchboard.close(error);
+    anyPeer.close(error);
     try {
       await Promise.all(reception.meetings.connections.map((connection) => connection.close()));
       await Promise.all([...services.regions].map((region) => region.end(false)));
@@ -207,10 +226,16 @@ export async function openContext(
   let reception: Reception | undefined;
   try {
     services = new Services(config);
-    reception = new Reception(services);
+    const host: Host = {
+      services,
+      exports: new Exports(services.incarnation),
+      anyPeer: new AnyPeer(),
+      makePeer: (connection, name) => new Peer(connection, name),
+    };
+    reception = new Reception(host);
     await services.openTransports();
     await reception.listeners.start();
-    return new Context(services, reception);
+    return new Context(host, reception);
   } catch (error) {
     reception?.listeners.close();
     services?.close();
@@ -219,5 +244,3 @@ export async function openContext(
 }
 
 showOnly(Context.prototype, 'Context', []);
-showOnly(Peer.prototype, 'Peer', ['id', 'name']);
-showOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);

@@ -1,44 +1,36 @@
 import type { Duplex } from 'node:stream';
+import { bytesOf, checkTag, checkTransferOptions, priorWork } from '../arguments.js';
+import { decodeKey } from '../control/credentials.js';
 import { HawserError, ignore, invalid, rejecting } from '../errors.js';
-import { type Data, Region, toSpan } from './region.js';
-import { Attachment } from '../rma/attachment.js';
-import { RemoteRegion } from './remote-region.js';
+import { lengthOf, SMALL_BYTES, smallBytes } from '../memory/small-copy.js';
+import { streamOver } from '../messages/stream.js';
+import type { MessageHandler } from '../messages/subscription.js';
+import { showOnly } from '../observe/appearance.js';
+import type { Connection } from '../peer/connection.js';
+import { explain, type Explanation } from '../peer/explain.js';
+import { flush } from '../peer/flush.js';
 import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
 import { pacer } from '../progress/pacer.js';
-import type { Message, ReceiveOptions } from '../messages/receive.js';
-import { streamOver } from '../messages/stream.js';
-import { explain, type Explanation } from '../peer/explain.js';
 import {
-  bytesOf,
-  checkTag,
-  checkTransferOptions,
-  priorWork,
-  type TransferOptions,
-} from '../arguments.js';
-import { lengthOf, SMALL_BYTES, smallBytes } from '../memory/small-copy.js';
-import { decodeKey } from '../control/credentials.js';
-import type { Connection } from '../peer/connection.js';
-import { flush } from '../peer/flush.js';
+  plainReceiveTag,
+  plainSendTag,
+  postReceive,
+  type ReceiveOptions,
+  type SendOptions,
+} from './message.js';
+import { type Data, Region, toSpan } from './region.js';
+import { RemoteRegion } from './remote-region.js';
 
-/** What `Peer.send` takes. */
-export interface SendOptions extends TransferOptions {
-  /** From 0, the default, to 4294967295. */
-  readonly tag?: number;
-  /** Resolve only once the peer has matched the message. */
-  readonly synchronous?: boolean;
-}
-
-/** The tag, if the options ask for nothing else. */
-function plainTag(options: SendOptions | null | undefined): number | undefined {
-  if (options === undefined) return 0;
-  if (typeof options !== 'object' || options === null) return undefined;
-  const { tag = 0, synchronous, signal, timeout } = options;
-  const plain =
-    !synchronous &&
-    signal === undefined &&
-    timeout === undefined &&
-    priorWork(options) === undefined;
-  return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
+/** `data` has the message's bytes, unless they went into a region or a list: then it is that. */
+export interface Message<Into extends Data | undefined = undefined> {
+  /** The sender. */
+  readonly peer: Peer;
+  /** The one that it was sent with. */
+  readonly tag: number;
+  /** The message's own length, which may be less than that of `into`. */
+  readonly byteLength: number;
+  /** The bytes, or the region or list that they went into. */
+  readonly data: Into extends ArrayBufferView | undefined ? Buffer : Into;
 }
 
 /** Another context, connected to this one. */
@@ -47,33 +39,40 @@ export class Peer implements AsyncDisposable {
   readonly id: string;
   /** Resolves when the connection is over: with the error, or with `undefined` if a side closed it. */
   readonly closed: Promise<HawserError | undefined>;
+  readonly #connection: Connection;
 
   /** @internal */
   constructor(
-    private readonly connection: Connection,
+    connection: Connection,
     /** What was given to `connect`. Both sides see it. */
     readonly name: string | undefined,
   ) {
-    this.id = connection.proven.incarnation;
+    this.#connection = connection;
+    this.id = connection.link.proven.incarnation;
     this.closed = connection.closed.promise;
+  }
+
+  /** For tests that make a peer misbehave. @internal */
+  static connectionOf(peer: Peer): Connection {
+    return peer.#connection;
   }
 
   /** Opens a region by a key that this peer exported. */
   attach(key: string, options?: WaitOptions): Promise<RemoteRegion> {
     return cancellable('attach', options, async (wait) => {
       const { incarnation, secret } = decodeKey(key);
-      const { refusal } = this.connection.scheduler;
+      const { refusal } = this.#connection.scheduler;
       if (refusal !== undefined) throw refusal;
       if (incarnation !== this.id) {
         const message =
           "This key is another context's, or from before this peer restarted. Ask this peer for one.";
         throw new HawserError('HAWSER_STALE_KEY', message);
       }
-      const attachment = new Attachment(this.connection);
+      const attachment = this.#connection.attachments.create();
       try {
         await wait.race(attachment.open(secret));
         attachment.check();
-        return new RemoteRegion(attachment);
+        return new RemoteRegion(this.#connection, attachment);
       } catch (error) {
         attachment.detach().catch(ignore);
         throw error;
@@ -87,52 +86,60 @@ export class Peer implements AsyncDisposable {
    * a failure.
    */
   send(source: Data, options?: SendOptions): Promise<void> {
-    const { outbox, scheduler } = this.connection;
-    const tag = plainTag(options);
-    if (tag === undefined || !scheduler.clear) return this.enqueue(source, options);
+    const { sender, scheduler } = this.#connection;
+    const tag = plainSendTag(options);
+    if (tag === undefined || !scheduler.clear) return this.#enqueue(source, options);
     if (ArrayBuffer.isView(source)) {
       const length = lengthOf(source);
       if (length > 0) {
         const bytes = asBytes(source, length);
-        if (outbox.sendNow(bytes, tag)) return pacer.finish(length);
-        return outbox.sendSoon(bytes, tag) ?? this.enqueue(source, options);
+        if (sender.sendNow(bytes, tag)) return pacer.finish(length);
+        return sender.sendSoon(bytes, tag) ?? this.#enqueue(source, options);
       }
-    } else if (source instanceof Region && outbox.sendRegionNow(Region.localOf(source)!, tag)) {
-      return pacer.finish(source.byteLength);
+    } else {
+      const region = Region.localOf(source);
+      if (region && sender.sendRegionNow(region, tag)) return pacer.finish(region.byteLength);
     }
-    return this.enqueue(source, options);
+    return this.#enqueue(source, options);
   }
 
   /** Takes the oldest message that matches, or waits for one. */
   receive<Into extends Data | undefined = undefined>(
     options?: ReceiveOptions<Into>,
   ): Promise<Message<Into>> {
-    return this.connection.inbox.receive(options) as Promise<Message<Into>>;
+    const { inbox } = this.#connection;
+    const tag = plainReceiveTag(options);
+    const now = tag === undefined ? undefined : inbox.receiveNow(tag);
+    return (now ?? postReceive(inbox, options)) as Promise<Message<Into>>;
   }
 
   /**
    * Calls the handler for each message with this tag, those that are queued included, ahead of any
-   * `receive`. It may use `data` only until it returns. Gives the function that unsubscribes.
+   * `receive`. It may use `data` until it returns, or until a promise that it returns has settled.
+   * Gives the function that unsubscribes.
    */
-  onMessage(tag: number, handler: (message: Message) => void): () => void {
+  onMessage(tag: number, handler: (message: Message) => unknown): () => void {
     if (typeof handler !== 'function') throw invalid('onMessage takes a tag and a function.');
-    return this.connection.inbox.subscribe(checkTag(tag), handler);
+    const { inbox, channels } = this.#connection;
+    const unsubscribe = inbox.matcher.subscribe(checkTag(tag), handler as MessageHandler);
+    channels.main.expectPackets();
+    return unsubscribe;
   }
 
   /** Drops the messages with this tag that are now queued, and says how many there were. */
   discard(tag: number): number {
-    return this.connection.inbox.discard(checkTag(tag));
+    return this.#connection.inbox.matcher.discard(checkTag(tag));
   }
 
   /** A byte stream in both directions, on one tag. The peer calls this too, with the same tag. */
   stream(options?: { readonly tag?: number }): Duplex {
     checkOptions(options);
-    return streamOver(this.connection, checkTag(options?.tag ?? 0));
+    return streamOver(this.#connection.sender, this.#connection.inbox, checkTag(options?.tag ?? 0));
   }
 
   /** Orders earlier puts and plain stores ahead of whatever follows to this peer. */
   fence(): void {
-    this.connection.scheduler.fence();
+    this.#connection.scheduler.fence();
   }
 
   /**
@@ -140,12 +147,12 @@ export class Peer implements AsyncDisposable {
    * it. Rejects if the peer is gone, or if one of them has failed since the last flush.
    */
   flush(options?: WaitOptions): Promise<void> {
-    return flush(this.connection, options);
+    return flush(this.#connection, options);
   }
 
   /** Which transport and protocol each operation takes, and why no other does. */
   explain(): Explanation {
-    return explain(this.connection);
+    return explain(this.#connection.channels, this.#connection.attachments.all());
   }
 
   /**
@@ -154,11 +161,11 @@ export class Peer implements AsyncDisposable {
    */
   async close(options?: WaitOptions): Promise<void> {
     checkOptions(options);
-    const closing = this.connection.close();
+    const closing = this.#connection.close();
     try {
       await cancellable('close', options, (wait) => wait.race(closing));
     } catch (error) {
-      this.connection.fail(error as HawserError);
+      this.#connection.fail(error as HawserError);
       throw error;
     }
   }
@@ -168,16 +175,19 @@ export class Peer implements AsyncDisposable {
     return this.close();
   }
 
-  private enqueue(data: Data, options: SendOptions | undefined): Promise<void> {
+  #enqueue(data: Data, options: SendOptions | undefined): Promise<void> {
     return rejecting(() => {
       const source = toSpan(data, false);
       checkTransferOptions(options);
       const { tag = 0, synchronous = false } = options ?? {};
       const message = { source, tag: checkTag(tag), synchronous, after: priorWork(options) };
-      return this.connection.scheduler.submit(this.connection.sending(message, options));
+      const { scheduler, sender } = this.#connection;
+      return scheduler.submit(sender.sending(message, options));
     });
   }
 }
+
+showOnly(Peer.prototype, 'Peer', ['id', 'name']);
 
 function asBytes(view: ArrayBufferView, length: number): Uint8Array {
   if (view instanceof Uint8Array) return view;

@@ -1,5 +1,5 @@
 import { invalid, rejecting } from '../errors.js';
-import { type Data, Region } from './region.js';
+import { type Data, Region, toSpan } from './region.js';
 import {
   type Atomic,
   checkWord,
@@ -8,7 +8,20 @@ import {
   type Word,
 } from '../memory/words.js';
 import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
-import { checkRange } from '../arguments.js';
+import {
+  bytesOf,
+  checkRange,
+  checkTag,
+  checkTransferOptions,
+  priorWork,
+  show,
+  type TransferOptions,
+} from '../arguments.js';
+import { readOnly } from '../channel/exposure.js';
+import { NO_BYTES } from '../channel/packets.js';
+import type { Sender } from '../messages/sender.js';
+import { showOnly } from '../observe/appearance.js';
+import type { Connection } from '../peer/connection.js';
 import {
   type Layout,
   type Pages,
@@ -18,11 +31,25 @@ import {
   wholeLayout,
 } from '../transfer/layouts.js';
 import type { Attachment } from '../rma/attachment.js';
-import { Bundler } from '../rma/device-batcher.js';
-import { atomic, type RemoteOptions, transfer } from '../rma/operations.js';
-import { Shortcut } from '../rma/inline-access.js';
+import { DeviceBatcher } from '../rma/device-batcher.js';
+import { atomic, transfer, type Transfer } from '../rma/operations.js';
+import { InlineAccess, MAX_INLINE_BYTES } from '../rma/inline-access.js';
 
 const REGION = 'the remote region';
+
+/** A message that is delivered only if, and after, an operation's bytes are visible. */
+export interface Notify {
+  /** As for `Peer.send`. */
+  readonly tag?: number;
+  /** Copied when the call is made. */
+  readonly data?: ArrayBufferView;
+}
+
+/** What a put or a get takes. */
+export interface RemoteOptions extends TransferOptions {
+  /** Tells the region's owner when the operation is done. */
+  readonly notify?: Notify;
+}
 
 /**
  * A peer's region, reached without the peer's help where the transport allows.
@@ -37,18 +64,22 @@ export class RemoteRegion implements AsyncDisposable {
   readonly memory: string;
   /** Resolves when the owner revokes the key, frees the region or goes away. */
   readonly revoked: Promise<void>;
-  private readonly shortcut: Shortcut | undefined = undefined;
-  private readonly puts: Bundler;
-  private readonly gets: Bundler;
+  readonly #connection: Connection;
+  readonly #attachment: Attachment;
+  readonly #inline: InlineAccess | undefined = undefined;
+  readonly #puts: DeviceBatcher;
+  readonly #gets: DeviceBatcher;
 
   /** @internal */
-  constructor(private readonly attachment: Attachment) {
+  constructor(connection: Connection, attachment: Attachment) {
+    this.#connection = connection;
+    this.#attachment = attachment;
     const { byteLength, memory } = attachment.shape;
     this.byteLength = byteLength;
     this.memory = memory;
-    if (attachment.shape.kind === 'host') this.shortcut = new Shortcut(attachment);
-    this.puts = new Bundler(attachment, 'put');
-    this.gets = new Bundler(attachment, 'get');
+    if (attachment.shape.kind === 'host') this.#inline = new InlineAccess(attachment);
+    this.#puts = new DeviceBatcher(attachment, 'put');
+    this.#gets = new DeviceBatcher(attachment, 'get');
     this.revoked = new Promise((resolve) => {
       void attachment.ended.promise.then((byOwner) => {
         if (byOwner) resolve();
@@ -58,17 +89,18 @@ export class RemoteRegion implements AsyncDisposable {
 
   /** The transport that would move all of it. `Peer.explain` has the whole picture. */
   get transport(): string {
-    const { byteLength, kind, access } = this.attachment.shape;
-    return this.attachment.way(access === 'read' ? 'get' : 'put', kind, byteLength).transport;
+    const { byteLength, kind, access } = this.#attachment.shape;
+    return this.#attachment.routes.choose(access === 'read' ? 'get' : 'put', kind, byteLength)
+      .transport;
   }
 
   /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */
   put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
-    return (
-      (options === undefined
-        ? (this.shortcut?.put(source, offset) ?? this.puts.add(source, offset))
-        : undefined) ?? this.whole('put', source, offset, options)
-    );
+    const quick =
+      options === undefined
+        ? (this.#putInline(source, offset) ?? batch(this.#puts, source, offset))
+        : undefined;
+    return quick ?? this.#whole('put', source, offset, options);
   }
 
   /**
@@ -77,61 +109,61 @@ export class RemoteRegion implements AsyncDisposable {
    * tells what is wrong.
    */
   tryPut(source: Data, offset = 0): boolean {
-    return this.shortcut?.put(source, offset) !== undefined;
+    return this.#putInline(source, offset) !== undefined;
   }
 
   /** Fills the target from `offset` on. */
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
-    return (
-      (options === undefined
-        ? (this.shortcut?.get(target, offset) ?? this.gets.add(target, offset))
-        : undefined) ?? this.whole('get', target, offset, options)
-    );
+    const quick =
+      options === undefined
+        ? (this.#getInline(target, offset) ?? batch(this.#gets, target, offset))
+        : undefined;
+    return quick ?? this.#whole('get', target, offset, options);
   }
 
   /** Writes the source's page `from[i]` to this region's page `to[i]`. */
   putPages(source: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.pieces('put', source, pages, pagesLayout, options);
+    return this.#pieces('put', source, pages, pagesLayout, options);
   }
 
   /** Reads this region's page `from[i]` into the target's page `to[i]`. */
   getPages(target: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.pieces('get', target, pages, pagesLayout, options);
+    return this.#pieces('get', target, pages, pagesLayout, options);
   }
 
   /** Like `putPages`, for pieces of any size at any offset. */
   putRanges(source: Data, ranges: Ranges & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.pieces('put', source, ranges, rangesLayout, options);
+    return this.#pieces('put', source, ranges, rangesLayout, options);
   }
 
   /** Like `getPages`, for pieces of any size at any offset. */
   getRanges(target: Data, ranges: Ranges & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.pieces('get', target, ranges, rangesLayout, options);
+    return this.#pieces('get', target, ranges, rangesLayout, options);
   }
 
   /** Adds to the word at `offset`, wrapping around, and gives it as it was. */
   fetchAdd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'add', value, expected: value }, options);
+    return this.#atomic(offset, { name: 'add', value, expected: value }, options);
   }
 
   /** Like `fetchAdd`, with a bitwise and. */
   fetchAnd<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'and', value, expected: value }, options);
+    return this.#atomic(offset, { name: 'and', value, expected: value }, options);
   }
 
   /** Like `fetchAdd`, with a bitwise or. */
   fetchOr<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'or', value, expected: value }, options);
+    return this.#atomic(offset, { name: 'or', value, expected: value }, options);
   }
 
   /** Like `fetchAdd`, with a bitwise exclusive or. */
   fetchXor<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'xor', value, expected: value }, options);
+    return this.#atomic(offset, { name: 'xor', value, expected: value }, options);
   }
 
   /** Replaces the word at `offset`, and gives it as it was. */
   swap<W extends Word>(offset: number, value: W, options?: WaitOptions): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'exchange', value, expected: value }, options);
+    return this.#atomic(offset, { name: 'exchange', value, expected: value }, options);
   }
 
   /** Stores `value` only if the word equals `expected`. */
@@ -141,7 +173,7 @@ export class RemoteRegion implements AsyncDisposable {
     value: Widened<W>,
     options?: WaitOptions,
   ): Promise<Widened<W>> {
-    return this.atomic(offset, { name: 'compareExchange', value, expected }, options);
+    return this.#atomic(offset, { name: 'compareExchange', value, expected }, options);
   }
 
   /**
@@ -149,17 +181,14 @@ export class RemoteRegion implements AsyncDisposable {
    * of its owner. Under a read-only or revoked key, its stores stay private.
    */
   map(options?: WaitOptions): Promise<Region> {
-    return cancellable('map', options, () => {
-      const { services } = this.attachment.connection;
-      return Promise.resolve(
-        new Region({ services, exports: services.exports }, this.attachment.map()),
-      );
-    });
+    return cancellable('map', options, () =>
+      Promise.resolve(new Region(this.#connection.host, this.#attachment.map())),
+    );
   }
 
   /** Lets go of the region, once operations that were started have finished. */
   detach(options?: WaitOptions): Promise<void> {
-    return cancellable('detach', options, (wait) => wait.race(this.attachment.detach()));
+    return cancellable('detach', options, (wait) => wait.race(this.#attachment.detach()));
   }
 
   /** Detaches it. */
@@ -167,7 +196,40 @@ export class RemoteRegion implements AsyncDisposable {
     return this.detach();
   }
 
-  private whole(
+  #putInline(source: Data, offset: number): Promise<void> | undefined {
+    const view = ArrayBuffer.isView(source) ? source : viewOf(source);
+    return view && this.#inline?.put(view, offset);
+  }
+
+  #getInline(target: Data, offset: number): Promise<void> | undefined {
+    const view = ArrayBuffer.isView(target) ? target : viewOf(target);
+    return view && this.#inline?.get(view, offset);
+  }
+
+  /** Throws a caller's own mistakes. Any other failure is the promise's. */
+  #transfer(
+    name: 'put' | 'get',
+    data: Data,
+    describe: (targetSize: number, sourceSize: number) => Layout,
+    options: RemoteOptions | undefined,
+  ): Promise<void> {
+    const { byteLength } = this;
+    const local = toSpan(data, name === 'get');
+    const layout =
+      name === 'put'
+        ? describe(byteLength, local.byteLength)
+        : describe(local.byteLength, byteLength);
+    if (name === 'put' && this.#attachment.shape.access === 'read') throw readOnly();
+    checkTransferOptions(options);
+    const notify = toNotifier(this.#connection.sender, options?.notify);
+    return transfer(
+      this.#attachment,
+      { name, local, layout, after: priorWork(options), notify },
+      options,
+    );
+  }
+
+  #whole(
     name: 'put' | 'get',
     data: Data,
     offset: number,
@@ -178,11 +240,11 @@ export class RemoteRegion implements AsyncDisposable {
         name === 'put'
           ? wholeLayout(checkRange(offset, sourceSize, targetSize, REGION), 0, sourceSize)
           : wholeLayout(0, checkRange(offset, targetSize, sourceSize, REGION), targetSize);
-      return transfer(this.attachment, name, data, describe, options);
+      return this.#transfer(name, data, describe, options);
     });
   }
 
-  private pieces(
+  #pieces(
     name: 'put' | 'get',
     data: Data,
     layout: RemoteOptions,
@@ -191,14 +253,14 @@ export class RemoteRegion implements AsyncDisposable {
   ): Promise<void> {
     return rejecting(() => {
       checkOptions(options);
-      const { platform } = this.attachment.connection.services;
+      const { platform } = this.#attachment.link.services;
       const describe = (target: number, source: number): Layout =>
         read(layout, target, source, platform);
-      return transfer(this.attachment, name, data, describe, { ...layout, ...options });
+      return this.#transfer(name, data, describe, { ...layout, ...options });
     });
   }
 
-  private atomic<W extends Word>(
+  #atomic<W extends Word>(
     offset: number,
     change: Atomic,
     options: WaitOptions | undefined,
@@ -208,9 +270,39 @@ export class RemoteRegion implements AsyncDisposable {
       if (typeof checkWord(value) !== typeof checkWord(expected)) {
         throw invalid('expected and value must both be numbers, or both bigints.');
       }
-      checkWordOffset(offset, value, this.byteLength, this.attachment.shape.misalignment);
-      const quick = options === undefined ? this.shortcut?.atomic(offset, change) : undefined;
-      return (quick ?? atomic(this.attachment, offset, change, options)) as Promise<W>;
+      checkWordOffset(offset, value, this.byteLength, this.#attachment.shape.misalignment);
+      if (this.#attachment.shape.access === 'read') throw readOnly();
+      const quick = options === undefined ? this.#inline?.atomic(offset, change) : undefined;
+      return (quick ?? atomic(this.#attachment, offset, change, options)) as Promise<W>;
     });
   }
+}
+
+showOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);
+
+/** The bytes of a host region that is small enough to move on the spot. */
+function viewOf(data: Data): Uint8Array | undefined {
+  const small = data instanceof Region && data.byteLength <= MAX_INLINE_BYTES;
+  return small && data.memory === 'host' ? data.bytes : undefined;
+}
+
+function batch(batcher: DeviceBatcher, data: Data, offset: number): Promise<void> | undefined {
+  const region = Region.localOf(data);
+  return region && batcher.add(region, offset);
+}
+
+function toNotifier(sender: Sender, notify: unknown): Transfer['notify'] {
+  if (notify === undefined) return undefined;
+  const { tag = 0, data = NO_BYTES } = { ...(notify as Notify) };
+  if (
+    typeof notify !== 'object' ||
+    notify === null ||
+    ArrayBuffer.isView(notify) ||
+    !ArrayBuffer.isView(data)
+  ) {
+    throw invalid(`notify must be { tag, data }, with data a typed array, not ${show(notify)}.`);
+  }
+  const bytes = bytesOf(data).slice();
+  checkTag(tag);
+  return (operation) => sender.notify(operation, bytes, tag);
 }

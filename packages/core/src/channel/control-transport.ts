@@ -7,8 +7,6 @@ import { type FrameSocket, FrameType } from '../control/frames.js';
 // The control link carries packets itself where no transport can. A packet's frame holds its word
 // (u32), its type (u8) and three zero bytes, and then its bytes.
 
-export const CONTROL = 'control';
-
 const HEAD_BYTES = 8;
 const MAX_BACKLOG = 1 << 20;
 
@@ -33,7 +31,7 @@ export function controlEndpoint(frames: FrameSocket): Endpoint {
   };
 }
 
-export function deliverControlPacket(link: PeerLink, frame: Buffer): void {
+export function deliverControlPacket(channel: Pick<PeerLink, 'deliver'>, frame: Buffer): void {
   if (frame.length < HEAD_BYTES) throw violation('a packet with no header');
-  link.deliver(frame[4]!, frame.readUInt32LE(0), frame, HEAD_BYTES, frame.length - HEAD_BYTES);
+  channel.deliver(frame[4]!, frame.readUInt32LE(0), frame, HEAD_BYTES, frame.length - HEAD_BYTES);
 }

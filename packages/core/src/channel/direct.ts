@@ -1,7 +1,7 @@
 import type { HawserError } from '../errors.js';
 import { type Block, type HostBlock, isStaging } from '../memory/block.js';
 import type { Guard } from '../progress/cancellation.js';
-import { Fifo } from '../provider/fifo.js';
+import { TaskQueue } from '../progress/task-queue.js';
 import { Deferred } from '../progress/waiting.js';
 import type { Endpoint } from '../provider/endpoint.js';
 import type { Capabilities } from '../provider/iface.js';
@@ -20,7 +20,8 @@ export class Direct {
   /** How many puts the endpoint has finished, and how many of those a flush has covered. */
   private puts = 0;
   private flushed = 0;
-  private readonly waiting = new Fifo<{ start: () => Outcome; guard: Guard; done: Deferred }>();
+  private putsInFlight = 0;
+  private readonly waiting = new TaskQueue();
 
   constructor(
     private readonly endpoint: Endpoint,
@@ -31,6 +32,11 @@ export class Direct {
 
   get unflushed(): boolean {
     return this.flushed < this.puts;
+  }
+
+  /** Whether a put may yet land, or may have been lost, if the endpoint broke now. */
+  get inDoubt(): boolean {
+    return this.putsInFlight > 0 || this.unflushed;
   }
 
   async flush(): Promise<void> {
@@ -50,36 +56,36 @@ export class Direct {
         now(near) ||
         isStaging(near, staging) ||
         (near.sort !== 'view' && endpoint.put !== undefined && transfers.local.includes(near.kind)),
-      write: async (source, plan, guard) => {
-        try {
-          await (now(source)
+      write: (source, plan, guard) =>
+        this.counted(
+          now(source)
             ? onViews(source as HostPlace, 'source', plan, guard, (view, part) =>
                 endpoint.putNow!(key, view, part),
               )
-            : this.run(plan, guard, (part) =>
+            : this.run(source, plan, guard, (part) =>
                 endpoint.put!(key, (source as Block).allocation, part),
-              ));
-        } finally {
-          // A put that failed midway may have pieces on their way too.
-          if (endpoint.flush !== undefined) this.puts++;
-        }
-      },
+              ),
+        ),
       read: (target, plan, guard) =>
         now(target)
           ? onViews(target as HostPlace, 'target', plan, guard, (view, part) =>
               endpoint.getNow!(view, key, part),
             )
-          : this.run(plan, guard, (part) => endpoint.get!((target as Block).allocation, key, part)),
+          : this.run(target, plan, guard, (part) =>
+              endpoint.get!((target as Block).allocation, key, part),
+            ),
       takesRanges: (near) =>
         ranged && near.sort === 'device' && transfers.local.includes(near.kind),
       writeRanges: (source, plans, guard) =>
-        this.enqueue(guard, () =>
-          endpoint.putRanges!(key, source.allocation, plans, false),
-        ).finally(() => {
-          if (endpoint.flush !== undefined) this.puts++;
-        }),
+        this.counted(
+          this.enqueue(source, guard, () =>
+            endpoint.putRanges!(key, source.allocation, plans, false),
+          ),
+        ),
       readRanges: (target, plans, guard) =>
-        this.enqueue(guard, () => endpoint.getRanges!(target.allocation, key, plans, false)),
+        this.enqueue(target, guard, () =>
+          endpoint.getRanges!(target.allocation, key, plans, false),
+        ),
       moveAlone: (write, { allocation }, plan) => {
         if (!write) return endpoint.getRanges!(allocation, key, [plan], true);
         // A flush would have to know when this put is over.
@@ -88,37 +94,49 @@ export class Direct {
     };
   }
 
-  readonly resume = (): void => {
-    for (let next; (next = this.waiting.peek()); this.waiting.shift()) {
-      const { start, guard, done } = next;
-      try {
-        guard.check();
-        const outcome = start();
-        if (outcome === 'later') return;
-        if (outcome === 'done') done.resolve();
-        else {
-          void outcome.then(done.resolve, done.reject).then(this.resume);
-          this.onPending();
-        }
-      } catch (error) {
-        done.reject(error);
-      }
-    }
-  };
+  readonly resume = (): void => this.waiting.resume();
 
-  fail(error: HawserError): void {
-    for (const { done } of this.waiting.drain()) done.reject(error);
+  close(error: HawserError): void {
+    this.waiting.close(error);
   }
 
-  private enqueue(guard: Guard, start: () => Outcome): Promise<void> {
+  private async counted(put: Promise<void>): Promise<void> {
+    this.putsInFlight++;
+    try {
+      await put;
+    } finally {
+      this.putsInFlight--;
+      // A put that failed midway may have pieces on their way too.
+      if (this.endpoint.flush !== undefined) this.puts++;
+    }
+  }
+
+  private enqueue(near: NearPlace, guard: Guard, start: () => Outcome): Promise<void> {
     const done = new Deferred();
-    this.waiting.push({ start, guard, done });
-    if (this.waiting.size === 1) this.resume();
+    const attempt = (): boolean => {
+      const outcome = start();
+      if (outcome === 'later') return false;
+      if (outcome === 'done') {
+        done.resolve();
+        return true;
+      }
+      const staged = near.sort === 'host' && near.pool !== undefined;
+      const transfer = staged ? outcome : guard.borrow(outcome);
+      void transfer.then(done.resolve, done.reject).then(this.resume);
+      this.onPending();
+      return true;
+    };
+    this.waiting.add({ guard, attempt, fail: done.reject });
     return done.promise;
   }
 
-  private run(plan: Plan, guard: Guard, start: (part: Plan) => Outcome): Promise<void> {
-    const enqueue = (part: Plan): Promise<void> => this.enqueue(guard, () => start(part));
+  private run(
+    near: NearPlace,
+    plan: Plan,
+    guard: Guard,
+    start: (part: Plan) => Outcome,
+  ): Promise<void> {
+    const enqueue = (part: Plan): Promise<void> => this.enqueue(near, guard, () => start(part));
     const simple = plan.count === 1 && !plan.sourcePages && !plan.targetPages;
     if (simple || this.transfers.pages) return enqueue(plan);
     return pipeline(pieces(plan), PIECES_AT_ONCE, enqueue);

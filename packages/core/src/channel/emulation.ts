@@ -3,10 +3,10 @@ import type { HostBlock } from '../memory/block.js';
 import { HeapAllocation } from '../memory/plain-memory.js';
 import { type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Guard } from '../progress/cancellation.js';
-import { Fifo } from '../provider/fifo.js';
+import { TaskQueue } from '../progress/task-queue.js';
 import { PassingMap } from '../progress/passing-map.js';
 import { Deferred } from '../progress/waiting.js';
-import type { Lane } from './packet-queue.js';
+import type { PacketQueue } from './packet-queue.js';
 import { NO_BYTES, Packet } from './packets.js';
 import type { Landing } from '../provider/peer-link.js';
 import type { Plan } from '../provider/plan.js';
@@ -32,7 +32,7 @@ interface Request {
   readonly place?: Landing['from'];
 }
 
-interface Link {
+interface Carrier {
   readonly packetBytes: number;
   expectPackets(): void;
 }
@@ -41,15 +41,14 @@ interface Link {
 export class Emulation {
   /** Its own, since a buffer is held until the peer answers, and one peer must not stall another. */
   private readonly staging: Pool<HostBlock> = stagingPool((size) => new HeapAllocation(size));
-  private readonly waiting = new Fifo<[Request, Deferred]>();
+  private readonly waiting = new TaskQueue();
   private readonly pending = new PassingMap<number, [Request, Deferred]>();
   private inFlight = 0;
   private lastId = 0;
-  private admitting = false;
 
   constructor(
-    private readonly lane: Lane,
-    private readonly link: Link,
+    private readonly packets: PacketQueue,
+    private readonly carrier: Carrier,
     private readonly copier: Copier,
   ) {}
 
@@ -75,7 +74,7 @@ export class Emulation {
       guard,
       cost: 0,
       replyBytes: widthOf(atomic.value),
-      send: (id) => this.lane.send(Packet.atomic, id, encodeAtomic(exposure, offset, atomic)),
+      send: (id) => this.packets.send(Packet.atomic, id, encodeAtomic(exposure, offset, atomic)),
       onReply: (bytes) => (word = decodeWord(bytes)),
     });
     return word;
@@ -89,6 +88,8 @@ export class Emulation {
     }
     try {
       if (!(answer instanceof Buffer)) throw answer as HawserError;
+      // The caller of an abandoned request has its memory back.
+      if (request.guard.error !== undefined) throw request.guard.error;
       request.onReply?.(answer);
       done.resolve();
     } catch (error) {
@@ -101,7 +102,7 @@ export class Emulation {
     const [request, done] = this.pending.get(id) ?? [];
     if (request?.place === undefined || request.replyBytes !== length) return undefined;
     const end = (whole: boolean): void => {
-      // Otherwise the path has closed, which failed the request.
+      // Otherwise the channel has closed, which failed the request.
       if (!whole) return;
       done!.resolve();
       this.retire(id, request);
@@ -109,8 +110,9 @@ export class Emulation {
     return { skip: 0, from: request.place, end };
   }
 
-  fail(error: HawserError): void {
-    for (const [, done] of [...this.pending.drain(), ...this.waiting.drain()]) done.reject(error);
+  close(error: HawserError): void {
+    this.waiting.close(error);
+    for (const [, done] of this.pending.drain()) done.reject(error);
     this.inFlight = 0;
     this.staging.close();
   }
@@ -121,7 +123,7 @@ export class Emulation {
     reserved: number,
     request: (chunk: Plan) => Promise<void>,
   ): Promise<void> {
-    const room = this.link.packetBytes - reserved;
+    const room = this.carrier.packetBytes - reserved;
     if (plan.count === 1 && plan.pieceBytes <= room && !plan.sourcePages && !plan.targetPages) {
       return request(plan);
     }
@@ -141,7 +143,8 @@ export class Emulation {
         this.copier.copyNow(new ViewPlace(gathered), source, gathering(plan));
       }
       const payload = gathered ?? source.part(plan.sourceOffset, size);
-      return this.lane.send(Packet.put, id, payload, extent, !!gathered || isLendable(source));
+      const lent = !!gathered || canLend(source, guard);
+      return this.packets.send(Packet.put, id, payload, extent, lent);
     };
     return this.request({ guard, cost: size, replyBytes: 0, send });
   }
@@ -155,52 +158,46 @@ export class Emulation {
       guard,
       cost: size,
       replyBytes: size,
-      place: isLendable(target) && plan.targetPages === undefined ? place : undefined,
-      send: (id) => this.lane.send(Packet.get, id, NO_BYTES, extent),
+      place: canLend(target, guard) && plan.targetPages === undefined ? place : undefined,
+      send: (id) => this.packets.send(Packet.get, id, NO_BYTES, extent),
       onReply: (bytes) => this.copier.copyNow(target, new ViewPlace(bytes), scattering(plan)),
     });
   }
 
   private request(request: Request): Promise<void> {
     const done = new Deferred();
-    this.waiting.push([request, done]);
-    this.admit();
-    this.link.expectPackets();
+    const attempt = (): boolean => this.admit(request, done);
+    this.waiting.add({ guard: request.guard, attempt, fail: done.reject });
+    this.carrier.expectPackets();
     return done.promise;
   }
 
-  private admit(): void {
-    if (this.admitting) return;
-    this.admitting = true;
-    while (
-      this.waiting.size > 0 &&
-      this.pending.size < MAX_REQUESTS &&
-      this.inFlight < WINDOW_BYTES
-    ) {
-      const entry = this.waiting.shift()!;
-      const [request, done] = entry;
-      do this.lastId = (this.lastId + 1) >>> 0;
-      while (this.pending.has(this.lastId));
-      const id = this.lastId;
-      this.pending.set(id, entry);
-      this.inFlight += request.cost;
-      this.lane.write((error) => {
-        try {
-          if (error !== undefined) throw error;
-          request.guard.check();
-          return request.send(id);
-        } catch (failure) {
-          done.reject(failure);
-          this.retire(id, request);
-          return true;
-        }
-      });
-    }
-    this.admitting = false;
+  /** Hands the request to the packet queue, if the window has room. */
+  private admit(request: Request, done: Deferred): boolean {
+    if (this.pending.size >= MAX_REQUESTS || this.inFlight >= WINDOW_BYTES) return false;
+    do this.lastId = (this.lastId + 1) >>> 0;
+    while (this.pending.has(this.lastId));
+    const id = this.lastId;
+    this.pending.set(id, [request, done]);
+    this.inFlight += request.cost;
+    this.packets.add({
+      guard: request.guard,
+      attempt: () => request.send(id),
+      fail: (error) => {
+        done.reject(error);
+        this.retire(id, request);
+      },
+    });
+    return true;
   }
 
   private retire(id: number, request: Request): void {
     if (this.pending.delete(id)) this.inFlight -= request.cost;
-    this.admit();
+    this.waiting.resume();
   }
+}
+
+/** A transport cannot give memory back early, so it gets none of a caller who may give up. */
+function canLend(place: HostPlace, guard: Guard): boolean {
+  return isLendable(place) && (!guard.cancellable || place.pool !== undefined);
 }

@@ -1,4 +1,5 @@
 import { HawserError } from '../errors.js';
+import { type Guard, UNSTOPPABLE } from '../progress/cancellation.js';
 import { Activity } from '../progress/waiting.js';
 import type { Access } from '../provider/memory-domain.js';
 import type { Span } from '../memory/places.js';
@@ -29,5 +30,7 @@ export class Exposure {
     readonly access: Access,
     /** Its address modulo 8. */
     readonly misalignment: number,
+    /** That of the send, for a message that can be withdrawn. */
+    readonly guard: Guard = UNSTOPPABLE,
   ) {}
 }

@@ -1,42 +1,33 @@
-// Both sides take the same two steps: each offers its endpoints, then says which ones connected.
-import { HawserError, toHawserError } from '../errors.js';
-import { MESSAGE_OVERHEAD, MIN_PACKET_BYTES } from './packets.js';
-import type { Descriptor } from '../provider/descriptor.js';
-import { breakpoints, select } from '../selection/select.js';
-import { messageRoutes } from '../selection/routes.js';
-import type { Transport } from '../transports.js';
-import type { Connection } from '../peer/connection.js';
+// In a round, both sides take the same two steps: each offers its endpoints, then says which ones
+// connected. Transports on standby get a second round, if the first leaves a use for them.
 import { errorFields, Fields } from '../control/fields.js';
 import { closeAll, noRoomForDescriptors } from '../control/frames.js';
-import { Path } from './channel.js';
+import { HawserError, toHawserError } from '../errors.js';
+import type { Descriptor } from '../provider/descriptor.js';
+import type { Iface } from '../provider/iface.js';
+import { isWanted, winsSomeSize } from '../selection/wanted.js';
+import { MIN_PACKET_BYTES, type Transport } from '../transports.js';
+import { Channel } from './channel.js';
+import type { Channels } from './channels.js';
+import { MESSAGE_OVERHEAD } from './packets.js';
 
 /** One transport's attempt to reach the peer. */
 interface Attempt {
-  readonly name: string;
-  readonly path?: Path;
+  readonly transport: Transport;
+  readonly channel?: Channel;
+  /** Either side has put off making its endpoint. */
+  standby?: boolean;
   /** HAWSER_UNSUPPORTED where that is only natural. */
   failure?: HawserError;
 }
 
 const natural = (message: string): HawserError => new HawserError('HAWSER_UNSUPPORTED', message);
 
-/** That passes, so it should not leave the peer on a slow route for good. */
+/** A lack of descriptors passes, so it should not leave the peer on a slow route for good. */
 function checkDescriptors(attempts: readonly Attempt[]): void {
   for (const { failure } of attempts) {
     const { code } = (failure?.cause ?? {}) as NodeJS.ErrnoException;
     if (code === 'EMFILE' || code === 'ENFILE') throw failure!;
-  }
-}
-
-async function begin(connection: Connection, { name, iface, reason }: Transport): Promise<Attempt> {
-  if (iface === undefined) return { name, failure: natural(reason) };
-  const path = new Path(connection, name, iface);
-  connection.paths.unshift(path);
-  try {
-    path.use(await iface.createEndpoint(path.link));
-    return { name, path };
-  } catch (error) {
-    return { name, path, failure: toHawserError(error, 'HAWSER_UNREACHABLE', 'make an endpoint') };
   }
 }
 
@@ -48,130 +39,206 @@ function failureAtPeer(entries: Fields, name: string): HawserError | undefined {
   return new HawserError(code, `At the peer: ${message}`);
 }
 
-function sendOffers(
-  { services, proven: { frames } }: Connection,
-  attempts: readonly Attempt[],
-): void {
-  const board = frames.socket.passesDescriptors ? services.board.descriptor : undefined;
-  const descriptors: Descriptor[] = board ? [board] : [];
-  const entries = attempts.map(({ name, path, failure }) => {
-    if (failure !== undefined) return [name, { failure: errorFields(failure) }];
-    const { details, descriptors: own = [] } = path!.endpoint!.address ?? {};
-    const entry = {
-      details,
-      first: descriptors.length,
-      count: own.length,
-      packetBytes: path!.packetBytes,
-    };
-    descriptors.push(...own);
-    return [name, entry];
-  });
-  const offers: unknown = Object.fromEntries(entries);
-  frames.step({ window: services.config.core.messageWindow, board: !!board, offers }, descriptors);
-}
+/** Tries the transports with one peer, and keeps those that work on both sides. */
+export class Negotiation {
+  /** Such a peer keeps packets on the control link, and offers only memory. */
+  private linkOnly = false;
 
-/** Says whether the peer is link-only: it keeps packets on the control link, and offers only memory. */
-async function takeOffers(connection: Connection, attempts: readonly Attempt[]): Promise<boolean> {
-  const { fields, descriptors, short } = await connection.proven.frames.nextWithDescriptors();
-  try {
-    if (short) throw noRoomForDescriptors();
-    connection.checkAlive();
-    connection.peerWindow = fields.size('window', 2 * MESSAGE_OVERHEAD);
-    if (fields.raw.board === true && descriptors[0] !== undefined) {
-      connection.board.open(descriptors[0]);
-      connection.services.board.readers++;
-      // If we fell asleep with no reader, nobody has been made to see that.
-      connection.services.board.publish();
+  constructor(
+    private readonly channels: Channels,
+    /** Resolves if the connection ends meanwhile. */
+    private readonly ended: Promise<unknown>,
+  ) {}
+
+  async run(): Promise<void> {
+    const { channels } = this;
+    const attempts = await this.round(channels.link.services.transports, true);
+    const standby = attempts.filter(({ standby, failure }) => standby && failure === undefined);
+    const wanted = standby.length > 0 ? await this.agreeOnWanted(standby) : [];
+    channels.standby = standby
+      .filter((each) => !wanted.includes(each))
+      .map(({ channel }) => channel!);
+    if (wanted.length > 0) {
+      attempts.push(
+        ...(await this.round(
+          wanted.map(({ transport }) => transport),
+          false,
+        )),
+      );
     }
-    const offers = fields.fields('offers');
-    const linkOnly = fields.raw.linkOnly === true;
-    const connect = async (attempt: Attempt): Promise<void> => {
-      attempt.failure ??= failureAtPeer(offers, attempt.name);
-      if (attempt.failure !== undefined) return;
-      const { path } = attempt as Required<Attempt>;
-      const offer = offers.fields(attempt.name);
-      const first = offer.size('first');
-      const theirs = descriptors.slice(first, first + offer.size('count'));
-      if (linkOnly) path.dropPackets();
-      if (path.lane !== undefined) {
-        connection.packetLimits.set(
-          path.name,
-          Math.min(path.packetBytes, offer.size('packetBytes', MIN_PACKET_BYTES)),
-        );
-      }
-      try {
-        await path.endpoint!.connect?.({ details: offer.raw.details, descriptors: theirs });
-      } catch (error) {
-        attempt.failure ??= toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
-        // The peer's endpoint may be waiting for ours.
-        connection.calls.notify('unreachable', {
-          [path.name]: { failure: errorFields(attempt.failure) },
-        });
-      }
-    };
-    await Promise.race([Promise.all(attempts.map(connect)), connection.closed.promise]);
-    return linkOnly;
-  } finally {
-    closeAll(descriptors);
+    // Selection breaks ties by this order, which must not depend on the round.
+    const rank = ({ name }: Channel): number =>
+      attempts.findIndex((each) => each.transport.name === name);
+    channels.all = channels.all.toSorted((a, b) => rank(b) - rank(a));
+    this.reportDowngrades(attempts);
+    channels.open();
   }
-}
 
-/** A transport that failed is a downgrade if messages would have taken it, or it reaches memory. */
-function reportDowngrades(
-  connection: Connection,
-  attempts: readonly Attempt[],
-  linkOnly: boolean,
-): void {
-  const { services, paths, locality } = connection;
-  const { rules } = services.config;
-  const stranded =
-    !linkOnly && paths.every(({ lane, lastResort }) => lane === undefined || lastResort);
-  const query = { operation: 'send', local: 'host', remote: 'host', locality } as const;
-  for (const { name, path, failure } of attempts) {
-    if (path === undefined || failure === undefined) continue;
-    const routes = messageRoutes([...paths, path], 'host', false);
-    const wanted = breakpoints(routes, rules).some(
-      (size) => select(routes, query, size, rules).chosen.offer === path,
-    );
-    const broken = failure.code !== 'HAWSER_UNSUPPORTED';
-    if (broken ? wanted || path.kinds.length > 0 : wanted && stranded) {
-      services.downgrades.report('HAWSER_UNREACHABLE', name, 'with a peer', failure.message);
-    }
-  }
-}
+  private async round(transports: readonly Transport[], first: boolean): Promise<Attempt[]> {
+    const { channels } = this;
+    const { link } = channels;
+    const attempts = await Promise.all(transports.map((each) => this.begin(each, first)));
+    link.check();
+    link.calls.handle('unreachable', (details) => {
+      const news = new Fields(details);
+      for (const attempt of attempts) {
+        const { name } = attempt.transport;
+        const failure = news.has(name) ? failureAtPeer(news, name) : undefined;
+        if (failure !== undefined) attempt.channel?.close((attempt.failure ??= failure));
+      }
+      return undefined;
+    });
+    this.sendOffers(attempts, first);
+    await this.takeOffers(attempts, first);
+    checkDescriptors(attempts);
+    const results = attempts.map(({ transport, failure }) => [
+      transport.name,
+      { failure: failure && errorFields(failure) },
+    ]);
+    link.frames.step({ results: Object.fromEntries(results) as unknown });
+    const theirs = (await link.frames.next()).fields('results');
 
-/** Tries every transport with the peer, and keeps those that work on both sides. */
-export async function negotiate(connection: Connection): Promise<void> {
-  const { frames } = connection.proven;
-  const attempts = await Promise.all(
-    connection.services.transports.map((each) => begin(connection, each)),
-  );
-  if (connection.error !== undefined) throw connection.error;
-  connection.calls.handle('unreachable', (details) => {
-    const news = new Fields(details);
     for (const attempt of attempts) {
-      const failure = news.has(attempt.name) ? failureAtPeer(news, attempt.name) : undefined;
-      if (failure !== undefined) attempt.path?.close((attempt.failure ??= failure));
+      const { name } = attempt.transport;
+      const failure = (attempt.failure ??= failureAtPeer(theirs, name));
+      if (failure !== undefined) channels.unusable.set(name, failure.message);
+      else if (!attempt.standby) continue;
+      attempt.channel?.close(failure ?? natural('It is not needed yet.'));
+      channels.all = channels.all.filter((channel) => channel !== attempt.channel);
     }
-    return undefined;
-  });
-  sendOffers(connection, attempts);
-  const linkOnly = await takeOffers(connection, attempts);
-  checkDescriptors(attempts);
-  const results = attempts.map(({ name, failure }) => [
-    name,
-    { failure: failure && errorFields(failure) },
-  ]);
-  frames.step({ results: Object.fromEntries(results) as unknown });
-  const theirs = (await frames.next()).fields('results');
-
-  for (const attempt of attempts) {
-    const failure = (attempt.failure ??= failureAtPeer(theirs, attempt.name));
-    if (failure === undefined) continue;
-    connection.unusable.set(attempt.name, failure.message);
-    attempt.path?.close(failure);
+    return attempts;
   }
-  connection.paths = connection.paths.filter(({ name }) => !connection.unusable.has(name));
-  reportDowngrades(connection, attempts, linkOnly);
-  connection.open();
+
+  /** On one host, a transport that carries only packets is likely to lose to a faster one. */
+  private canWait({ domain, cost }: Iface): boolean {
+    const { link } = this.channels;
+    const faster = ({ iface }: Transport): boolean =>
+      iface?.capabilities.packets !== undefined && iface.cost.latency < cost.latency;
+    const likelyUnused = link.locality === 'local' && link.services.transports.some(faster);
+    return link.has('standby') && domain === undefined && likelyUnused;
+  }
+
+  private async begin(transport: Transport, first: boolean): Promise<Attempt> {
+    const { name, iface, reason } = transport;
+    if (iface === undefined) return { transport, failure: natural(reason) };
+    const channel = new Channel(this.channels, name, iface);
+    if (first && this.canWait(iface)) return { transport, channel, standby: true };
+    this.channels.all = [channel, ...this.channels.all];
+    try {
+      channel.use(await iface.createEndpoint(channel.peerLink));
+      return { transport, channel };
+    } catch (error) {
+      const failure = toHawserError(error, 'HAWSER_UNREACHABLE', 'make an endpoint');
+      return { transport, channel, failure };
+    }
+  }
+
+  private sendOffers(attempts: readonly Attempt[], first: boolean): void {
+    const { link } = this.channels;
+    const { services, frames } = link;
+    const board = first && frames.socket.passesDescriptors ? services.board.descriptor : undefined;
+    const descriptors: Descriptor[] = board ? [board] : [];
+    const entries = attempts.map(({ transport: { name }, channel, standby, failure }) => {
+      if (failure !== undefined) return [name, { failure: errorFields(failure) }];
+      if (standby) return [name, { standby }];
+      const { endpoint, packetBytes } = channel!;
+      const { details, descriptors: own = [] } = endpoint!.address ?? {};
+      const entry = { details, first: descriptors.length, count: own.length, packetBytes };
+      descriptors.push(...own);
+      return [name, entry];
+    });
+    const offers: unknown = Object.fromEntries(entries);
+    const window = services.config.core.messageWindow;
+    frames.step(
+      { window, board: !!board, doorbell: board && link.addDoorbell(), offers },
+      descriptors,
+    );
+  }
+
+  private async takeOffers(attempts: readonly Attempt[], first: boolean): Promise<void> {
+    const { link } = this.channels;
+    const { fields, descriptors, short } = await link.frames.nextWithDescriptors();
+    try {
+      if (short) throw noRoomForDescriptors();
+      link.checkAlive();
+      if (first) this.takeTerms(fields, descriptors[0]);
+      const offers = fields.fields('offers');
+      const connected = attempts.map((attempt) => this.connect(attempt, offers, descriptors));
+      await Promise.race([Promise.all(connected), this.ended]);
+    } finally {
+      closeAll(descriptors);
+    }
+  }
+
+  private takeTerms(terms: Fields, board: Descriptor | undefined): void {
+    const { link } = this.channels;
+    this.channels.peerWindow = terms.size('window', 2 * MESSAGE_OVERHEAD);
+    this.linkOnly = terms.raw.linkOnly === true;
+    if (terms.raw.board !== true || board === undefined) return;
+    link.board.open(board, terms.has('doorbell') ? terms.size('doorbell') : undefined);
+    link.services.board.readers++;
+    // If we fell asleep with no reader, nobody has been made to see that.
+    link.services.board.publish();
+  }
+
+  private async connect(
+    attempt: Attempt,
+    offers: Fields,
+    descriptors: readonly Descriptor[],
+  ): Promise<void> {
+    const { name } = attempt.transport;
+    attempt.failure ??= failureAtPeer(offers, name);
+    if (attempt.failure !== undefined) return;
+    const channel = attempt.channel!;
+    const offer = offers.fields(name);
+    if (offer.raw.standby === true) attempt.standby = true;
+    if (attempt.standby) return;
+    const first = offer.size('first');
+    const theirs = descriptors.slice(first, first + offer.size('count'));
+    if (this.linkOnly) channel.dropPackets();
+    if (channel.packets !== undefined) {
+      channel.packetBytes = Math.min(
+        channel.packetBytes,
+        offer.size('packetBytes', MIN_PACKET_BYTES),
+      );
+    }
+    try {
+      await channel.endpoint!.connect?.({ details: offer.raw.details, descriptors: theirs });
+    } catch (error) {
+      attempt.failure ??= toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
+      // The peer's endpoint may be waiting for ours.
+      this.channels.link.calls.notify('unreachable', {
+        [name]: { failure: errorFields(attempt.failure) },
+      });
+    }
+  }
+
+  /** Gives those that either side has a use for. */
+  private async agreeOnWanted(standby: readonly Attempt[]): Promise<Attempt[]> {
+    const { link, all } = this.channels;
+    const { rules } = link.services.config;
+    const ours = standby
+      .filter(({ channel }) => isWanted(channel!, [channel!, ...all], link.locality, rules))
+      .map(({ transport }) => transport.name);
+    link.frames.step({ wanted: ours });
+    const { wanted: theirs } = (await link.frames.next()).raw;
+    const names: unknown[] = Array.isArray(theirs) ? [...ours, ...(theirs as unknown[])] : ours;
+    return standby.filter(({ transport }) => names.includes(transport.name));
+  }
+
+  /** A transport that failed is a downgrade if messages would have taken it, or it reaches memory. */
+  private reportDowngrades(attempts: readonly Attempt[]): void {
+    const { link, all } = this.channels;
+    const { config, downgrades } = link.services;
+    const stranded =
+      !this.linkOnly && all.every(({ packets, lastResort }) => !packets || lastResort);
+    for (const { channel, failure } of attempts) {
+      if (channel === undefined || failure === undefined) continue;
+      const wanted = winsSomeSize(channel, [...all, channel], 'send', link.locality, config.rules);
+      const broken = failure.code !== 'HAWSER_UNSUPPORTED';
+      if (broken ? wanted || channel.kinds.length > 0 : wanted && stranded) {
+        downgrades.report('HAWSER_UNREACHABLE', channel.name, 'with a peer', failure.message);
+      }
+    }
+  }
 }

@@ -1,37 +1,31 @@
-import { type HawserError, violation } from '../errors.js';
-import { Fifo } from '../provider/fifo.js';
+import { type HawserError, ignore, violation } from '../errors.js';
 import { DONE } from '../progress/pacer.js';
+import { TaskQueue } from '../progress/task-queue.js';
 import { Deferred } from '../progress/waiting.js';
 import type { Endpoint } from '../provider/endpoint.js';
+import { Fifo } from '../provider/fifo.js';
 import { NO_BYTES, Packet } from './packets.js';
 
 /**
- * Tries to send, and says whether it has finished. It builds its packets only when asked, so that it
- * never holds a buffer that may have gone. With an error, it gives up.
+ * One endpoint's outgoing packets, in order. A task builds its packets only in its turn, so the queue
+ * never holds a view of memory that may have gone.
  */
-export type Writer = (error: HawserError | undefined) => boolean;
-
-/** One endpoint's outgoing packets, in order. */
-export class Lane {
+export class PacketQueue extends TaskQueue {
   /** How many packets the endpoint has accepted. */
   sent = 0;
   private confirmed = 0;
-  private readonly writers = new Fifo<Writer>();
   private readonly flushes = new Fifo<{ upTo: number; done: Deferred }>();
-  private writing = false;
-  private error: HawserError | undefined = undefined;
 
   constructor(
     private readonly endpoint: Endpoint,
+    /** Whether a packet is at the peer as soon as it is accepted. */
     readonly immediate: boolean,
     private readonly onFailure: (error: unknown) => void,
-  ) {}
-
-  get idle(): boolean {
-    return this.writers.size === 0 && this.error === undefined;
+  ) {
+    super();
   }
 
-  /** For writers, and for anyone while the lane is idle. */
+  /** For the task whose turn it is, and for anyone while the queue is idle. */
   send(
     type: number,
     word: number,
@@ -49,25 +43,9 @@ export class Lane {
     return true;
   }
 
-  write(writer: Writer): void {
-    if (this.error !== undefined) {
-      writer(this.error);
-      return;
-    }
-    this.writers.push(writer);
-    if (this.writers.size === 1) this.resume();
-  }
-
-  /** The payload is the lane's to keep. */
+  /** Queues one packet. The payload is the queue's to keep. */
   post(type: number, word: number, payload: Uint8Array = NO_BYTES): void {
-    this.write((error) => error !== undefined || this.send(type, word, payload));
-  }
-
-  resume(): void {
-    if (this.writing) return;
-    this.writing = true;
-    while (this.writers.peek()?.(undefined)) this.writers.shift();
-    this.writing = false;
+    this.add({ guard: undefined, attempt: () => this.send(type, word, payload), fail: ignore });
   }
 
   /** Whether the first so many packets are known to be at the peer. */
@@ -75,7 +53,7 @@ export class Lane {
     return this.immediate || this.confirmed >= packets;
   }
 
-  /** Resolves when all that was written is at the peer. */
+  /** Resolves when all that was queued is at the peer. */
   flush(): Promise<void> {
     return this.idle && this.hasDelivered(this.sent) ? DONE : this.roundTrip(this.immediate);
   }
@@ -83,13 +61,13 @@ export class Lane {
   /** Resolves when the peer has answered, or if `unanswered` when it is this call's turn. */
   roundTrip(unanswered = false): Promise<void> {
     const done = new Deferred();
-    this.write((error) => {
-      if (error !== undefined) done.reject(error);
-      else if (unanswered) done.resolve();
+    const attempt = (): boolean => {
+      if (unanswered) done.resolve();
       else if (this.send(Packet.flush, 0, NO_BYTES)) this.flushes.push({ upTo: this.sent, done });
       else return false;
       return true;
-    });
+    };
+    this.add({ guard: undefined, attempt, fail: done.reject });
     return done.promise;
   }
 
@@ -100,11 +78,9 @@ export class Lane {
     flush.done.resolve();
   }
 
-  fail(error: HawserError): void {
-    this.error ??= error;
-    // Not under a writer that is running.
+  override close(error: HawserError): void {
+    super.close(error);
     queueMicrotask(() => {
-      for (const writer of this.writers.drain()) writer(error);
       for (const { done } of this.flushes.drain()) done.reject(error);
     });
   }

@@ -1,4 +1,5 @@
 import { HawserError, isErrorCode } from '../errors.js';
+import { MIN_PACKET_BYTES } from '../transports.js';
 
 /** What a packet is, and so what its word and bytes mean. Numbers are little-endian. */
 export const Packet = {
@@ -9,7 +10,7 @@ export const Packet = {
   fragment: 3,
   /** Word: message id. The receiver has done with it. Bytes: none, or an error. */
   finish: 4,
-  /** Word: message id. Withdraw it, unless it is matched. */
+  /** Word: message id. The sender has given it up. */
   cancel: 5,
   /** Word: how much of the message window is free again. */
   credit: 6,
@@ -29,9 +30,6 @@ export const Packet = {
 } as const;
 
 export const NO_BYTES = new Uint8Array(0);
-
-/** The smallest packet that a transport may offer. */
-export const MIN_PACKET_BYTES = 256;
 
 /** What holding a message costs the receiver, beyond its bytes. */
 export const MESSAGE_OVERHEAD = 128;

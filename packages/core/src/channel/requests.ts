@@ -2,7 +2,7 @@
 import { violation } from '../errors.js';
 import { type Atomic, atomicNames, type Word } from '../memory/words.js';
 
-/** How many requests may be unanswered on one lane. */
+/** How many requests may be unanswered on one channel. */
 export const MAX_REQUESTS = 256;
 
 /** Attachments and long messages share one space of exposure ids. */

@@ -8,9 +8,9 @@ import {
   type Word,
   wordIn,
 } from '../memory/words.js';
-import type { Guard } from '../progress/cancellation.js';
+import { UNSTOPPABLE } from '../progress/cancellation.js';
 import { DONE } from '../progress/pacer.js';
-import type { Lane } from './packet-queue.js';
+import type { PacketQueue } from './packet-queue.js';
 import { encodeError, NO_BYTES, Packet } from './packets.js';
 import type { Landing } from '../provider/peer-link.js';
 import type { Plan } from '../provider/plan.js';
@@ -37,18 +37,16 @@ interface Owner {
   readonly exposures: { get(key: number): Exposure | undefined };
 }
 
-const unstoppable: Guard = { check: ignore, borrow: (work) => work };
-
 /** The end of the queue of atomics on each block of device memory. */
 const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
 
-/** Serves one lane's emulated put, get and atomics. Bounds and access are checked here again. */
+/** Serves one channel's emulated put, get and atomics. Bounds and access are checked here again. */
 export class Responder {
   private unanswered = 0;
 
   constructor(
-    private readonly lane: Lane,
-    private readonly path: { readonly packetBytes: number },
+    private readonly packets: PacketQueue,
+    private readonly channel: { readonly packetBytes: number },
     private readonly owner: Owner,
   ) {}
 
@@ -65,7 +63,7 @@ export class Responder {
       };
       if (!isHost(place)) {
         return mover
-          .move(place, new ViewPlace(Buffer.from(request.data)), plan, unstoppable)
+          .move(place, new ViewPlace(Buffer.from(request.data)), plan, UNSTOPPABLE)
           .then(written);
       }
       mover.copier.copyNow(place, new ViewPlace(request.data), plan);
@@ -96,15 +94,18 @@ export class Responder {
   onGet(id: number, packet: Buffer): void {
     const request = decodeExtent(packet);
     const size = request.count * request.pieceBytes;
-    if (size > this.path.packetBytes) throw violation('a get that no packet can answer');
-    this.serve(id, request, false, ({ span: { place, offset } }) => {
+    if (size > this.channel.packetBytes) throw violation('a get that no packet can answer');
+    this.serve(id, request, false, ({ span: { place, offset }, guard }) => {
       if (isHost(place) && request.pages === undefined) {
-        return () => place.part(offset + request.offset, size);
+        return () => {
+          guard.check();
+          return place.part(offset + request.offset, size);
+        };
       }
       const data = Buffer.allocUnsafe(size);
       const plan = toPlan(request, offset, 'source');
       return this.owner.services.mover
-        .move(new ViewPlace(data), place, plan, unstoppable)
+        .move(new ViewPlace(data), place, plan, guard)
         .then(() => data);
     });
   }
@@ -131,11 +132,11 @@ export class Responder {
     const width = widthOf(atomic.value);
     const result = (lastAtomic.get(block) ?? DONE).then(async () => {
       const bytes = new Uint8Array(new ArrayBuffer(width));
-      await mover.move(new ViewPlace(bytes), block, contiguous(0, offset, width), unstoppable);
+      await mover.move(new ViewPlace(bytes), block, contiguous(0, offset, width), UNSTOPPABLE);
       const before = applyAtomic(wordIn(bytes), 0, atomic);
       // A swap that found another value must not overwrite a put that has landed since.
       if (wordIn(bytes)[0] === before) return before;
-      await mover.move(block, new ViewPlace(bytes), contiguous(offset, 0, width), unstoppable);
+      await mover.move(block, new ViewPlace(bytes), contiguous(offset, 0, width), UNSTOPPABLE);
       return before;
     });
     lastAtomic.set(block, result.catch(ignore));
@@ -154,6 +155,7 @@ export class Responder {
     const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure);
     try {
       if (exposure === undefined) throw staleKey();
+      exposure.guard.check();
       if (writes && exposure.access === 'read') throw readOnly();
       if (end > exposure.span.byteLength) throw outOfRange('The request reaches past the region.');
       const reply = work(exposure);
@@ -166,35 +168,36 @@ export class Responder {
   }
 
   private answer(id: number, reply: Reply | HawserError, exposure: Exposure | undefined): void {
-    const { lane } = this;
+    const { packets } = this;
     const send = (): boolean => {
-      if (reply instanceof Uint8Array) return lane.send(Packet.reply, id, reply, undefined, true);
-      if (typeof reply !== 'function') return lane.send(Packet.refusal, id, encodeError(reply));
+      if (reply instanceof Uint8Array)
+        return packets.send(Packet.reply, id, reply, undefined, true);
+      if (typeof reply !== 'function') return packets.send(Packet.refusal, id, encodeError(reply));
       // The exposure's block is held until the peer lets go, which is after it has this reply.
-      const lent = isLendable(exposure!.span.place) && !lane.immediate;
+      const lent =
+        isLendable(exposure!.span.place) && !packets.immediate && !exposure!.guard.cancellable;
       exposure!.lent ||= lent;
       try {
-        return lane.send(Packet.reply, id, reply(), undefined, lent);
+        return packets.send(Packet.reply, id, reply(), undefined, lent);
       } catch (error) {
-        return lane.send(Packet.refusal, id, encodeError(refusal(error)));
+        return packets.send(Packet.refusal, id, encodeError(refusal(error)));
       }
     };
-    lane.write((error) => {
-      if (error === undefined && !send()) return false;
+    const attempt = (): boolean => {
+      if (!send()) return false;
       this.dismiss(exposure);
       return true;
-    });
+    };
+    packets.add({ guard: undefined, attempt, fail: () => this.dismiss(exposure) });
   }
 
   private admit(exposure: Exposure | undefined): void {
     this.unanswered++;
     exposure?.requests.enter();
-    exposure?.span.place.enter();
   }
 
   private dismiss(exposure: Exposure | undefined): void {
     this.unanswered--;
-    exposure?.span.place.leave();
     exposure?.requests.leave();
   }
 }

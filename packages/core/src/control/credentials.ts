@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { invalid } from '../errors.js';
+import { ID_BYTES } from '../services.js';
 
-export const ID_BYTES = 16;
 const VERSION = '1';
 const MAX_LENGTH = 16 << 10;
 

@@ -4,7 +4,7 @@ import type { LinkSocket } from '../provider/platform.js';
 import type { Services } from '../services.js';
 import { type Address, localPath } from './credentials.js';
 import { FrameSocket } from './frames.js';
-import { type Proven, proveAsDialler } from './handshake.js';
+import { FEATURES, type Proven, proveAsDialler } from './handshake.js';
 
 /** The next host is tried after this long, without giving up on the last. */
 const STAGGER_MS = 250;
@@ -21,7 +21,7 @@ async function prove(
   signal.addEventListener('abort', destroy);
   try {
     signal.throwIfAborted();
-    return await proveAsDialler(frames, services.incarnation, secret, incarnation);
+    return await proveAsDialler(frames, services.incarnation, secret, incarnation, FEATURES);
   } catch (error) {
     destroy();
     throw error;

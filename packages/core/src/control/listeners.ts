@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { HawserError, toHawserError } from '../errors.js';
 import { showOnly } from '../observe/appearance.js';
 import type { LinkServer } from '../provider/platform.js';
-import type { Services } from '../services.js';
-import { type Address, encodeAddress, ID_BYTES, localPath } from './credentials.js';
+import { ID_BYTES, type Services } from '../services.js';
+import { type Address, encodeAddress, localPath } from './credentials.js';
 import type { Lobby } from './lobby.js';
 import type { MeetingPlace } from './meeting-place.js';
 import { listenAtPath } from './socket-file.js';
@@ -18,7 +18,7 @@ export interface Listener extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-interface Door extends Address {
+interface ListeningSocket extends Address {
   readonly server: LinkServer;
   readonly port?: number;
   /** One that the application did not ask for does not keep the process alive. */
@@ -28,7 +28,7 @@ interface Door extends Address {
 /** Every socket at which a context can be reached. */
 export class Listeners {
   private readonly secret = randomBytes(ID_BYTES);
-  private readonly doors = new Set<Door>();
+  private readonly sockets = new Set<ListeningSocket>();
   private local: LinkServer | undefined = undefined;
   private keepsAlive = true;
   private closed = false;
@@ -39,7 +39,7 @@ export class Listeners {
   ) {}
 
   get address(): string {
-    const hosts = [...this.doors].flatMap((door) => door.hosts);
+    const hosts = [...this.sockets].flatMap((listening) => listening.hosts);
     return encodeAddress({ secret: this.secret, incarnation: this.services.incarnation, hosts });
   }
 
@@ -48,7 +48,7 @@ export class Listeners {
     // A caller who came by a port moves here with that port's secret. A path's may be empty.
     const secrets = (): Buffer[] => [
       this.secret,
-      ...[...this.doors].filter(({ path }) => !path).map(({ secret }) => secret),
+      ...[...this.sockets].filter(({ path }) => !path).map(({ secret }) => secret),
     ];
     this.local = await sockets.listen(localPath(incarnation), (socket) =>
       this.lobby.enter(socket, secrets),
@@ -59,7 +59,7 @@ export class Listeners {
   }
 
   async listen(place: MeetingPlace, secret: Buffer | undefined, quiet = false): Promise<Listener> {
-    const door = await this.openDoor(place, secret, quiet).catch((error: unknown) => {
+    const listening = await this.openSocket(place, secret, quiet).catch((error: unknown) => {
       const busy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
       throw toHawserError(
         error,
@@ -68,17 +68,21 @@ export class Listeners {
       );
     });
     const close = (): Promise<void> => {
-      if (this.doors.delete(door)) door.server.close();
+      if (this.sockets.delete(listening)) listening.server.close();
       return Promise.resolve();
     };
-    this.doors.add(door);
+    this.sockets.add(listening);
     if (this.closed) {
       await close();
       throw new HawserError('HAWSER_CLOSED', 'The context was closed.');
     }
-    door.server.keepProcessAlive(this.keepsAlive && !quiet);
-    const address = encodeAddress({ secret: door.secret, path: door.path, hosts: door.hosts });
-    const listener = { address, port: door.port, close, [Symbol.asyncDispose]: close };
+    listening.server.keepProcessAlive(this.keepsAlive && !quiet);
+    const address = encodeAddress({
+      secret: listening.secret,
+      path: listening.path,
+      hosts: listening.hosts,
+    });
+    const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
     return showOnly(listener, 'Listener', ['port']);
   }
 
@@ -89,22 +93,22 @@ export class Listeners {
 
   keepProcessAlive(wanted: boolean): void {
     this.keepsAlive = wanted;
-    for (const { server, quiet } of this.doors) server.keepProcessAlive(wanted && !quiet);
+    for (const { server, quiet } of this.sockets) server.keepProcessAlive(wanted && !quiet);
   }
 
   close(): void {
     this.closed = true;
     this.local?.close();
     this.local = undefined;
-    for (const { server } of this.doors) server.close();
-    this.doors.clear();
+    for (const { server } of this.sockets) server.close();
+    this.sockets.clear();
   }
 
-  private async openDoor(
+  private async openSocket(
     place: MeetingPlace,
     given: Buffer | undefined,
     quiet: boolean,
-  ): Promise<Door> {
+  ): Promise<ListeningSocket> {
     const { sockets, network } = this.services;
     // With no secret, a socket file's permissions are the guard. A port has none, so it gets one.
     const secret = given ?? ('path' in place ? Buffer.alloc(0) : randomBytes(ID_BYTES));

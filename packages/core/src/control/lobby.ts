@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { debug } from '../observe/events.js';
 import type { LinkSocket } from '../provider/platform.js';
 import { FrameSocket } from './frames.js';
-import { type Proven, proveAsListener } from './handshake.js';
+import { FEATURES, type Proven, proveAsListener } from './handshake.js';
 
 /** Beyond this the oldest stranger is dropped, so that holding connections keeps nobody out. */
 const MAX_STRANGERS = 512;
@@ -41,10 +41,12 @@ export class Lobby {
     }
     this.strangers.add(frames);
     const timer = setTimeout(() => frames.destroy(), PATIENCE_MS).unref();
-    const proven = await proveAsListener(frames, this.incarnation, secrets).finally(() => {
-      clearTimeout(timer);
-      this.strangers.delete(frames);
-    });
+    const proven = await proveAsListener(frames, this.incarnation, secrets, FEATURES).finally(
+      () => {
+        clearTimeout(timer);
+        this.strangers.delete(frames);
+      },
+    );
     this.guests.add(frames);
     try {
       // The dialler may have proved itself on several sockets. It begins on one.

@@ -1,4 +1,5 @@
 import { constants } from 'node:buffer';
+import type { Use } from '../progress/operation.js';
 import { Activity } from '../progress/waiting.js';
 import type {
   Allocation,
@@ -12,6 +13,8 @@ import { HeapAllocation } from './plain-memory.js';
 /** An allocation, freed when its last holder lets go. Its maker is the first. */
 abstract class Counted<A extends Allocation> {
   readonly transfers = new Activity();
+  /** Those of the transfers that may write to it. */
+  readonly writes = new Activity();
   readonly kind: string;
   private holders = 1;
 
@@ -28,12 +31,14 @@ abstract class Counted<A extends Allocation> {
   }
 
   /** A transfer begins to use it. */
-  enter(): void {
+  enter(use: Use = 'write'): void {
     this.hold();
+    if (use === 'write') this.writes.enter();
     this.transfers.enter();
   }
 
-  leave(): void {
+  leave(use: Use = 'write'): void {
+    if (use === 'write') this.writes.leave();
     this.transfers.leave();
     this.release();
   }

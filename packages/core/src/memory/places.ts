@@ -1,6 +1,9 @@
 import { invalid } from '../errors.js';
+import type { Use } from '../progress/operation.js';
 import type { DeviceBlock, HostBlock } from './block.js';
 import { lengthOfBytes } from './small-copy.js';
+
+const NO_BYTES = new Uint8Array(0);
 
 /** Bytes that this thread can touch. */
 export type HostPlace = HostBlock | ViewPlace;
@@ -21,7 +24,7 @@ export class ViewPlace {
   readonly kind = 'host';
   private readonly byteLength: number;
 
-  constructor(private readonly bytes: Uint8Array) {
+  constructor(private bytes: Uint8Array) {
     this.byteLength = bytes.length;
   }
 
@@ -38,8 +41,9 @@ export class ViewPlace {
     // There is nothing to hold.
   }
 
+  /** An abandoned transfer may outlive its call, and must not keep the caller's buffer. */
   leave(): void {
-    // Nor to let go.
+    this.bytes = NO_BYTES;
   }
 }
 
@@ -78,12 +82,12 @@ export class ListPlace {
     }
   }
 
-  enter(): void {
-    for (const { place } of this.spans) place.enter();
+  enter(use?: Use): void {
+    for (const { place } of this.spans) place.enter(use);
   }
 
-  leave(): void {
-    for (const { place } of this.spans) place.leave();
+  leave(use?: Use): void {
+    for (const { place } of this.spans) place.leave(use);
   }
 }
 

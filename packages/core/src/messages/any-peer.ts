@@ -1,50 +1,31 @@
 import { type HawserError, ignore } from '../errors.js';
-import type { Engine } from '../progress/engine.js';
-import { pacer } from '../progress/pacer.js';
 import type { Arrival } from './arrival.js';
-import type { Inbox } from './matcher.js';
-import { type AnyMessage, Receive, type ReceiveOptions } from './receive.js';
-import { type Entry, older, TagQueue } from './tag-queue.js';
+import { isForHandler, type SharedQueues } from './matcher.js';
+import type { Receive } from './receive.js';
+import { TagQueue } from './tag-queue.js';
 
 /** Receives from any peer. */
-export class Switchboard {
+export class AnyPeer implements SharedQueues {
+  /** Every peer's queued messages, a departed peer's included. */
+  readonly arrivals = new TagQueue<Arrival>();
   readonly receives = new TagQueue<Receive>();
-  /** Every inbox that may hold a message, a departed peer's included. */
-  readonly inboxes = new Set<Inbox>();
-  private error: HawserError | undefined = undefined;
-
+  error: HawserError | undefined = undefined;
   /** Told whether a receive is waiting. */
   onChange: (waiting: boolean) => void = ignore;
 
-  constructor(private readonly engine: Engine) {}
-
-  receive(options: ReceiveOptions | undefined): Promise<AnyMessage> {
-    const promise = new Promise<AnyMessage>((resolve, reject) => {
-      if (this.error !== undefined) throw this.error;
-      const receive = new Receive(options, resolve, reject);
-      if (receive.cancelled) return;
-      let oldest: Entry<Arrival> | undefined;
-      for (const inbox of this.inboxes) {
-        if (inbox.empty) this.inboxes.delete(inbox);
-        else oldest = older(oldest, inbox.oldestFor(receive));
-      }
-      if (oldest !== undefined) {
-        oldest.item.inbox.take(oldest, receive);
-        return;
-      }
-      receive.wait(this.receives, this.changed);
-      this.changed();
-      this.engine.stir();
-    });
-    return pacer.pace(promise);
+  post(receive: Receive): void {
+    receive.home = this.receives;
+    receive.onMove = this.changed;
+    const arrival = this.arrivals.find(receive.tag, isForHandler);
+    if (arrival === undefined) receive.wait();
+    else arrival.holder!.match(arrival, receive);
   }
-
-  readonly changed = (): void => this.onChange(this.receives.oldest !== undefined);
 
   close(error: HawserError): void {
     this.error = error;
     for (const receive of this.receives.take()) receive.fail(error);
-    for (const inbox of this.inboxes) inbox.close(error);
-    this.inboxes.clear();
+    while (this.arrivals.oldest !== undefined) this.arrivals.oldest.item.holder!.close(error);
   }
+
+  private readonly changed = (): void => this.onChange(this.receives.oldest !== undefined);
 }

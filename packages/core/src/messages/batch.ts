@@ -1,30 +1,28 @@
-import type { Operation } from '../progress/operation.js';
 import { Deferred } from '../progress/waiting.js';
+import type { Waiting, Writer } from './outgoing.js';
 
 /** A message up to this size is copied while it waits, which costs less than a record would. */
 export const MAX_BATCHED_BYTES = 128;
 const MAX_MESSAGES = 256;
 
 /** Small messages that found no room. They wait as one operation, and share its promise. */
-export class Batch {
+export class Batch implements Waiting {
   readonly done = new Deferred();
-  /** Set as it is submitted. */
-  operation!: Operation<void>;
+  readonly begun = false;
+  /** That of its operation. */
+  result: Promise<void> | undefined = undefined;
+  private readonly barriers: number;
   private readonly tags: number[] = [];
   private readonly payloads: Uint8Array[] = [];
   private next = 0;
 
-  get full(): boolean {
-    return this.tags.length === MAX_MESSAGES;
+  constructor(private readonly writer: Writer) {
+    this.barriers = writer.scheduler.barriers;
   }
 
-  /** Of the message whose turn it is, or `undefined` once all have gone. */
-  get payload(): Uint8Array | undefined {
-    return this.payloads[this.next];
-  }
-
-  get tag(): number {
-    return this.tags[this.next]!;
+  /** A message that follows a flush must not be waited for by it. */
+  get takesMore(): boolean {
+    return this.tags.length < MAX_MESSAGES && this.barriers === this.writer.scheduler.barriers;
   }
 
   add(bytes: Uint8Array, tag: number): void {
@@ -34,7 +32,13 @@ export class Batch {
     this.tags.push(tag);
   }
 
-  advance(): void {
-    this.next++;
+  write(): 'written' | 'full' | 'stalled' {
+    const { writer, payloads, tags } = this;
+    for (let payload; (payload = payloads[this.next]); this.next++) {
+      if (!writer.credit.request(payload.length)) return 'stalled';
+      if (!writer.write(payload, tags[this.next]!)) return 'full';
+    }
+    this.done.resolve();
+    return 'written';
   }
 }

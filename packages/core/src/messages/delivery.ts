@@ -1,65 +1,79 @@
-import type { Connection } from '../peer/connection.js';
-import { type HawserError, toHawserError } from '../errors.js';
-import { warn } from '../observe/warn.js';
-import { Cancellation } from '../progress/cancellation.js';
-import { pacer } from '../progress/pacer.js';
-import { Activity } from '../progress/waiting.js';
-import type { PriorWork } from '../arguments.js';
-import { isHost, type Span, spanOf, ViewPlace } from '../memory/places.js';
-import { contiguous } from '../transfer/plans.js';
-import { allocateFor, type Arrival, fetchInto } from './arrival.js';
+import type { Channel } from '../channel/channel.js';
+import type { Channels } from '../channel/channels.js';
 import { bufferAt, encodeError, Packet } from '../channel/packets.js';
-import type { AnyMessage, Message, Receive } from './receive.js';
+import { messageExposure } from '../channel/requests.js';
+import { HawserError, ignore, violation } from '../errors.js';
+import { isHost, type Span, spanOf, ViewPlace } from '../memory/places.js';
+import { type AnyOperation, Operation, type Scope } from '../progress/operation.js';
+import { pacer } from '../progress/pacer.js';
+import { PassingMap } from '../progress/passing-map.js';
+import { Activity } from '../progress/waiting.js';
+import type { Plan } from '../provider/plan.js';
+import { contiguous } from '../transfer/plans.js';
+import type { Arrival } from './arrival.js';
+import type { Envelope } from './envelope.js';
+import type { Courier, Quitter } from './matcher.js';
+import type { ReadCache } from './read-cache.js';
+import type { Receive, Received } from './receive.js';
 import type { ReceiveWindow } from './window.js';
 
-/** A message's `data`: the part of a view that it fills, or else whatever the receive gave. */
-function dataIn({ place }: Span, receive: Receive, byteLength: number): AnyMessage['data'] {
-  return place.sort === 'view'
-    ? bufferAt(place.whole(), 0, byteLength)
-    : (receive.into as AnyMessage['data']);
+export function withdrawn(): HawserError {
+  return new HawserError('HAWSER_ABORTED', 'The sender withdrew this message.');
 }
 
-/** Takes matched messages the rest of the way, and tells their sender. */
-export class Delivery {
-  readonly fetches = new Activity();
+function allocateFor(byteLength: number): Buffer {
+  try {
+    return Buffer.allocUnsafe(byteLength);
+  } catch (cause) {
+    const message = `No buffer could be made for a message of ${byteLength} bytes. It is still queued: receive it into a region, or discard its tag.`;
+    throw new HawserError('HAWSER_NO_RESOURCE', message, { cause });
+  }
+}
+
+/** A message's `data`: the part of a view that it fills, or else whatever the receive gave. */
+function dataIn({ place }: Span, receive: Receive, byteLength: number): unknown {
+  return place.sort === 'view' ? bufferAt(place.whole(), 0, byteLength) : receive.into!.data;
+}
+
+/** Brings matched messages into their targets, and tells their sender. */
+export class Delivery implements Courier {
+  /** Fetches whose receive has not settled, and those that have not ended. */
+  readonly unsettled = new Activity();
+  readonly active = new Activity();
+  /** By id, the messages whose sender waits for `finish`. */
+  readonly unfinished = new PassingMap<number, Arrival>();
+  /** Bytes that have arrived can be received after the peer has gone, so this checks nothing. */
+  private readonly scope: Scope = {
+    check: ignore,
+    startGrace: (error) => this.channels.link.startGrace(error),
+  };
 
   constructor(
-    private readonly connection: Connection,
+    private readonly channels: Channels,
     private readonly window: ReceiveWindow,
+    private readonly readCache: ReadCache,
+    private readonly peer: object,
   ) {}
 
-  /** False if the receive cannot take it: then that has failed, and the message is untouched. */
-  start(arrival: Arrival, receive: Receive): boolean {
-    const { inline, byteLength } = arrival;
-    const whole = inline.length === byteLength;
-    let data: AnyMessage['data'] = inline;
-    let target: Span | undefined;
-    try {
-      target = receive.target(byteLength);
-      if (target !== undefined) data = dataIn(target, receive, byteLength);
-      else if (!whole) target = spanOf((data = allocateFor(byteLength)));
-    } catch (error) {
-      receive.fail(error);
-      return false;
-    }
-    if (whole && (target === undefined || target.place.sort === 'view')) {
-      if (target !== undefined) (data as Buffer).set(inline);
-      receive.succeed(this.complete(arrival, data));
-    } else {
-      this.fetch(arrival, target!, receive.guard(), receive.after).then(
-        () => receive.succeed(this.describe(arrival, data)),
-        (error: unknown) => receive.fail(error),
-      );
-    }
+  targetFor(arrival: Arrival, receive: Receive): Span | undefined {
+    const { byteLength, whole } = arrival;
+    return receive.target(byteLength) ?? (whole ? undefined : spanOf(allocateFor(byteLength)));
+  }
+
+  deliverNow(arrival: Arrival, receive: Receive, target: Span | undefined): boolean {
+    if (!arrival.whole || (target !== undefined && target.place.sort !== 'view')) return false;
+    const { inline } = arrival;
+    const data = target ? (dataIn(target, receive, inline.length) as Buffer) : inline;
+    if (data !== inline) data.set(inline);
+    this.succeed(arrival, receive, data);
     return true;
   }
 
   /**
    * Copies an eager message from its packet to a receive's host memory. A buffer in between would be
-   * fresh pages each time, which cost more than both copies. What does not suit is left to `start`.
+   * fresh pages each time, which cost more than both copies. What does not suit is left to the matcher.
    */
-  land(receive: Receive, tag: number, packet: Buffer): AnyMessage | undefined {
-    const { peer, services } = this.connection;
+  land(receive: Receive, tag: number, packet: Buffer): Received | undefined {
     const byteLength = packet.length;
     let target: Span;
     try {
@@ -70,89 +84,139 @@ export class Delivery {
     const { place, offset } = target;
     if (!isHost(place) || byteLength === 0 || receive.after !== undefined) return undefined;
     const data = dataIn(target, receive, byteLength);
+    const { copier } = this.channels.link.services.mover;
     if (place.sort === 'view') (data as Buffer).set(packet);
-    else
-      services.mover.copier.copyNow(
-        place,
-        new ViewPlace(packet),
-        contiguous(offset, 0, byteLength),
-      );
-    this.window.release(byteLength);
+    else copier.copyNow(place, new ViewPlace(packet), contiguous(offset, 0, byteLength));
     pacer.charge(byteLength);
-    return { peer, tag, byteLength, data };
+    return { peer: this.peer, tag, byteLength, data };
   }
 
-  /** A handler has no promise to reject, so a message that it loses is a warning. */
-  toHandler(arrival: Arrival, handle: (message: Message) => void): Promise<void> | undefined {
-    if (arrival.inline.length < arrival.byteLength) return this.fetchForHandler(arrival, handle);
-    handle(this.complete(arrival, arrival.inline));
-    return undefined;
-  }
-
-  complete<D>(arrival: Arrival, data: D): Omit<Message, 'data'> & { data: D } {
-    this.drop(arrival, undefined);
-    return this.describe(arrival, data);
+  fetch(
+    arrival: Arrival,
+    receive: Receive,
+    target: Span,
+    onEnd: (quitter: Quitter) => boolean,
+  ): void {
+    let data = dataIn(target, receive, arrival.byteLength);
+    const body = (): Promise<void> => this.bring(arrival, receive, target, operation);
+    const operation: Operation<void> = new Operation(
+      this.scope,
+      'receive',
+      undefined,
+      target.place,
+      body,
+      this.active,
+    );
+    const onSettled = (_: unknown, error: HawserError | undefined): void => {
+      operation.supervisor = undefined;
+      this.unsettled.leave();
+      if (error !== undefined) this.interrupt(arrival, receive, error, onEnd);
+      else if (!onEnd(undefined)) this.succeed(arrival, receive, data);
+      data = undefined;
+    };
+    operation.supervisor = { onSettled, onEnded: ignore };
+    operation.result.promise.catch(ignore);
+    this.unsettled.enter();
+    if (receive.cancellation !== undefined) operation.inherit(receive.cancellation);
+    if (operation.state === 'queued') operation.post();
   }
 
   /** Gives the message's credit back, and lets a sender that waits go on. */
   drop({ inline, envelope }: Arrival, error: HawserError | undefined): void {
     this.window.release(inline.length);
     if (envelope === undefined || envelope.id === 0) return;
-    this.connection.lane.post(Packet.finish, envelope.id, error && encodeError(error));
+    this.unfinished.delete(envelope.id);
+    this.channels.packets.post(Packet.finish, envelope.id, error && encodeError(error));
   }
 
-  private describe<D>(
-    { tag, byteLength, tally }: Arrival,
-    data: D,
-  ): Omit<Message, 'data'> & { data: D } {
+  private succeed(arrival: Arrival, receive: Receive, data: unknown): void {
+    const { tag, byteLength, tally } = arrival;
+    this.drop(arrival, undefined);
     tally.count(byteLength);
-    return { peer: this.connection.peer, tag, byteLength, data };
+    receive.succeed({ peer: this.peer, tag, byteLength, data });
   }
 
-  private async fetchForHandler(
+  /** One side's giving up should not cost the other its operation. */
+  private interrupt(
     arrival: Arrival,
-    handle: (message: Message) => void,
-  ): Promise<void> {
-    let data: Buffer | undefined;
-    try {
-      data = allocateFor(arrival.byteLength);
-      await this.fetch(arrival, spanOf(data), new Cancellation('receive', undefined), undefined);
-    } catch (error) {
-      const { code, message } = error as HawserError;
-      if (data === undefined) this.drop(arrival, error as HawserError);
-      warn(code, `A message with tag ${arrival.tag} did not reach its handler. ${message}`);
-      return;
-    }
-    handle(this.describe(arrival, data));
+    receive: Receive,
+    error: HawserError,
+    onEnd: (quitter: Quitter) => boolean,
+  ): void {
+    const { link } = this.channels;
+    // A refusal on another channel can overtake the `cancel`.
+    const refused = error.code === 'HAWSER_ABORTED' || error.code === 'HAWSER_TIMEOUT';
+    arrival.withdrawn ||= !receive.cancelled && refused && arrival.envelope?.withdrawable === true;
+    if (error.code === 'HAWSER_PROTOCOL') link.fail(error);
+    let quitter: Quitter;
+    if (receive.cancelled !== arrival.withdrawn)
+      quitter = receive.cancelled ? 'receiver' : 'sender';
+    const requeued = onEnd(quitter);
+    if (quitter !== 'receiver' || !requeued) this.drop(arrival, error);
+    if (quitter === 'sender' && requeued) return;
+    const reason = quitter === 'sender' ? withdrawn() : error;
+    link.services.ledger(arrival.tally.transport).failed('receive', reason);
+    receive.fail(reason);
   }
 
-  private async fetch(
+  private async bring(
     arrival: Arrival,
+    { after }: Receive,
     target: Span,
-    cancellation: Cancellation,
-    after: PriorWork | undefined,
+    operation: AnyOperation,
   ): Promise<void> {
-    const { connection } = this;
-    this.fetches.enter();
-    target.place.enter();
-    let endGrace: (() => void) | undefined;
-    try {
-      if (after !== undefined) {
-        await connection.services.memories.waitForWork(after, target.place, 'host', cancellation);
+    const { link, main } = this.channels;
+    const { mover, memories } = link.services;
+    const { inline, envelope, byteLength } = arrival;
+    const { place, offset } = target;
+    if (after !== undefined) await memories.waitForWork(after, place, 'host', operation);
+    if (inline.length > 0) {
+      await mover.move(
+        place,
+        new ViewPlace(inline),
+        contiguous(offset, 0, inline.length),
+        operation,
+      );
+    }
+    if (envelope === undefined || arrival.whole) return;
+    link.check();
+    const rest = contiguous(offset + inline.length, inline.length, byteLength - inline.length);
+    let channel: Channel;
+    if (envelope.protocol === 'long-cts') {
+      channel = await this.pull(envelope, place, rest, operation);
+    } else {
+      const read = await this.readCache.read(envelope.source, place, rest, operation);
+      // A sender that has given up may reuse its source at once, and nothing stops a direct read. So
+      // the bytes count only if the sender is seen to be waiting still, after the last was read.
+      if (envelope.withdrawable || read.unconfirmed) {
+        const answered = this.channels.packets.roundTrip();
+        main.expectPackets();
+        await answered;
       }
-      cancellation.onCancel = (error) => (endGrace = connection.startGrace(error));
-      await fetchInto(connection, arrival, target, cancellation);
-      this.drop(arrival, undefined);
-    } catch (cause) {
-      const error = toHawserError(cause, 'HAWSER_PEER_LOST', 'receive');
-      connection.services.ledger(arrival.tally.transport).failed('receive', error);
-      if (error.code === 'HAWSER_PROTOCOL') connection.fail(error);
-      this.drop(arrival, error);
-      throw error;
-    } finally {
-      endGrace?.();
-      target.place.leave();
-      this.fetches.leave();
+      if (arrival.withdrawn) throw withdrawn();
+      channel = read.channel;
+    }
+    arrival.tally = channel.ledger.tally('receive', envelope.protocol);
+  }
+
+  /** Each request of the emulation clears the sender to send one more packet. */
+  private async pull(
+    { id, source }: Envelope,
+    place: Span['place'],
+    plan: Plan,
+    operation: AnyOperation,
+  ): Promise<Channel> {
+    const { channels } = this;
+    for (;;) {
+      const channel = channels.unusable.has(source) ? channels.main : channels.named(source);
+      if (!channel?.emulation) throw violation('a message on a transport that is not there');
+      try {
+        const port = channel.emulation.port(messageExposure(id));
+        await channels.link.services.mover.move(place, port, plan, operation);
+        return channel;
+      } catch (error) {
+        if (channel.open || channels.link.error !== undefined) throw error;
+      }
     }
   }
 }

@@ -1,6 +1,13 @@
-import { ID_BYTES } from '../control/credentials.js';
 import { violation } from '../errors.js';
 import { type MessageProtocol, messageProtocols } from '../selection/message-protocol.js';
+
+/** Marks a message as part of a stream. An empty one ends that direction. */
+export interface StreamLabel {
+  /** Counts the sender's streams on this tag. */
+  readonly number: number;
+  /** The writer was destroyed before its end. */
+  readonly cut: boolean;
+}
 
 /** Announces any message but a plain eager one. */
 export interface Envelope {
@@ -11,24 +18,38 @@ export interface Envelope {
   readonly inline: number;
   /** Where the rest is: a transport's name for long-cts, and a key's secret for the reads. */
   readonly source: string;
+  /** The sender may take its memory back at any time, and then sends `cancel`. */
+  readonly withdrawable?: boolean | undefined;
+  readonly stream?: StreamLabel | undefined;
 }
 
-// id (u32), inline (u32), byteLength (f64), protocol (u8), and the source as text.
+// id (u32), inline (u32), byteLength (f64), protocol and flags (u8), a stream's number (u32) if it is
+// of one, and the source as text.
 const FIXED_BYTES = 17;
+const MAX_SOURCE_BYTES = 128;
+const WITHDRAWABLE = 0x80;
+const STREAM = 0x40;
+const CUT = 0x20;
 
-export function encodeEnvelope({ id, protocol, byteLength, inline, source }: Envelope): Buffer {
-  const bytes = Buffer.allocUnsafe(FIXED_BYTES + Buffer.byteLength(source));
+export function encodeEnvelope(envelope: Envelope): Buffer {
+  const { id, protocol, byteLength, inline, source, withdrawable, stream } = envelope;
+  const sourceAt = FIXED_BYTES + (stream ? 4 : 0);
+  const flags = (withdrawable ? WITHDRAWABLE : 0) | (stream ? STREAM : 0) | (stream?.cut ? CUT : 0);
+  const bytes = Buffer.allocUnsafe(sourceAt + Buffer.byteLength(source));
   bytes.writeUInt32LE(id, 0);
   bytes.writeUInt32LE(inline, 4);
   bytes.writeDoubleLE(byteLength, 8);
-  bytes[16] = messageProtocols.indexOf(protocol);
-  bytes.write(source, FIXED_BYTES);
+  bytes[16] = messageProtocols.indexOf(protocol) | flags;
+  if (stream) bytes.writeUInt32LE(stream.number, FIXED_BYTES);
+  bytes.write(source, sourceAt);
   return bytes;
 }
 
 export function decodeEnvelope(bytes: Buffer): Envelope {
-  const protocol = messageProtocols[bytes[16] ?? -1];
-  if (protocol === undefined || bytes.length > FIXED_BYTES + 8 * ID_BYTES) {
+  const flags = bytes[16] ?? 0;
+  const protocol = messageProtocols[flags & (CUT - 1)];
+  const sourceAt = FIXED_BYTES + (flags & STREAM ? 4 : 0);
+  if (!protocol || bytes.length < sourceAt || bytes.length > sourceAt + MAX_SOURCE_BYTES) {
     throw violation('a malformed envelope');
   }
   const id = bytes.readUInt32LE(0);
@@ -37,9 +58,14 @@ export function decodeEnvelope(bytes: Buffer): Envelope {
   const long = protocol !== 'eager' && protocol !== 'medium';
   if (
     !Number.isSafeInteger(byteLength) ||
-    (long ? id === 0 || inline > byteLength : inline !== byteLength)
+    (long ? id === 0 || inline > byteLength : inline !== byteLength) ||
+    (flags & CUT && (byteLength > 0 || !(flags & STREAM)))
   ) {
     throw violation('an envelope with impossible lengths');
   }
-  return { id, protocol, byteLength, inline, source: bytes.toString('utf8', FIXED_BYTES) };
+  const source = bytes.toString('utf8', sourceAt);
+  const withdrawable = (flags & WITHDRAWABLE) !== 0;
+  const cut = (flags & CUT) !== 0;
+  const stream = flags & STREAM ? { number: bytes.readUInt32LE(FIXED_BYTES), cut } : undefined;
+  return { id, protocol, byteLength, inline, source, withdrawable, stream };
 }

@@ -1,12 +1,11 @@
 import { Buffer } from 'node:buffer';
 import { performance } from 'node:perf_hooks';
-import type { Peer } from '../api/peer.js';
 import { Backoff } from '../progress/backoff.js';
 import { pacer } from '../progress/pacer.js';
 import type { Endpoint } from '../provider/endpoint.js';
-import { copyOut, TINY_BYTES } from './arrival.js';
+import { copyOut, TINY_BYTES } from './buffers.js';
 import { Packet } from '../channel/packets.js';
-import type { Message } from './receive.js';
+import type { Received } from './receive.js';
 
 const POLLS_BETWEEN_LOOKS = 128;
 
@@ -15,7 +14,7 @@ const POLLS_BETWEEN_LOOKS = 128;
  * the records and microtasks of a waiting receive. A caller who posts a receive before sending the
  * request would spin in vain, so each miss doubles the number of calls that only look once.
  */
-export class Catcher {
+export class InlineReceive {
   /** The packet being delivered is for us. */
   open = false;
   /** For a tiny message like the last, made while there is time to spare. */
@@ -27,7 +26,7 @@ export class Catcher {
 
   constructor(private readonly spinMs: number) {}
 
-  catch(peer: Peer, endpoint: Endpoint, tag: number | undefined): Promise<Message> | undefined {
+  take(peer: object, endpoint: Endpoint, tag: number | undefined): Promise<Received> | undefined {
     this.spare ??= Buffer.alloc(this.lastLength);
     this.open = true;
     try {

@@ -1,291 +1,236 @@
-import type { Connection } from '../peer/connection.js';
 import { HawserError, invalid } from '../errors.js';
-import type { Tally } from '../observe/stats.js';
-import { warn } from '../observe/warn.js';
-import { pacer } from '../progress/pacer.js';
-import { type Arrival, lendOut } from './arrival.js';
-import { Catcher } from './inline-receive.js';
-import { Delivery } from './delivery.js';
-import { bufferAt, Packet } from '../channel/packets.js';
-import {
-  type AnyMessage,
-  type Message,
-  plainReceiveTag,
-  Receive,
-  type ReceiveOptions,
-} from './receive.js';
-import { invoke, type MessageHandler, Subscription, Subscriptions } from './subscription.js';
-import type { Switchboard } from './any-peer.js';
-import { ANY_TAG, type Entry, older, TagQueue } from './tag-queue.js';
-import { ReceiveWindow } from './window.js';
+import type { Span } from '../memory/places.js';
+import type { Arrival, Holder } from './arrival.js';
+import { outOfSlab } from './buffers.js';
+import type { Receive } from './receive.js';
+import { type MessageHandler, Subscription } from './subscription.js';
+import { ANY_TAG, nextSequence, older, TagQueue } from './tag-queue.js';
 
-/** Matches one peer's messages with handlers and receives, in the order sent. */
-export class Inbox {
-  readonly window: ReceiveWindow;
-  readonly delivery: Delivery;
+/** The queues that all peers of a context share, for receives from any of them. */
+export interface SharedQueues {
+  readonly arrivals: TagQueue<Arrival>;
+  readonly receives: TagQueue<Receive>;
+}
+
+/** Who gave up, if a fetch did not run its course. */
+export type Quitter = 'sender' | 'receiver' | undefined;
+
+/** Takes matched messages the rest of the way. */
+export interface Courier {
+  /** Where the bytes must be brought, if anywhere. Throws if the receive cannot take the message. */
+  targetFor(arrival: Arrival, receive: Receive): Span | undefined;
+  /** Settles the receive, if the bytes are all here and need no more than a plain copy. */
+  deliverNow(arrival: Arrival, receive: Receive, target: Span | undefined): boolean;
+  /** `onEnd` says whether the party that did not quit has gone back to wait for another match. */
+  fetch(
+    arrival: Arrival,
+    receive: Receive,
+    target: Span,
+    onEnd: (quitter: Quitter) => boolean,
+  ): void;
+  /** Tells the sender that it need wait no longer. */
+  drop(arrival: Arrival, error: HawserError | undefined): void;
+}
+
+export const isForHandler = ({ holder, tag }: Arrival): boolean => holder!.hasHandler(tag);
+
+/** Matches one peer's messages with handlers and receives, in the order of their arrival. */
+export class Matcher implements Holder {
+  /** Why no more will come. */
+  error: HawserError | undefined = undefined;
   private readonly arrivals = new TagQueue<Arrival>();
   private readonly receives = new TagQueue<Receive>();
-  private readonly subscriptions = new Subscriptions();
-  private readonly switchboard: Switchboard;
-  private readonly catcher: Catcher;
-  /** Messages can come before this side has finished connecting. They wait here. */
-  private early: Arrival[] | undefined = [];
-  /** Why no more will come. */
-  private error: HawserError | undefined = undefined;
-  private closed = false;
-  private warned = false;
+  private readonly handlers = new Map<number, Subscription>();
+  /** The last lookup, so that a run on one tag never touches the map. */
+  private recentTag = ANY_TAG;
+  private recentHandler: Subscription | undefined = undefined;
+  /** For each tag with a fetch in flight: how many there are, and its latest match. */
+  private readonly fetching = new Map<number, { count: number; latest: number }>();
+  private latestMatch = 0;
+  private lastCompaction = 0;
+  /** What messages are turned away with, once nothing more is wanted. */
+  private refusal: HawserError | undefined = undefined;
 
-  constructor(private readonly connection: Connection) {
-    this.switchboard = connection.services.switchboard;
-    this.catcher = new Catcher(connection.services.engine.tightMs);
-    this.window = new ReceiveWindow(connection.services.config.core.messageWindow, {
-      grant: (credit) => connection.lane.post(Packet.credit, credit),
-      stalled: () => this.stalled(),
-    });
-    this.delivery = new Delivery(connection, this.window);
-  }
+  constructor(
+    private readonly courier: Courier,
+    private readonly shared?: SharedQueues,
+  ) {}
 
   get empty(): boolean {
     return this.arrivals.oldest === undefined;
   }
 
-  open(): void {
-    const { early = [] } = this;
-    this.early = undefined;
-    for (const arrival of early) this.arrive(arrival);
+  /** Whether a message may be handed over without passing through `arrive`. */
+  get allowsBypass(): boolean {
+    return this.fetching.size === 0 && this.refusal === undefined;
+  }
+
+  /** Whether something waits that other peers could serve, or that may be meant to wait. */
+  get hasPatientWaiters(): boolean {
+    return this.handlers.size > 0 || this.shared?.receives.oldest !== undefined;
+  }
+
+  handlerOf(tag: number): Subscription | undefined {
+    if (tag !== this.recentTag) {
+      this.recentTag = tag;
+      this.recentHandler = this.handlers.get(tag);
+    }
+    return this.recentHandler;
+  }
+
+  /** With ANY_TAG, whether there is any handler. */
+  hasHandler(tag: number): boolean {
+    return this.handlers.size > 0 && (tag === ANY_TAG || this.handlerOf(tag) !== undefined);
+  }
+
+  /** Whether the next message that a new receive of this tag matches would go to that receive. */
+  isUncontested(tag: number): boolean {
+    return (
+      this.error === undefined &&
+      this.fetching.size === 0 &&
+      !this.arrivals.overlaps(tag) &&
+      !this.receives.overlaps(tag) &&
+      this.shared?.receives.overlaps(tag) !== true &&
+      !this.hasHandler(tag)
+    );
+  }
+
+  /** Of this peer's and those from any peer. */
+  oldestReceive(tag: number): Receive | undefined {
+    const { receives } = this;
+    const shared = this.shared?.receives;
+    const ours = older(receives.oldestOf(tag), receives.oldestOf(ANY_TAG));
+    return older(ours, older(shared?.oldestOf(tag), shared?.oldestOf(ANY_TAG)))?.item;
   }
 
   arrive(arrival: Arrival): void {
-    if (this.early !== undefined) this.early.push(arrival);
-    else if (this.closed) this.delivery.drop(arrival, peerClosed());
-    else if (!this.toHandler(arrival) && !this.toReceive(arrival)) {
-      if (this.empty) this.switchboard.inboxes.add(this);
-      this.arrivals.push(arrival.tag, arrival);
-    }
+    const { tag, sequence } = arrival;
+    if (this.refusal !== undefined) return this.courier.drop(arrival, this.refusal);
+    const subscription = this.handlerOf(tag);
+    if (subscription === undefined && this.offer(arrival)) return;
+    arrival.holder = this;
+    arrival.entry = this.arrivals.push(tag, arrival, sequence);
+    arrival.sharedEntry = this.shared?.arrivals.push(tag, arrival, sequence);
+    subscription?.wake();
   }
 
-  /**
-   * Gives a whole eager message to a spinning receive, an idle handler or a waiting receive's
-   * target, with no record of it.
-   */
-  takeAtOnce(
-    tally: Tally,
-    tag: number,
-    bytes: Uint8Array,
-    offset: number,
-    length: number,
-  ): boolean {
-    const { catcher, subscriptions } = this;
-    const { peer, services } = this.connection;
-    if (catcher.open) {
-      catcher.fill(tag, bytes, offset, length);
-      services.engine.succeeded();
-      this.window.release(length);
-      tally.count(length);
+  /** Gives the receive the oldest message that it matches, or makes it wait. */
+  post(receive: Receive): void {
+    const home = (receive.home ??= this.receives);
+    const arrivals = home === this.receives ? this.arrivals : this.shared!.arrivals;
+    const arrival = arrivals.find(receive.tag, isForHandler);
+    if (arrival !== undefined) arrival.holder!.match(arrival, receive);
+    else if (this.error !== undefined) receive.fail(this.error);
+    else receive.wait();
+  }
+
+  match(arrival: Arrival, receive: Receive): boolean {
+    const { courier, fetching } = this;
+    let target: Span | undefined;
+    try {
+      target = courier.targetFor(arrival, receive);
+    } catch (error) {
+      receive.fail(error);
+      return false;
+    }
+    this.remove(arrival);
+    const now = ++this.latestMatch;
+    const known = fetching.size > 0 ? fetching.get(arrival.tag) : undefined;
+    if (known !== undefined) known.latest = now;
+    if (courier.deliverNow(arrival, receive, target)) return true;
+    const record = known ?? { count: 0, latest: now };
+    record.count++;
+    fetching.set(arrival.tag, record);
+    courier.fetch(arrival, receive, target!, (quitter) => {
+      if (--record.count === 0) fetching.delete(arrival.tag);
+      // Going back after a later message has been matched would put the two out of order.
+      if (quitter === undefined || record.latest > now || this.error !== undefined) return false;
+      if (quitter === 'receiver') this.arrive(arrival);
+      else if (receive.home === undefined || (receive.tag === ANY_TAG && this.latestMatch > now))
+        return false;
+      else this.post(receive);
       return true;
-    }
-    const subscription = subscriptions.get(tag);
-    if (subscription === undefined) return this.land(tally, tag, bytes, offset, length);
-    if (subscription.busy) return false;
-    this.window.release(length);
-    tally.count(length);
-    invoke(subscription.handler, {
-      peer,
-      tag,
-      byteLength: length,
-      data: lendOut(bytes, offset, length),
     });
-    services.engine.keepSpinning();
     return true;
   }
 
-  private land(
-    tally: Tally,
-    tag: number,
-    bytes: Uint8Array,
-    offset: number,
-    length: number,
-  ): boolean {
-    if (this.early !== undefined || this.closed) return false;
-    const receive = this.oldestReceive(tag);
-    if (receive?.into === undefined) return false;
-    const message = this.delivery.land(receive, tag, bufferAt(bytes, offset, length));
-    if (message === undefined) return false;
-    receive.leave();
-    receive.succeed(message);
-    tally.count(length);
-    return true;
-  }
-
-  receive(options: ReceiveOptions | undefined): Promise<AnyMessage> {
-    return this.catch(options) ?? this.post(options);
-  }
-
-  /** Only where the transport's next message with that tag would go to this very call. */
-  private catch(options: ReceiveOptions | undefined): Promise<Message> | undefined {
-    const { receives, switchboard, subscriptions, connection } = this;
-    const { endpoint } = connection.planner.main;
-    if (endpoint?.deliverNext === undefined || this.error !== undefined) return undefined;
-    const tag = plainReceiveTag(options);
-    if (tag === undefined || this.arrivals.overlaps(tag)) return undefined;
-    if (receives.overlaps(tag) || switchboard.receives.overlaps(tag)) return undefined;
-    if (subscriptions.overlaps(tag)) return undefined;
-    return this.catcher.catch(connection.peer, endpoint, tag === ANY_TAG ? undefined : tag);
-  }
-
-  private post(options: ReceiveOptions | undefined): Promise<AnyMessage> {
-    const promise = new Promise<AnyMessage>((resolve, reject) => {
-      const receive = new Receive(options, resolve, reject);
-      if (receive.cancelled) return;
-      const entry = this.oldestFor(receive);
-      if (entry !== undefined) this.take(entry, receive);
-      else if (this.error !== undefined) receive.fail(this.error);
-      else this.wait(receive);
-    });
-    return pacer.pace(promise);
-  }
-
-  private wait(receive: Receive): void {
-    const { connection } = this;
-    const { tag, into } = receive;
-    receive.wait(this.receives);
-    // A poll would also take the messages behind this one, each into a buffer of its own.
-    if (into !== undefined && !this.subscriptions.overlaps(tag)) {
-      const { endpoint } = connection.planner.main;
-      endpoint?.deliverNext?.(Packet.message, tag === ANY_TAG ? undefined : tag);
-      if (!receive.waiting) return connection.services.engine.succeeded();
-    }
-    this.window.watchForStall();
-    connection.expectPackets();
-  }
-
-  oldestFor({ tag }: Receive): Entry<Arrival> | undefined {
-    return tag === ANY_TAG ? this.arrivals.oldest : this.arrivals.oldestOf(tag);
-  }
-
-  take(entry: Entry<Arrival>, receive: Receive): void {
-    if (this.delivery.start(entry.item, receive)) this.arrivals.remove(entry);
-    if (this.error !== undefined) this.retire();
-  }
-
-  subscribe(tag: number, handler: MessageHandler): () => void {
-    const handle = (message: Message): void => invoke(handler, message);
-    return this.claim(tag, handler, (arrival) => this.delivery.toHandler(arrival, handle));
-  }
-
-  /** Turns away messages with this tag, until `isLast` says so of one's length. */
-  refuse(tag: number, error: HawserError, isLast: (byteLength: number) => boolean): void {
-    if (this.error !== undefined || this.subscriptions.overlaps(tag)) return;
-    const count = ({ byteLength }: { byteLength: number }): void => {
-      if (isLast(byteLength)) unsubscribe();
-    };
-    const unsubscribe = this.claim(tag, count, (arrival) => {
-      this.delivery.drop(arrival, error);
-      count(arrival);
-      return undefined;
-    });
-  }
-
-  private claim(
-    tag: number,
-    handler: MessageHandler,
-    deliver: (arrival: Arrival) => Promise<void> | undefined,
-  ): () => void {
-    if (this.closed) throw this.error!;
-    if (this.subscriptions.overlaps(tag)) {
+  /** Gives the function that unsubscribes. `refusal` is as for `Subscription`. */
+  subscribe(tag: number, handler: MessageHandler, refusal?: HawserError): () => void {
+    if (this.refusal !== undefined) throw this.error!;
+    if (this.hasHandler(tag)) {
       throw invalid(`Tag ${tag} has a handler already. Unsubscribe that one first.`);
     }
-    const subscription = new Subscription(handler, deliver);
-    this.subscriptions.set(tag, subscription);
-    for (const arrival of this.arrivals.take(tag)) subscription.add(arrival);
-    this.retire();
-    this.connection.expectPackets();
+    const oldest = (): Arrival | undefined => this.arrivals.oldestOf(tag)?.item;
+    const subscription = new Subscription(handler, oldest, refusal);
+    this.handlers.set(tag, subscription);
+    this.recentTag = ANY_TAG;
+    subscription.wake();
     return () => {
-      if (this.subscriptions.get(tag) !== subscription) return;
-      this.subscriptions.set(tag, undefined);
-      for (const arrival of subscription.backlog.drain()) this.arrive(arrival);
+      subscription.stop();
+      if (this.handlers.get(tag) !== subscription) return;
+      this.handlers.delete(tag);
+      this.recentTag = ANY_TAG;
+      for (let next = oldest(); next !== undefined && this.offer(next);) next = oldest();
     };
   }
 
-  discard(tag: number): number {
-    const dropped = [
-      ...this.arrivals.take(tag),
-      ...(this.subscriptions.get(tag)?.backlog.drain() ?? []),
-    ];
-    for (const arrival of dropped) this.delivery.drop(arrival, undefined);
-    this.retire();
+  dismiss(arrival: Arrival, error: HawserError | undefined): void {
+    this.remove(arrival);
+    this.courier.drop(arrival, error);
+  }
+
+  /** Drops the queued messages with this tag, or all of them, and says how many there were. */
+  discard(tag: number | undefined, error?: HawserError): number {
+    const dropped = this.arrivals.take(tag);
+    for (const arrival of dropped) this.dismiss(arrival, error);
     return dropped.length;
   }
 
-  /** The sender takes a message back, which succeeds unless it is matched. */
-  withdraw(id: number): void {
-    for (let entry = this.arrivals.oldest; entry !== undefined; entry = entry.newer) {
-      if (entry.item.envelope?.id !== id) continue;
-      this.arrivals.remove(entry);
-      this.delivery.drop(entry.item, new HawserError('HAWSER_ABORTED', 'The send was withdrawn.'));
-      return;
+  /** Gives a buffer of its own to each message that was already waiting at the last call. */
+  compact(): void {
+    for (
+      let entry = this.arrivals.oldest;
+      entry && entry.sequence < this.lastCompaction;
+      entry = entry.newer
+    ) {
+      entry.item.inline = outOfSlab(entry.item.inline);
     }
+    this.lastCompaction = nextSequence();
+  }
+
+  failReceives(error: HawserError): void {
+    for (const receive of this.receives.take()) receive.fail(error);
   }
 
   /** Nothing more will come. What is here can still be received. */
   end(error: HawserError): void {
     this.error ??= error;
-    this.window.close();
-    for (const receive of this.receives.take()) receive.fail(error);
-    this.retire();
+    this.failReceives(error);
   }
 
   /** Nothing more is wanted. Dropping it all lets a peer that is closing too finish its sends. */
   close(error: HawserError): void {
-    this.error = error;
-    this.end(error);
-    this.closed = true;
-    const backlogs = this.subscriptions.take().flatMap(({ backlog }) => backlog.drain());
-    for (const arrival of [...this.arrivals.take(), ...backlogs]) this.arrive(arrival);
-    this.switchboard.inboxes.delete(this);
+    this.end((this.error = error));
+    this.refusal = new HawserError(
+      'HAWSER_CLOSED',
+      'The peer closed without receiving this message.',
+    );
+    this.handlers.clear();
+    this.recentTag = ANY_TAG;
+    this.discard(undefined, this.refusal);
   }
 
-  /** The switchboard would otherwise hold every departed peer whose messages ever had to wait. */
-  private retire(): void {
-    if (this.empty) this.switchboard.inboxes.delete(this);
-  }
-
-  private toHandler(arrival: Arrival): boolean {
-    const subscription = this.subscriptions.get(arrival.tag);
-    subscription?.add(arrival);
-    return subscription !== undefined;
-  }
-
-  private toReceive(arrival: Arrival): boolean {
+  private offer(arrival: Arrival): boolean {
     for (let receive; (receive = this.oldestReceive(arrival.tag));) {
       receive.leave();
-      if (this.delivery.start(arrival, receive)) return true;
+      if (this.match(arrival, receive)) return true;
     }
     return false;
   }
 
-  /** Of this peer's and those from any peer. */
-  private oldestReceive(tag: number): Receive | undefined {
-    const { receives } = this;
-    const shared = this.switchboard.receives;
-    const ours = older(receives.oldestOf(tag), receives.oldestOf(ANY_TAG));
-    return older(ours, older(shared.oldestOf(tag), shared.oldestOf(ANY_TAG)))?.item;
+  private remove(arrival: Arrival): void {
+    if (arrival.entry !== undefined) this.arrivals.remove(arrival.entry);
+    if (arrival.sharedEntry !== undefined) this.shared!.arrivals.remove(arrival.sharedEntry);
+    arrival.holder = arrival.entry = arrival.sharedEntry = undefined;
   }
-
-  private stalled(): void {
-    const message =
-      `The peer cannot send: ${this.window.size} bytes of its messages wait here, and none matches. ` +
-      'Receive or discard them, or raise the setting core.messageWindow.';
-    const error = new HawserError('HAWSER_NO_RESOURCE', message);
-    for (const receive of this.receives.take()) receive.fail(error);
-    // These may be served by other peers, or be meant to wait, so they are only told.
-    if (!this.warned && (!this.subscriptions.empty || this.switchboard.receives.oldest)) {
-      this.warned = true;
-      warn(error.code, message);
-    }
-  }
-}
-
-function peerClosed(): HawserError {
-  return new HawserError('HAWSER_CLOSED', 'The peer closed without receiving this message.');
 }

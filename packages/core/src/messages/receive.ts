@@ -1,124 +1,75 @@
-import type { Peer } from '../api/peer.js';
-import { HawserError, invalid } from '../errors.js';
-import { type Data, toSpan } from '../api/region.js';
-import { Cancellation } from '../progress/cancellation.js';
-import {
-  checkTag,
-  checkTransferOptions,
-  type PriorWork,
-  priorWork,
-  type TransferOptions,
-} from '../arguments.js';
+import type { PriorWork } from '../arguments.js';
+import { HawserError } from '../errors.js';
 import type { Span } from '../memory/places.js';
-import { ANY_TAG, type Entry, type TagQueue } from './tag-queue.js';
+import type { Cancellation } from '../progress/cancellation.js';
+import { type Entry, nextSequence, type TagQueue } from './tag-queue.js';
 
-/** What `receive` takes. */
-export interface ReceiveOptions<
-  Into extends Data | undefined = Data | undefined,
-> extends TransferOptions {
-  /** Without one, any tag will do. */
-  readonly tag?: number;
-  /** Where the bytes go. Without it, they come in a fresh buffer. */
-  readonly into?: Into;
-}
-
-/** `data` has the message's bytes, unless they went into a region or a list: then it is that. */
-export interface Message<Into extends Data | undefined = undefined> {
-  /** The sender. */
-  readonly peer: Peer;
-  /** The one that it was sent with. */
+/** A `Message`, as the floors below the public classes see it. */
+export interface Received {
+  readonly peer: object;
   readonly tag: number;
-  /** The message's own length, which may be less than that of `into`. */
   readonly byteLength: number;
-  /** The bytes, or the region or list that they went into. */
-  readonly data: Into extends ArrayBufferView | undefined ? Buffer : Into;
+  readonly data: unknown;
 }
 
-export type AnyMessage = Message<Data | undefined>;
-
-const RECEIVE = 'receive';
-
-/** The tag, or ANY_TAG, if the options ask for nothing else. */
-export function plainReceiveTag(options: ReceiveOptions | null | undefined): number | undefined {
-  if (options === undefined) return ANY_TAG;
-  if (typeof options !== 'object' || options === null) return undefined;
-  const { tag, into, signal, timeout } = options;
-  const plain =
-    into === undefined &&
-    signal === undefined &&
-    timeout === undefined &&
-    priorWork(options) === undefined;
-  return plain && typeof tag === 'number' && tag >>> 0 === tag ? tag : undefined;
-}
-
-/** Where a receive waits. */
-interface Seat {
-  readonly queue: TagQueue<Receive>;
-  readonly entry: Entry<Receive>;
-  readonly onLeave: (() => void) | undefined;
+/** Where a receive's bytes go. */
+export interface Target {
+  /** What the caller gave. */
+  readonly data: unknown;
+  /** Throws if that has been freed since. */
+  span(): Span;
 }
 
 /** A call of `receive`, from when it is made until it settles. */
 export class Receive {
-  readonly tag: number = ANY_TAG;
-  readonly into: Data | undefined = undefined;
-  readonly after: PriorWork | undefined = undefined;
-  /** Made only where it is needed, since most receives have no signal or timeout. */
+  into: Target | undefined = undefined;
+  after: PriorWork | undefined = undefined;
+  /** Only where there is a signal or a timeout. It is disposed of when the call settles. */
   cancellation: Cancellation | undefined = undefined;
-  private seat: Seat | undefined = undefined;
+  /** Where it waits, if its message is withdrawn. A handler's has none. */
+  home: TagQueue<Receive> | undefined = undefined;
+  /** Told when it joins that queue or leaves it. */
+  onMove: (() => void) | undefined = undefined;
+  private readonly sequence = nextSequence();
+  private entry: Entry<Receive> | undefined = undefined;
 
   constructor(
-    options: ReceiveOptions | undefined,
-    private readonly resolve: (message: AnyMessage) => void,
+    /** Perhaps ANY_TAG. */
+    readonly tag: number,
+    private readonly resolve: (message: Received) => void,
     private readonly reject: (error: unknown) => void,
-  ) {
-    if (options === undefined) return;
-    checkTransferOptions(options);
-    if (ArrayBuffer.isView(options)) throw invalid('Pass the target as receive({ into }).');
-    if (options.tag !== undefined) this.tag = checkTag(options.tag);
-    this.into = options.into;
-    this.after = priorWork(options);
-    if (this.into !== undefined) toSpan(this.into, true);
-    if (options.signal !== undefined || options.timeout !== undefined) {
-      this.cancellation = new Cancellation(RECEIVE, options);
-      if (this.cancellation.error !== undefined) this.fail(this.cancellation.error);
-    }
-  }
+  ) {}
 
   get cancelled(): boolean {
     return this.cancellation?.error !== undefined;
   }
 
-  guard(): Cancellation {
-    return (this.cancellation ??= new Cancellation(RECEIVE, undefined));
-  }
-
-  wait(queue: TagQueue<Receive>, onLeave?: () => void): void {
-    this.seat = { queue, entry: queue.push(this.tag, this), onLeave };
-    if (this.cancellation !== undefined) {
-      this.cancellation.onCancel = (error) => {
-        this.leave();
-        this.fail(error);
-      };
-    }
-  }
-
   get waiting(): boolean {
-    return this.seat?.entry.queued === true;
+    return this.entry?.queued === true;
+  }
+
+  wait(): void {
+    const first = this.entry === undefined;
+    this.entry = this.home!.push(this.tag, this, this.sequence);
+    this.onMove?.();
+    if (!first) return;
+    this.cancellation?.onCancel((error) => {
+      if (!this.waiting) return;
+      this.leave();
+      this.fail(error);
+    });
   }
 
   /** Takes it out of the queue that it waits in. */
   leave(): void {
-    const { queue, entry, onLeave } = this.seat!;
-    queue.remove(entry);
-    onLeave?.();
+    this.home!.remove(this.entry!);
+    this.onMove?.();
   }
 
   /** Where a message of this length goes. Throws if it cannot, before the message is taken. */
   target(byteLength: number): Span | undefined {
-    if (this.into === undefined) return undefined;
-    const span = toSpan(this.into, true);
-    if (byteLength <= span.byteLength) return span;
+    const span = this.into?.span();
+    if (span === undefined || byteLength <= span.byteLength) return span;
     throw new HawserError(
       'HAWSER_TRUNCATED',
       `A message of ${byteLength} bytes does not fit ${span.byteLength}. It is still queued: ` +
@@ -126,7 +77,7 @@ export class Receive {
     );
   }
 
-  succeed(message: AnyMessage): void {
+  succeed(message: Received): void {
     this.cancellation?.dispose();
     this.resolve(message);
   }

@@ -1,304 +1,260 @@
-import type { Connection } from '../peer/connection.js';
-import { Operation } from '../progress/operation.js';
-import type { Path } from '../channel/channel.js';
-import { type HawserError, violation } from '../errors.js';
-import { LocalRegion } from '../memory/local-region.js';
-import { Exposure } from '../channel/exposure.js';
-import { messageExposure } from '../channel/requests.js';
-import { Fifo } from '../provider/fifo.js';
-import { pacer } from '../progress/pacer.js';
-import { PassingMap } from '../progress/passing-map.js';
-import { Deferred, Signal } from '../progress/waiting.js';
-import type { PriorWork } from '../arguments.js';
-import { isHost, type Span, ViewPlace } from '../memory/places.js';
-import { contiguous } from '../transfer/plans.js';
-import { Batch, MAX_BATCHED_BYTES } from './batch.js';
-import type { Choice } from '../selection/message-protocol.js';
-import type { Envelope } from './envelope.js';
+import type { Channels } from '../channel/channels.js';
 import { MESSAGE_OVERHEAD, Packet } from '../channel/packets.js';
-import { writeMessage } from './write-message.js';
+import { type HawserError, ignore } from '../errors.js';
+import { LocalRegion } from '../memory/local-region.js';
+import { isHost, spanOf } from '../memory/places.js';
+import type { WaitOptions } from '../progress/cancellation.js';
+import { type AnyOperation, Operation, type Sequencer } from '../progress/operation.js';
+import { pacer } from '../progress/pacer.js';
+import { Queue } from '../progress/queue.js';
+import type { Task } from '../progress/task-queue.js';
+import { Batch, MAX_BATCHED_BYTES } from './batch.js';
+import { Credit } from './credit.js';
+import {
+  type Announcement,
+  type Outgoing,
+  Transmission,
+  type Waiting,
+  type Writer,
+} from './outgoing.js';
+import { Rendezvous } from './rendezvous.js';
 
-export interface Outgoing {
-  readonly source: Span;
-  readonly tag: number;
-  readonly synchronous: boolean;
-  readonly after: PriorWork | undefined;
+/** What a notice that waits is taken to hold, beyond its data. */
+const NOTICE_OVERHEAD = 2048;
+
+/** Lets the peer read a region for itself. */
+export interface Lender {
+  mayLend(region: LocalRegion): boolean;
+  secretFor(region: LocalRegion): string;
 }
-
-interface Queued extends Outgoing {
-  readonly operation: Operation<void>;
-  readonly done: Deferred;
-}
-
-const MAX_ID = 0x7fff_ffff;
 
 /** Sends one peer's messages, in order and within its credit. */
-export class Outbox {
-  /** How many messages are out, and how many packets the lane had taken after the last. */
+export class Sender implements Writer {
+  readonly credit = new Credit((cost) => this.channels.packets.post(Packet.blocked, cost));
+  readonly rendezvous: Rendezvous;
+  /** How many messages are out. */
   count = 0;
-  lastPacket = 0;
-  private credit = 0;
-  private runtInFlight = 0;
-  private lastId = 0;
-  private working = false;
-  private readonly queue = new Fifo<Queued | Batch>();
-  /** The last in the queue, if that is a batch. */
-  private newest: Batch | undefined = undefined;
-  private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();
-  private readonly changed = new Signal();
+  /** After the peer's orderly close, how many of them it had got. */
+  peerReceived = -1;
+  /** How many packets the transport had taken after the last message. */
+  private lastPacket = 0;
+  private noticeBytes = 0;
+  private readonly queue = new Queue<Waiting>();
+  /** Whether `turn` is in the packet queue. */
+  private hasTurn = false;
+  private readonly turn: Task = { guard: undefined, attempt: () => this.takeTurn(), fail: ignore };
 
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    readonly channels: Channels,
+    readonly scheduler: Sequencer,
+    private readonly lender: Lender,
+  ) {
+    this.rendezvous = new Rendezvous(channels, scheduler);
+  }
+
+  /** Whether every message that is out is known to be at the peer. */
+  get delivered(): boolean {
+    return this.channels.packets.hasDelivered(this.lastPacket);
+  }
 
   /** The whole of an eager send, if nothing stands in its way. */
   sendNow(bytes: Uint8Array, tag: number): boolean {
-    const { lane, planner } = this.connection;
-    return (
-      !this.working && bytes.length <= planner.eagerLimit && lane.idle && this.write(bytes, tag)
-    );
+    const { packets, planner } = this.channels;
+    const free = this.queue.first === undefined && packets.idle;
+    return free && bytes.length <= planner.eagerLimit && this.write(bytes, tag);
   }
 
   /** The same from a region, unless the peer is to read that for itself. */
   sendRegionNow(source: LocalRegion, tag: number): boolean {
-    return !this.working && !source.freed && this.writeIfEager(source, tag);
+    const { place, offset, byteLength } = source;
+    const { planner, main } = this.channels;
+    if (source.freed || !isHost(place) || byteLength > planner.eagerLimit) return false;
+    if (this.lender.mayLend(source)) {
+      const { protocol, chosen } = planner.plan(
+        'host',
+        true,
+        byteLength,
+        this.rendezvous.runtInFlight,
+      );
+      if (protocol !== 'eager' || chosen.offer !== main) return false;
+    }
+    return this.sendNow(place.part(offset, byteLength), tag);
   }
 
   /** Queues a copy of a small message, while the scheduler is clear. */
   sendSoon(bytes: Uint8Array, tag: number): Promise<void> | undefined {
-    const { connection, newest } = this;
-    const { scheduler, planner } = connection;
-    if (bytes.length > Math.min(MAX_BATCHED_BYTES, planner.eagerLimit)) return undefined;
-    if (newest !== undefined && !newest.full && scheduler.isCurrent(newest.operation)) {
-      newest.add(bytes, tag);
-      return newest.operation.result.promise;
-    }
-    const batch = new Batch();
+    if (bytes.length > Math.min(MAX_BATCHED_BYTES, this.channels.planner.eagerLimit))
+      return undefined;
+    const last = this.queue.last?.item;
+    const batch = last instanceof Batch && last.takesMore ? last : new Batch(this);
     batch.add(bytes, tag);
-    batch.operation = new Operation(connection, 'send', undefined, [], () => this.enqueue(batch));
-    batch.operation.ledger = planner.main.ledger;
-    return scheduler.submit(batch.operation);
+    return (batch.result ??= this.scheduler.submit(
+      this.operation(undefined, undefined, () => batch),
+    ));
   }
 
-  send(operation: Operation<void>, { source, tag, synchronous, after }: Outgoing): Promise<void> {
-    const done = new Deferred();
-    operation.onStop = done.reject;
-    return this.enqueue({ source, tag, synchronous, after, operation, done });
-  }
-
-  onCredit(credit: number): void {
-    this.credit += credit;
-    this.changed.raise();
-  }
-
-  onFinish(id: number, error: HawserError | undefined): void {
-    const finish = this.unfinished.get(id);
-    if (finish === undefined) throw violation('an answer to no message');
-    this.unfinished.delete(id);
-    finish.resolve(error);
-  }
-
-  fail(error: HawserError): void {
-    for (const finish of this.unfinished.drain()) finish.resolve(error);
-    this.changed.raise();
-  }
-
-  private enqueue(next: Queued | Batch): Promise<void> {
-    this.queue.push(next);
-    this.newest = next instanceof Batch ? next : undefined;
-    if (!this.working) void this.work();
-    return next.done.promise;
-  }
-
-  private write(bytes: Uint8Array, tag: number): boolean {
-    const { lane, planner } = this.connection;
-    const cost = bytes.length + MESSAGE_OVERHEAD;
-    if (cost > this.credit || !lane.send(Packet.message, tag, bytes)) return false;
-    this.credit -= cost;
-    this.sent();
-    planner.main.eagerSends.count(bytes.length);
-    return true;
-  }
-
-  private writeIfEager(source: Span, tag: number): boolean {
-    const { lane, planner } = this.connection;
-    const { place, offset, byteLength } = source;
-    if (!isHost(place) || byteLength > planner.eagerLimit || !lane.idle) return false;
-    if (source instanceof LocalRegion && this.isExportable(source)) {
-      const { protocol, chosen } = planner.plan('host', true, byteLength, this.runtInFlight);
-      if (protocol !== 'eager' || chosen.offer !== planner.main) return false;
-    }
-    return this.write(place.part(offset, byteLength), tag);
+  /** Gives the operation that sends a message, for the caller to submit. */
+  sending(message: Outgoing, options?: WaitOptions): Operation<void> {
+    return this.operation(
+      message,
+      options,
+      (operation) => new Transmission(this, message, operation),
+    );
   }
 
   /**
-   * Takes no microtask, so the queue can empty before its callers send again. Otherwise one full ring
-   * would keep them queueing for good.
+   * Sends the notice of a put or get whose bytes are visible. Once a window's worth of notices is
+   * waiting, it gives a promise, which holds the leader back.
    */
-  private announceNow({ source, tag, synchronous, after, operation, done }: Queued): boolean {
-    operation.check();
-    if (synchronous || after !== undefined || !this.writeIfEager(source, tag)) return false;
-    pacer.charge(source.byteLength);
-    done.resolve();
+  notify(leader: AnyOperation, bytes: Uint8Array, tag: number): Promise<void> | undefined {
+    if (this.sendNow(bytes, tag)) return undefined;
+    const send = this.sending({ source: spanOf(bytes), tag, synchronous: false });
+    const cost = bytes.length + NOTICE_OVERHEAD;
+    const full = this.noticeBytes >= this.channels.peerWindow;
+    const leave = (): void => void (this.noticeBytes -= cost);
+    if (full) send.inherit(leader);
+    this.noticeBytes += cost;
+    const sent = this.scheduler.follow(leader, send);
+    sent.then(leave, leave);
+    if (!full) return undefined;
+    this.scheduler.letPass(leader);
+    return sent;
+  }
+
+  /** Resolves when all messages that are out have reached the peer. */
+  async confirm(): Promise<void> {
+    const { count } = this;
+    if (this.delivered) return;
+    await this.channels.packets.flush().catch((error: unknown) => {
+      // A peer may well close on our last message, before it has seen the flush.
+      if (this.peerReceived < count) throw error;
+    });
+  }
+
+  onCredit(credit: number): void {
+    this.credit.available += credit;
+    this.resume();
+  }
+
+  close(error: HawserError): void {
+    this.rendezvous.close(error);
+    for (let next; (next = this.queue.shift());) next.done.reject(error);
+  }
+
+  announce({ source, synchronous, stream }: Outgoing, operation: Operation<void>): Announcement {
+    const { channels, rendezvous, lender } = this;
+    const { byteLength } = source;
+    const readable = source instanceof LocalRegion && lender.mayLend(source);
+    const plan = channels.planner.plan(
+      source.place.kind,
+      readable,
+      byteLength,
+      rendezvous.runtInFlight,
+    );
+    // Streams together leave half of the window to other messages, and to each other's envelopes.
+    const crowded =
+      stream &&
+      byteLength > 0 &&
+      this.credit.available - plan.inline - MESSAGE_OVERHEAD < channels.peerWindow / 2;
+    const protocol = crowded ? 'long-cts' : plan.protocol;
+    const inline = crowded ? 0 : plan.inline;
+    const { name, ledger } = plan.chosen.offer;
+    const tally = ledger.tally('send', protocol);
+    operation.ledger = ledger;
+    if (protocol === 'eager' && !synchronous && !stream)
+      return { inline, envelope: undefined, tally };
+    let from = '';
+    if (protocol === 'long-cts') from = name;
+    else if (protocol.endsWith('read')) from = lender.secretFor(source as LocalRegion);
+    const id = synchronous || from !== '' ? rendezvous.nextId() : 0;
+    const withdrawable = from !== '' && operation.cancellable && channels.link.has('withdraw');
+    const envelope = { id, protocol, byteLength, inline, source: from, withdrawable, stream };
+    return { inline, envelope, tally };
+  }
+
+  write(bytes: Uint8Array, tag: number): boolean {
+    const { packets, main } = this.channels;
+    if (!this.credit.covers(bytes.length) || !packets.send(Packet.message, tag, bytes))
+      return false;
+    this.credit.spend(bytes.length);
+    this.onSent();
+    main.eagerSends.count(bytes.length);
     return true;
   }
 
-  private sent(): void {
+  onSent(): void {
     this.count++;
-    this.lastPacket = this.connection.lane.sent;
+    this.lastPacket = this.channels.packets.sent;
   }
 
-  private async work(): Promise<void> {
-    this.working = true;
-    for (let message; (message = this.queue.shift());) {
-      try {
-        if (message instanceof Batch) await this.writeBatch(message);
-        else if (!this.announceNow(message)) await this.announce(message);
-      } catch (error) {
-        message.done.reject(error);
-      }
-      pacer.charge(1024);
-      if (pacer.overdue && this.queue.size > 0) await pacer.result;
-    }
-    this.working = false;
+  resume(): void {
+    if (this.hasTurn || this.queue.first === undefined) return;
+    this.hasTurn = true;
+    this.channels.packets.add(this.turn);
   }
 
-  private async writeBatch(batch: Batch): Promise<void> {
-    while (batch.payload !== undefined) {
-      await this.awaitCredit(batch.payload.length, batch.operation);
-      const paused = new Deferred();
-      this.connection.lane.write((error) => {
-        if (error !== undefined) paused.reject(error);
-        while (!error && batch.payload && this.write(batch.payload, batch.tag)) batch.advance();
-        if (!error && batch.payload && this.hasCredit(batch.payload.length)) return false;
-        paused.resolve();
-        return true;
+  private operation(
+    message: Outgoing | undefined,
+    options: WaitOptions | undefined,
+    toWaiting: (operation: Operation<void>) => Waiting,
+  ): Operation<void> {
+    const { link, main } = this.channels;
+    const body = (): Promise<void> => this.enqueue(toWaiting(operation), operation);
+    const operation: Operation<void> = new Operation(
+      link,
+      'send',
+      options,
+      message?.source.place,
+      body,
+    );
+    operation.ledger = main.ledger;
+    return operation;
+  }
+
+  private enqueue(next: Waiting, operation: Operation<void>): Promise<void> {
+    const { queue } = this;
+    const { error } = this.channels.link;
+    if (error !== undefined) return Promise.reject(error);
+    const seat = queue.push(next);
+    if (queue.first === seat) this.resume();
+    if (seat.taken && operation.cancellable) {
+      operation.onCancel((reason) => {
+        if (next.begun) return;
+        const wasFirst = queue.first === seat;
+        queue.remove(seat);
+        next.done.reject(reason);
+        if (wasFirst) this.resume();
       });
-      await paused.promise;
     }
-    if (this.newest === batch) this.newest = undefined;
-    batch.done.resolve();
+    return next.done.promise;
   }
 
-  private isExportable(region: LocalRegion): boolean {
-    return region.origin !== 'mapped' && region.roots === this.connection.services.regions;
-  }
-
-  private hasCredit(byteLength: number): boolean {
-    return this.credit >= byteLength + MESSAGE_OVERHEAD;
-  }
-
-  private async awaitCredit(byteLength: number, operation: Operation<void>): Promise<void> {
-    operation.check();
-    while (!this.hasCredit(byteLength)) {
-      this.connection.lane.post(Packet.blocked, byteLength + MESSAGE_OVERHEAD);
-      await this.changed.next();
-      operation.check();
+  /** Writes as many messages as will go. False keeps our place at the head of the packet queue. */
+  private takeTurn(): boolean {
+    const { queue } = this;
+    let moved = false;
+    for (let seat; (seat = queue.first); moved = true) {
+      const next = seat.item;
+      if (moved && pacer.overdue) {
+        void pacer.result.then(() => this.resume());
+        break;
+      }
+      try {
+        const outcome = next.write();
+        if (outcome === 'stalled') break;
+        if (outcome === 'full') {
+          if (next.begun || !moved || !this.channels.packets.contended) return false;
+          // Replies and credits get their turn between messages.
+          this.channels.packets.add(this.turn);
+          return true;
+        }
+      } catch (error) {
+        next.done.reject(error);
+      }
+      queue.remove(seat);
+      pacer.charge(1024);
     }
-  }
-
-  /** Sends what goes unasked. The next message may follow once this has resolved. */
-  private async announce(message: Queued): Promise<void> {
-    const { connection } = this;
-    const { operation, source } = message;
-    operation.onStop = () => this.changed.raise();
-    if (message.after !== undefined)
-      await operation.waitForWork(message.after, source.place, 'host');
-
-    const region = source instanceof LocalRegion && this.isExportable(source) ? source : undefined;
-    const plan = connection.planner.plan(
-      source.place.kind,
-      !!region,
-      source.byteLength,
-      this.runtInFlight,
-    );
-    const path = plan.chosen.offer;
-    operation.ledger = path.ledger;
-    if (!this.hasCredit(plan.inline)) await this.awaitCredit(plan.inline, operation);
-    const inline = await this.onHost(source, plan.inline, operation);
-    const envelope = this.envelope(message, plan, path, region);
-    operation.check();
-    this.credit -= plan.inline + MESSAGE_OVERHEAD;
-    const written = writeMessage(
-      connection.lane,
-      connection.planner.main.packetBytes,
-      message.tag,
-      envelope,
-      inline,
-      operation,
-      () => this.sent(),
-    );
-    operation.onStop = () => connection.lane.resume();
-    const finished = envelope?.id ? this.awaitFinish(message, envelope, written) : written;
-    finished.then(() => {
-      path.ledger.tally('send', plan.protocol).count(source.byteLength);
-      message.done.resolve();
-    }, message.done.reject);
-    await written.then(
-      () => operation.arrived(),
-      () => (this.credit += plan.inline + MESSAGE_OVERHEAD),
-    );
-  }
-
-  private async onHost(
-    source: Span,
-    byteLength: number,
-    operation: Operation<void>,
-  ): Promise<ViewPlace> {
-    const { place, offset } = source;
-    if (isHost(place)) return new ViewPlace(place.part(offset, byteLength));
-    const copy = new ViewPlace(Buffer.allocUnsafe(byteLength));
-    if (byteLength === 0) return copy;
-    await this.connection.services.mover.move(
-      copy,
-      place,
-      contiguous(0, offset, byteLength),
-      operation,
-    );
-    return copy;
-  }
-
-  private envelope(
-    { source: { byteLength }, synchronous }: Queued,
-    { protocol, inline }: Choice,
-    path: Path,
-    region: LocalRegion | undefined,
-  ): Envelope | undefined {
-    if (protocol === 'eager' && !synchronous) return undefined;
-    let source = '';
-    if (protocol === 'long-cts') source = path.name;
-    else if (protocol.endsWith('read'))
-      source = this.connection.services.exports.secretForReads(region!);
-    let id = 0;
-    while ((synchronous || source !== '') && (id === 0 || this.unfinished.has(id))) {
-      id = this.lastId = (this.lastId % MAX_ID) + 1;
-    }
-    return { id, protocol, byteLength, inline, source };
-  }
-
-  private async awaitFinish(
-    { operation, source }: Queued,
-    envelope: Envelope,
-    written: Promise<void>,
-  ): Promise<void> {
-    const { connection } = this;
-    const { id, protocol, inline } = envelope;
-    const runt = protocol === 'runting-read' ? inline : 0;
-    const finish = new Deferred<HawserError | undefined>();
-    const exposure = new Exposure(source, 'read', 0);
-    this.unfinished.set(id, finish);
-    this.runtInFlight += runt;
-    if (protocol === 'long-cts') connection.exposures.set(messageExposure(id), exposure);
-    try {
-      await written;
-      operation.onStop = () => connection.lane.post(Packet.cancel, id);
-      if (operation.error !== undefined) operation.onStop(operation.error);
-      connection.expectPackets();
-      const error = await finish.promise;
-      if (error !== undefined) throw operation.error ?? error;
-    } finally {
-      this.unfinished.delete(id);
-      this.runtInFlight -= runt;
-      connection.exposures.delete(messageExposure(id));
-      await exposure.requests.idle();
-    }
+    this.hasTurn = false;
+    return true;
   }
 }

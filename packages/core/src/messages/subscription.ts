@@ -1,87 +1,102 @@
-import { Fifo } from '../provider/fifo.js';
+import { HawserError } from '../errors.js';
+import { warn } from '../observe/warn.js';
+import { Cancellation } from '../progress/cancellation.js';
 import { pacer } from '../progress/pacer.js';
+import { Deferred } from '../progress/waiting.js';
 import type { Arrival } from './arrival.js';
-import type { Message } from './receive.js';
-import { ANY_TAG } from './tag-queue.js';
+import { giveAway } from './buffers.js';
+import { Receive, type Received } from './receive.js';
 
-export type MessageHandler = (message: Message) => void;
+export type MessageHandler = (message: Received) => unknown;
 
-/** A handler's exception is the application's: it is thrown on, but not through a transport. */
-export function invoke(handler: MessageHandler, message: Message): void {
-  try {
-    handler(message);
-  } catch (error) {
-    process.nextTick(() => {
-      throw error;
-    });
-  }
-}
-
-/** One `onMessage`. It sees messages in order, so those behind a long one wait for it. */
+/**
+ * One `onMessage`. Its messages stay in the matcher's queue until it takes them, one at a time, so
+ * those behind a long one wait, and unsubscribing leaves the order as it was.
+ */
 export class Subscription {
-  readonly backlog = new Fifo<Arrival>();
+  /** It is working through the queue. */
   busy = false;
+  /** The handler has returned a promise, so it gets buffers of its own. */
+  keepsData = false;
+  private stopped = false;
+  private fetching: Cancellation | undefined = undefined;
 
   constructor(
-    readonly handler: MessageHandler,
-    private readonly deliver: (arrival: Arrival) => Promise<void> | undefined,
+    private readonly handler: MessageHandler,
+    private readonly oldest: () => Arrival | undefined,
+    /** If given, messages are turned away with this, and the handler learns only their lengths. */
+    private readonly refusal?: HawserError,
   ) {}
 
-  add(arrival: Arrival): void {
-    this.backlog.push(arrival);
-    if (!this.busy) void this.work();
+  /** A handler's exception is the application's: it is thrown on, but not through a transport. */
+  invoke(message: Received): void {
+    const { handler } = this;
+    const { data } = message;
+    try {
+      const result = handler(message) as Partial<PromiseLike<unknown>> | null | undefined;
+      if (typeof result?.then !== 'function') return;
+      this.keepsData = true;
+      giveAway(data as Buffer);
+    } catch (error) {
+      process.nextTick(() => {
+        throw error;
+      });
+    }
+  }
+
+  /** A message with its tag may be queued. */
+  wake(): void {
+    if (!this.busy && this.oldest() !== undefined) void this.work();
+  }
+
+  /** A long message that it is fetching goes back to the queue. */
+  stop(): void {
+    this.stopped = true;
+    this.fetching?.cancel(new HawserError('HAWSER_ABORTED', 'Its handler was unsubscribed.'));
   }
 
   private async work(): Promise<void> {
     this.busy = true;
     // A handler never runs before `onMessage` has returned.
     await pacer.result;
-    for (let arrival; (arrival = this.backlog.shift());) {
-      const pending = this.deliver(arrival);
+    for (let arrival; !this.stopped && (arrival = this.oldest());) {
+      const pending = this.take(arrival);
       if (pending !== undefined) await pending;
       pacer.charge(0);
       if (pacer.overdue) await pacer.result;
     }
     this.busy = false;
   }
-}
 
-/** One peer's handlers, by tag. */
-export class Subscriptions {
-  private readonly byTag = new Map<number, Subscription>();
-  /** The last lookup, so that a run on one tag never touches the map. */
-  private recentTag = ANY_TAG;
-  private recent: Subscription | undefined = undefined;
-
-  get empty(): boolean {
-    return this.byTag.size === 0;
-  }
-
-  get(tag: number): Subscription | undefined {
-    if (tag !== this.recentTag) {
-      this.recentTag = tag;
-      this.recent = this.byTag.get(tag);
+  private take(arrival: Arrival): Promise<void> | undefined {
+    const { tag, byteLength } = arrival;
+    const holder = arrival.holder!;
+    if (this.refusal !== undefined) {
+      holder.dismiss(arrival, this.refusal);
+      this.handler({ peer: this, tag, byteLength, data: undefined });
+      return undefined;
     }
-    return this.recent;
-  }
-
-  /** Whether a handler could be owed a message that a receive of this tag would match. */
-  overlaps(tag: number): boolean {
-    return !this.empty && (tag === ANY_TAG || this.get(tag) !== undefined);
-  }
-
-  set(tag: number, subscription: Subscription | undefined): void {
-    if (subscription === undefined) this.byTag.delete(tag);
-    else this.byTag.set(tag, subscription);
-    this.recentTag = tag;
-    this.recent = subscription;
-  }
-
-  /** Removes and gives them all. */
-  take(): Subscription[] {
-    const all = [...this.byTag.values()];
-    this.byTag.clear();
-    this.recent = undefined;
-    return all;
+    const fetched = arrival.whole ? undefined : new Deferred();
+    const handle = (message: Received): void => {
+      this.fetching = undefined;
+      fetched?.resolve();
+      if (!this.stopped) this.invoke(message);
+    };
+    // A handler has no promise to reject, so a message that it loses is a warning.
+    const lose = (cause: unknown): void => {
+      const error = cause as HawserError;
+      this.fetching = undefined;
+      fetched?.resolve();
+      if (this.stopped || arrival.withdrawn) return;
+      if (arrival.holder !== undefined) holder.dismiss(arrival, error);
+      warn(error.code, `A message with tag ${tag} did not reach its handler. ${error.message}`);
+    };
+    const receive = new Receive(tag, handle, lose);
+    if (fetched !== undefined) {
+      receive.cancellation = this.fetching = new Cancellation('receive', undefined);
+      this.fetching.cancellable = true;
+    }
+    holder.match(arrival, receive);
+    return fetched?.promise;
   }
 }

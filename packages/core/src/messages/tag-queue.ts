@@ -11,7 +11,6 @@ export class Entry<T> {
   constructor(
     readonly item: T,
     readonly bucket: Bucket<T>,
-    /** Orders entries across queues. */
     readonly sequence: number,
   ) {}
 }
@@ -24,7 +23,12 @@ interface Bucket<T> {
 
 let sequence = 0;
 
-/** Items in order, both among all and within their tag. Every operation takes constant time. */
+/** Orders items across queues. */
+export function nextSequence(): number {
+  return sequence++;
+}
+
+/** Items in order, both among all and within their tag. Only putting an old item back takes more than constant time. */
 export class TagQueue<T> {
   oldest: Entry<T> | undefined = undefined;
   private newest: Entry<T> | undefined = undefined;
@@ -32,17 +36,32 @@ export class TagQueue<T> {
   /** Kept even when empty, so that a run on one tag never touches the map. */
   private recent: Bucket<T> = { tag: ANY_TAG, oldest: undefined, newest: undefined };
 
-  push(tag: number, item: T): Entry<T> {
+  /** Puts the item where its sequence belongs, which is last unless it has been here before. */
+  push(tag: number, item: T, sequence = nextSequence()): Entry<T> {
     if (this.recent.tag !== tag) this.turnTo(tag);
     const bucket = this.recent;
-    const entry = new Entry(item, bucket, sequence++);
-    entry.older = this.newest;
-    entry.olderOfTag = bucket.newest;
-    if (this.newest) this.newest.newer = entry;
+    const entry = new Entry(item, bucket, sequence);
+    const older = (entry.older = lastBefore(sequence, this.oldest, this.newest, 'newer', 'older'));
+    const newer = (entry.newer = older ? older.newer : this.oldest);
+    if (older) older.newer = entry;
     else this.oldest = entry;
-    if (bucket.newest) bucket.newest.newerOfTag = entry;
+    if (newer) newer.older = entry;
+    else this.newest = entry;
+    const before = lastBefore(sequence, bucket.oldest, bucket.newest, 'newerOfTag', 'olderOfTag');
+    const after = (entry.newerOfTag = before ? before.newerOfTag : bucket.oldest);
+    entry.olderOfTag = before;
+    if (before) before.newerOfTag = entry;
     else bucket.oldest = entry;
-    return (this.newest = bucket.newest = entry);
+    if (after) after.olderOfTag = entry;
+    else bucket.newest = entry;
+    return entry;
+  }
+
+  /** The oldest with this tag, or with any, that is not to be skipped. */
+  find(tag: number, skip: (item: T) => boolean): T | undefined {
+    let entry = tag === ANY_TAG ? this.oldest : this.oldestOf(tag);
+    while (entry && skip(entry.item)) entry = tag === ANY_TAG ? entry.newer : entry.newerOfTag;
+    return entry?.item;
   }
 
   /** The oldest with exactly this tag. */
@@ -91,6 +110,20 @@ export class TagQueue<T> {
     else buckets.set(recent.tag, recent);
     this.recent = buckets.get(tag) ?? { tag, oldest: undefined, newest: undefined };
   }
+}
+
+/** Searches a list from both ends at once. */
+function lastBefore<T>(
+  sequence: number,
+  low: Entry<T> | undefined,
+  high: Entry<T> | undefined,
+  up: 'newer' | 'newerOfTag',
+  down: 'older' | 'olderOfTag',
+): Entry<T> | undefined {
+  for (; high && high.sequence > sequence; high = high[down], low = low![up]) {
+    if (low!.sequence > sequence) return low![down];
+  }
+  return high;
 }
 
 export function older<T>(a: Entry<T> | undefined, b: Entry<T> | undefined): Entry<T> | undefined {

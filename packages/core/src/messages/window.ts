@@ -34,7 +34,7 @@ export class ReceiveWindow {
 
   /** `cost` is the credit that the sender needs. */
   onBlocked(cost: number): void {
-    // The complaint has crossed a grant that is enough.
+    // The sender reported a stall before our last credit reached it.
     if (cost > 0 && this.used + cost <= this.size) return;
     this.senderBlocked = true;
     if (this.freed > 0) this.grant();

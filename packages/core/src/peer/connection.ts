@@ -1,205 +1,167 @@
-import { HawserError, ignore, toHawserError, violation } from '../errors.js';
+import type { Channel, MessageReader } from '../channel/channel.js';
+import { Channels } from '../channel/channels.js';
+import { deliverControlPacket } from '../channel/control-transport.js';
+import { Negotiation } from '../channel/negotiate.js';
+import { decodeError, Packet } from '../channel/packets.js';
+import { errorFields, Fields } from '../control/fields.js';
+import type { Proven } from '../control/handshake.js';
+import { closedByPeer, ControlLink, GRACE_MS, type LinkOwner } from '../control/link.js';
+import { HawserError, violation } from '../errors.js';
+import type { LocalRegion } from '../memory/local-region.js';
+import type { AnyPeer } from '../messages/any-peer.js';
+import { Inbox } from '../messages/inbox.js';
+import { ReadCache } from '../messages/read-cache.js';
+import { type Lender, Sender } from '../messages/sender.js';
 import { debug, peerEvents } from '../observe/events.js';
 import { warn } from '../observe/warn.js';
-import { Attachments } from '../rma/attachments.js';
-import type { Exposure } from '../channel/exposure.js';
-import { Grants } from '../rma/grant.js';
-import { PeerBoard } from '../progress/board.js';
-import type { WaitOptions } from '../progress/cancellation.js';
-import { PassingMap } from '../progress/passing-map.js';
 import { Deferred } from '../progress/waiting.js';
-import { Assembler } from '../messages/assembler.js';
-import { Inbox } from '../messages/matcher.js';
-import type { Lane } from '../channel/packet-queue.js';
-import { Outbox, type Outgoing } from '../messages/sender.js';
-import { ReadCache } from '../messages/read-cache.js';
-import { MessagePlanner } from '../selection/message-plan.js';
-import type { Locality } from '../selection/rule.js';
+import { Attachments } from '../rma/attachments.js';
+import type { Exports } from '../rma/exports.js';
+import { Grants } from '../rma/grant.js';
 import type { Services } from '../services.js';
-import { Calls } from '../control/calls.js';
-import {
-  CONTROL,
-  controlEndpoint,
-  controlIface,
-  deliverControlPacket,
-} from '../channel/control-transport.js';
-import { errorFields, Fields } from '../control/fields.js';
-import { closeAll, type Frame, FrameType } from '../control/frames.js';
-import type { Proven } from '../control/handshake.js';
-import { Operation } from '../progress/operation.js';
-import { Path } from '../channel/channel.js';
-import { Peer } from '../api/peer.js';
 import { Scheduler } from './scheduler.js';
 
-/** How long a cancelled operation has to drain before its peer is closed. */
-const GRACE_MS = 1000;
-/** An orderly close ends the data sockets too, and that news can overtake the goodbye. */
-const VERDICT_MS = 200;
-/** A woken peer is about to answer, and a second sleep would cost more than waiting for it. */
-const LINGER_MICROSECONDS = 150;
-
-function closedByPeer(): HawserError {
-  return new HawserError('HAWSER_CLOSED', 'The peer has closed the connection.');
+/** What a connection needs of its context. */
+export interface Host {
+  readonly services: Services;
+  readonly exports: Exports;
+  readonly anyPeer: AnyPeer;
+  /** Makes the object by which the application knows a peer. */
+  makePeer(connection: Connection, name: string | undefined): object;
 }
 
-/** Everything that belongs to one peer, and its lifetime. */
-export class Connection {
-  readonly peer: Peer;
-  readonly locality: Locality;
-  readonly calls: Calls;
-  readonly board: PeerBoard;
-  readonly scheduler = new Scheduler(this);
-  readonly inbox: Inbox;
-  readonly assembler: Assembler;
-  readonly outbox = new Outbox(this);
+/** One peer: it joins the floors below, and ends them in order. */
+export class Connection implements LinkOwner, MessageReader, Lender {
+  readonly link: ControlLink;
+  readonly channels: Channels;
+  readonly scheduler: Scheduler;
   readonly attachments: Attachments;
-  readonly readCache = new ReadCache(this);
-  readonly exposures = new PassingMap<number, Exposure>();
-  /** The transports that reach the peer, and the control link last. */
-  paths: Path[];
-  /** By transport, why it does not. */
-  readonly unusable = new Map<string, string>();
-  readonly packetLimits = new Map<string, number>();
-  peerWindow = Infinity;
-  /** Set by `open`, before the application sees the peer. */
-  planner!: MessagePlanner<Path>;
-  /** The one that messages take. */
-  lane: Lane;
-  /** Why nothing more can be done. */
-  error: HawserError | undefined = undefined;
-  /** After the peer's orderly close, how many of our messages it had got. */
-  peerReceived: number | undefined = undefined;
+  readonly sender: Sender;
+  readonly inbox: Inbox;
+  readonly peer: object;
   /** Resolves, with the error unless the end was orderly, once nothing is in flight. */
   readonly closed = new Deferred<HawserError | undefined>();
-  private readonly control: Path;
   private readonly grants: Grants;
   private readonly linkEnded = new Deferred();
   private closing: Promise<void> | undefined = undefined;
 
   constructor(
-    readonly services: Services,
-    readonly proven: Proven,
-    readonly dialled: boolean,
+    readonly host: Host,
+    proven: Proven,
+    dialled: boolean,
     name: string | undefined,
   ) {
-    const { frames } = proven;
-    this.locality = frames.socket.locality;
-    this.calls = new Calls(frames, (error) => this.fail(error));
-    this.board = new PeerBoard(services.platform, () => {
-      if (this.error === undefined) frames.send(FrameType.wake, []);
-      services.engine.stir(LINGER_MICROSECONDS);
-    });
-    this.inbox = new Inbox(this);
-    this.assembler = new Assembler(this.inbox);
-    this.attachments = new Attachments(this);
-    this.grants = new Grants(this);
-    this.control = new Path(this, CONTROL, controlIface);
-    this.control.use(controlEndpoint(frames));
-    this.paths = [this.control];
-    this.lane = this.control.lane!;
-    this.peer = new Peer(this, name);
-    this.calls.handle('goodbye', (details) => {
+    this.link = new ControlLink(host.services, proven, dialled, this);
+    const channels = (this.channels = new Channels(this.link, this, (error) => this.lose(error)));
+    this.scheduler = new Scheduler(channels);
+    this.attachments = new Attachments(channels, this.scheduler);
+    this.grants = new Grants(channels, host.exports);
+    this.sender = new Sender(channels, this.scheduler, this);
+    this.peer = host.makePeer(this, name);
+    this.inbox = new Inbox(channels, host.anyPeer, new ReadCache(this.attachments), this.peer);
+    this.link.calls.handle('goodbye', (details) => {
       this.onGoodbye(new Fields(details));
       return undefined;
     });
-    frames.reader = {
-      frame: (frame) => this.onFrame(frame),
-      broken: (error) => this.fail(error),
-      drain: () => this.control.link.resume(),
-      end: (error) => {
-        this.readRemainder();
-        this.end(error, false);
-        this.linkEnded.resolve();
-      },
-    };
   }
 
   get usable(): boolean {
-    return this.error === undefined && this.closing === undefined;
+    return this.link.error === undefined && this.closing === undefined;
   }
 
-  /** The transports are settled. */
-  open(): void {
-    const { services } = this;
-    this.planner = new MessagePlanner(this.paths, this.locality, services.config.rules, (kind) =>
-      services.memories.hasMet(kind),
-    );
-    this.lane = this.planner.main.lane!;
-    this.outbox.onCredit(this.peerWindow);
+  /** Settles the transports with the peer. */
+  async open(): Promise<void> {
+    const { channels, peer } = this;
+    await new Negotiation(channels, this.closed.promise).run();
+    this.sender.onCredit(channels.peerWindow);
     this.inbox.open();
-    debug('peer %s connected; messages go by %s', this.peer.id, this.planner.main.name);
-    if (peerEvents.hasSubscribers) peerEvents.publish({ event: 'connected', peer: this.peer });
+    debug('peer %s connected; messages go by %s', this.link.proven.incarnation, channels.main.name);
+    if (peerEvents.hasSubscribers) peerEvents.publish({ event: 'connected', peer });
   }
 
-  checkAlive(): void {
-    if (this.error !== undefined) throw this.error;
-    if (this.board.alive) return;
-    // The board is ahead of the control link's news.
-    if (this.board.closedInOrder) throw closedByPeer();
-    throw new HawserError('HAWSER_PEER_LOST', 'The peer is gone. It exited or was killed.');
-  }
-
-  expectPackets(): void {
-    this.planner.main.expectPackets();
-  }
-
-  sending(message: Outgoing, options: WaitOptions | undefined): Operation<void> {
-    const operation: Operation<void> = new Operation(
-      this,
-      'send',
-      options,
-      [message.source.place],
-      () => this.outbox.send(operation, message),
+  /** A transport opens a whole allocation or none, so the peer must be entitled to all of it. */
+  mayLend({ origin, roots, place, byteLength }: LocalRegion): boolean {
+    if (origin === 'mapped' || roots !== this.host.services.regions) return false;
+    // Staging a device's memory would cost too much. The trust table says so.
+    return (
+      byteLength === place.allocation.byteLength ||
+      place.sort === 'device' ||
+      this.grants.reaches(place)
     );
-    operation.ledger = this.planner.main.ledger;
-    return operation;
   }
 
-  hasUnflushedPuts(): boolean {
-    const { paths } = this;
-    for (let i = 0; i < paths.length; i++) if (paths[i]!.direct?.unflushed) return true;
-    return false;
+  secretFor(region: LocalRegion): string {
+    return this.host.exports.secretForReads(region);
   }
 
-  async flushPuts(): Promise<void> {
-    try {
-      for (const { direct } of this.paths) await direct?.flush();
-    } catch (error) {
-      this.fail(toHawserError(error, 'HAWSER_PEER_LOST', 'flush'));
-      throw this.error!;
+  onMessage(
+    channel: Channel,
+    tag: number,
+    bytes: Uint8Array,
+    offset: number,
+    length: number,
+  ): void {
+    this.inbox.onMessage(channel, tag, bytes, offset, length);
+  }
+
+  onPacket(channel: Channel, type: number, word: number, packet: Buffer): void {
+    const { inbox, sender } = this;
+    switch (type) {
+      case Packet.envelope:
+        return inbox.onEnvelope(channel, word, packet);
+      case Packet.fragment:
+        return inbox.onFragment(packet);
+      case Packet.cancel:
+        return inbox.onCancel(word);
+      case Packet.blocked:
+        return inbox.window.onBlocked(word);
+      case Packet.finish:
+        return sender.rendezvous.onFinish(
+          word,
+          packet.length > 0 ? decodeError(packet) : undefined,
+        );
+      case Packet.credit:
+        return sender.onCredit(word);
+      default:
+        throw violation(`a packet of unknown type ${type}`);
     }
   }
 
-  startGrace({ code, message }: HawserError): () => void {
-    const reason = `${message} It had started and did not drain within ${GRACE_MS} ms, so the peer was closed.`;
-    const timer = setTimeout(
-      () => this.fail(new HawserError('HAWSER_PEER_LOST', reason, { cause: code })),
-      GRACE_MS,
-    );
-    return () => clearTimeout(timer);
+  onPacketFrame(frame: Buffer): void {
+    deliverControlPacket(this.channels.control, frame);
   }
 
-  failPath(path: Path, error: HawserError): void {
-    if (error.code === 'HAWSER_PROTOCOL' && path.open) this.fail(error);
-    else setTimeout(() => path.open && this.lose(error), VERDICT_MS).unref();
+  onDrain(): void {
+    this.channels.control.resume();
+  }
+
+  onEnd(error: HawserError): void {
+    this.channels.readRemainder();
+    this.end(error, false);
+    this.linkEnded.resolve();
   }
 
   fail(error: HawserError): void {
-    this.calls.notify('goodbye', { error: errorFields(error) });
+    this.link.calls.notify('goodbye', { error: errorFields(error) });
     this.end(error, false);
   }
 
   /** Lets what was started finish, and sees that messages have arrived, before it says goodbye. */
   close(): Promise<void> {
     return (this.closing ??= (async () => {
+      const { scheduler, inbox, channels } = this;
       const error = new HawserError('HAWSER_CLOSED', 'This peer has been closed.');
-      this.scheduler.close(error);
-      this.inbox.close(error);
-      await this.scheduler.unsettled.idle();
-      await this.inbox.delivery.fetches.idle();
-      const flushes = [this.flushPuts(), ...this.paths.flatMap(({ lane }) => lane?.flush() ?? [])];
-      await Promise.all(flushes.map((flush) => flush.catch(ignore)));
-      this.calls.notify('goodbye', { received: this.assembler.count });
+      scheduler.close(error);
+      inbox.close(error);
+      await scheduler.unsettled.idle();
+      await inbox.delivery.unsettled.idle();
+      // Packets of abandoned operations may be stuck behind a peer that does not answer.
+      const abandoned = scheduler.active.count + inbox.delivery.active.count > 0;
+      const queues = abandoned
+        ? [this.sender.confirm()]
+        : channels.all.flatMap(({ packets }) => packets?.flush() ?? []);
+      await Promise.allSettled([channels.flushPuts(), ...queues]);
+      this.link.calls.notify('goodbye', { received: inbox.count });
       this.end(error, true);
       await this.closed.promise;
       this.reportUnflushed();
@@ -209,7 +171,7 @@ export class Connection {
   /** A host that has vanished never ends the link, and the kernel retransmits for 15 minutes. */
   private lose(error: HawserError): void {
     this.fail(error);
-    if (this.locality === 'remote') setTimeout(this.linkEnded.resolve, GRACE_MS).unref();
+    if (this.link.locality === 'remote') setTimeout(this.linkEnded.resolve, GRACE_MS).unref();
   }
 
   private reportUnflushed(): void {
@@ -218,83 +180,55 @@ export class Connection {
     warn(failure.code, `A put or send failed, and no flush reported it. ${failure.message}`);
   }
 
-  private onFrame(frame: Frame): void {
-    if (frame.type !== FrameType.answer || this.error !== undefined) closeAll(frame.descriptors);
-    if (this.error !== undefined) return;
-    switch (frame.type) {
-      case FrameType.wake:
-        this.services.engine.expect();
-        return this.services.watches.touch();
-      case FrameType.packet:
-        return deliverControlPacket(this.control.link, frame.payload);
-      case FrameType.call:
-        return this.calls.onCall(frame);
-      case FrameType.answer:
-        return this.calls.onAnswer(frame);
-      default:
-        throw violation(`a frame of unknown type ${frame.type}`);
-    }
-  }
-
   private onGoodbye(goodbye: Fields): void {
-    this.readRemainder();
+    this.channels.readRemainder();
     if (goodbye.has('error')) {
       const cause = goodbye.error('error');
-      this.end(
-        new HawserError('HAWSER_PEER_LOST', `The peer broke off, saying: ${cause.message}`, {
-          cause,
-        }),
-        false,
-      );
+      const message = `The peer broke off, saying: ${cause.message}`;
+      this.end(new HawserError('HAWSER_PEER_LOST', message, { cause }), false);
     } else {
-      this.peerReceived = goodbye.size('received');
+      this.sender.peerReceived = goodbye.size('received');
       this.end(closedByPeer(), true);
     }
   }
 
-  /** Takes in what the peer left in its queues. They are bounded, unless it is still writing. */
-  private readRemainder(): void {
-    const received = (): number => this.paths.reduce((sum, path) => sum + path.received, 0);
-    for (let before = -1, polls = 0; before < received() && polls < 1 << 16; polls++) {
-      before = received();
-      this.services.engine.poll();
-    }
-  }
-
   private end(error: HawserError, orderly: boolean): void {
-    if (this.error !== undefined) return;
-    this.error = error;
+    if (this.link.error !== undefined) return;
+    this.link.error = error;
     this.scheduler.abort(error);
-    this.calls.fail(error);
-    this.outbox.fail(error);
+    this.link.calls.fail(error);
+    this.sender.close(error);
     this.inbox.end(error);
     this.grants.retire();
-    for (const path of this.paths) path.close(error);
+    this.channels.close(error);
     void this.drain(error, orderly ? undefined : error);
   }
 
   private async drain(error: HawserError, outcome: HawserError | undefined): Promise<void> {
-    const { frames } = this.proven;
+    const { link, peer } = this;
+    const { frames } = link;
     // The owner can no longer tell us of a revocation, so every key is taken as revoked now.
     const attachments = this.attachments.all();
-    await Promise.allSettled(attachments.flatMap((each) => [each.stop(error), each.revoke()]));
-    await this.scheduler.unsettled.idle();
-    await this.inbox.delivery.fetches.idle();
+    const stopped = Promise.allSettled(attachments.map((each) => each.stop(error)));
+    const revoked = Promise.allSettled(attachments.map((each) => each.revoke()));
+    await stopped;
+    await this.scheduler.active.idle();
+    await this.inbox.delivery.active.idle();
     this.grants.releaseIndirect();
-    if (this.board.shared !== undefined) this.services.board.readers--;
-    this.board.close();
-    // Ending our direction tells the peer that we no longer touch its memory. Until it does the same,
-    // we must hold what we granted, but need not stay alive for that.
-    frames.socket.end();
+    link.closeBoards();
+    // Ending our direction tells the peer that we no longer touch its memory. A third party may still
+    // be writing to a mapping of it, which delays that and nothing else.
+    void revoked.then(() => frames.socket.end());
+    // Until the peer does the same we must hold what we granted, but need not stay alive for that.
     frames.socket.keepProcessAlive(false);
-    debug('peer %s closed: %s', this.peer.id, error.message);
-    if (peerEvents.hasSubscribers)
-      peerEvents.publish({ event: 'closed', peer: this.peer, error: outcome });
+    debug('peer %s closed: %s', link.proven.incarnation, error.message);
+    if (peerEvents.hasSubscribers) peerEvents.publish({ event: 'closed', peer, error: outcome });
     this.closed.resolve(outcome);
     // After those who wait have had their chance to flush.
     setImmediate(() => this.reportUnflushed());
     await this.linkEnded.promise;
     this.grants.release();
+    await revoked;
     frames.destroy();
   }
 }

@@ -1,5 +1,5 @@
-import type { Connection } from './connection.js';
-import type { Path } from '../channel/channel.js';
+import type { Channels } from '../channel/channels.js';
+import type { Channel } from '../channel/channel.js';
 import type { Protocol } from '../observe/stats.js';
 import type { Attachment } from '../rma/attachment.js';
 import { oneSidedRoutes, type Route } from '../selection/routes.js';
@@ -14,7 +14,10 @@ export interface RouteExplanation {
   readonly local: string;
   /** A send has none: its receiver chooses. */
   readonly remote?: string;
-  /** For a send, whether it is from a region, which a receiver can read, or from any other buffer. */
+  /**
+   * For a send, whether it is from a region, which a receiver can read, or from any other buffer. Part
+   * of a host allocation goes as a buffer, unless the peer has attached a key into that allocation.
+   */
   readonly source?: 'region' | 'buffer';
   /** Both inclusive. */
   readonly minBytes: number;
@@ -54,43 +57,43 @@ export interface Explanation {
 
 interface Subject {
   readonly heading: Pick<RouteExplanation, 'operation' | 'local' | 'remote' | 'source'>;
-  readonly routes: readonly Route<Path>[];
+  readonly routes: readonly Route<Channel>[];
   readonly sizes: readonly number[];
   /** By transport, why it does not reach the memory directly. */
   readonly failures?: ReadonlyMap<string, string>;
-  at(size: number): Selection<Route<Path>> & { protocol: Protocol };
+  at(size: number): Selection<Route<Channel>> & { protocol: Protocol };
 }
 
+const SLOWER = 'It is expected to be slower.';
 const ONE_SIDED = ['put', 'get', 'atomic'] as const;
 
 function reasonAgainst(
-  path: Path,
+  channel: Channel,
   subject: Subject,
   size: number,
   rule: number | undefined,
 ): string {
-  const own = subject.routes.filter(({ offer }) => offer === path);
+  const own = subject.routes.filter(({ offer }) => offer === channel);
   if (own.length === 0)
     return 'It carries no packets, and does not reach this memory for this operation.';
   const from = Math.min(...own.map(({ minBytes }) => minBytes));
   if (size < from) return `It serves from ${from} bytes on.`;
   if (rule !== undefined) return `Rule ${rule + 1} prefers another.`;
-  return path.lastResort
-    ? 'It serves only where no transport can.'
-    : 'It is expected to be slower.';
+  return channel.lastResort ? 'It serves only where no transport can.' : SLOWER;
 }
 
-function rows({ paths, unusable }: Connection, subject: Subject): RouteExplanation[] {
+function rows({ all, standby, unusable }: Channels, subject: Subject): RouteExplanation[] {
   const found: RouteExplanation[] = [];
   let last = '';
   for (const size of subject.sizes) {
     const { chosen, rule, protocol } = subject.at(size);
     const rejected = Object.fromEntries(unusable);
-    for (const path of paths) {
-      const failure = subject.failures?.get(path.name);
-      if (failure !== undefined) rejected[path.name] = `Direct access failed. ${failure}`;
-      else if (path !== chosen.offer)
-        rejected[path.name] = reasonAgainst(path, subject, size, rule);
+    for (const { name } of standby) rejected[name] = SLOWER;
+    for (const channel of all) {
+      const failure = subject.failures?.get(channel.name);
+      if (failure !== undefined) rejected[channel.name] = `Direct access failed. ${failure}`;
+      else if (channel !== chosen.offer)
+        rejected[channel.name] = reasonAgainst(channel, subject, size, rule);
     }
     const row = { transport: chosen.transport, protocol, staged: chosen.staged, rejected };
     if (JSON.stringify(row) === last) continue;
@@ -101,7 +104,11 @@ function rows({ paths, unusable }: Connection, subject: Subject): RouteExplanati
   return found;
 }
 
-function oneSided(query: Query, routes: readonly Route<Path>[], rules: readonly Rule[]): Subject {
+function oneSided(
+  query: Query,
+  routes: readonly Route<Channel>[],
+  rules: readonly Rule[],
+): Subject {
   const { operation, local, remote } = query;
   return {
     heading: { operation, local, remote },
@@ -114,25 +121,22 @@ function oneSided(query: Query, routes: readonly Route<Path>[], rules: readonly 
   };
 }
 
-function messages(
-  { planner, paths, services }: Connection,
-  kind: string,
-  region: boolean,
-): Subject {
+function messages({ planner, all, link }: Channels, kind: string, region: boolean): Subject {
   const routes = planner.routes(kind, region);
-  const edges = paths
-    .map((path) => path.thresholds(kind))
+  const edges = all
+    .map((channel) => channel.thresholds(kind))
     .flatMap((t) => [t.maxEager + 1, t.maxMedium + 1, t.minRead]);
   return {
     heading: { operation: 'send', local: kind, source: region ? 'region' : 'buffer' },
     routes,
-    sizes: breakpoints(routes, services.config.rules, [1, 8, ...edges]),
+    sizes: breakpoints(routes, link.services.config.rules, [1, 8, ...edges]),
     at: (size) => planner.plan(kind, region, size, 0),
   };
 }
 
-export function explain(connection: Connection): Explanation {
-  const { paths, unusable, locality, services, attachments } = connection;
+export function explain(channels: Channels, attachments: readonly Attachment[]): Explanation {
+  const { all, standby, unusable } = channels;
+  const { locality, services } = channels.link;
   const { rules } = services.config;
   const kinds = services.memories.names;
   const pairs = ONE_SIDED.flatMap((operation) =>
@@ -142,36 +146,33 @@ export function explain(connection: Connection): Explanation {
   const expected = kinds.flatMap((remote) =>
     pairs.map(({ operation, local }) => {
       const query = { operation, local, remote, locality };
-      const reaches = ({ kinds: reached, capabilities }: Path): boolean =>
+      const reaches = ({ kinds: reached, capabilities }: Channel): boolean =>
         reached.includes(remote) &&
         (operation !== 'atomic' || (remote === 'host' && !!capabilities.transfers?.maps));
-      return oneSided(query, oneSidedRoutes(paths, query, reaches), rules);
+      return oneSided(query, oneSidedRoutes(all, query, reaches), rules);
     }),
   );
   const sends = [
-    messages(connection, 'host', false),
-    ...kinds.map((kind) => messages(connection, kind, true)),
+    messages(channels, 'host', false),
+    ...kinds.map((kind) => messages(channels, kind, true)),
   ];
-  const tried = ({ shape, ways }: Attachment): Explanation['regions'][number] => ({
+  const tried = ({ shape, routes }: Attachment): Explanation['regions'][number] => ({
     memory: shape.memory,
     byteLength: shape.byteLength,
     routes: pairs.flatMap(({ operation, local }) => {
-      const subject = oneSided(ways.query(operation, local), ways.all(operation, local), rules);
-      return rows(connection, { ...subject, failures: ways.failures });
+      const subject = oneSided(routes.query(operation, local), routes.all(operation, local), rules);
+      return rows(channels, { ...subject, failures: routes.failures });
     }),
   });
 
   return {
     locality,
     transports: [
-      ...paths.map(({ name }) => ({ name })),
+      ...[...standby, ...all].map(({ name }) => ({ name })),
       ...[...unusable].map(([name, reason]) => ({ name, reason })),
     ],
     fallbacks: structuredClone([...services.downgrades.fallbacks.values()]),
-    routes: [...sends, ...expected].flatMap((subject) => rows(connection, subject)),
-    regions: attachments
-      .all()
-      .filter(({ usable }) => usable)
-      .map(tried),
+    routes: [...sends, ...expected].flatMap((subject) => rows(channels, subject)),
+    regions: attachments.filter(({ usable }) => usable).map(tried),
   };
 }

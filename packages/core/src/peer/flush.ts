@@ -5,10 +5,10 @@ import { pacer } from '../progress/pacer.js';
 import type { Connection } from './connection.js';
 
 export function flush(connection: Connection, options: WaitOptions | undefined): Promise<void> {
-  const { scheduler, lane, outbox, board } = connection;
+  const { scheduler, channels, sender, link } = connection;
   memoryBarrier();
-  const settled = scheduler.clear && scheduler.quiet && lane.hasDelivered(outbox.lastPacket);
-  if (options === undefined && settled && !connection.hasUnflushedPuts() && board.alive) {
+  const settled = scheduler.clear && scheduler.quiet && sender.delivered;
+  if (options === undefined && settled && !channels.hasUnflushedPuts() && link.board.alive) {
     return pacer.finish(0);
   }
   return cancellable('flush', options, async (wait) => {
@@ -17,24 +17,22 @@ export function flush(connection: Connection, options: WaitOptions | undefined):
     await wait.race(drained);
     const delivered = await wait.race(confirm(connection));
     memoryBarrier();
-    const failure = scheduler.takeFailure(index) ?? (delivered ? undefined : connection.error);
+    const failure = scheduler.takeFailure(index) ?? (delivered ? undefined : link.error);
     if (failure !== undefined) throw failure;
     await pacer.finish(0);
   });
 }
 
 /** Whether all that has left is at the peer. */
-async function confirm(connection: Connection): Promise<boolean> {
-  const { lane, outbox, board } = connection;
-  const messages = outbox.count;
-  const envelopes = lane.hasDelivered(outbox.lastPacket) ? undefined : lane.flush().catch(ignore);
-  const puts = await connection.flushPuts().then(
+async function confirm({ channels, sender, link, closed }: Connection): Promise<boolean> {
+  const messages = sender.count;
+  const envelopes = sender.confirm().catch(ignore);
+  const puts = await channels.flushPuts().then(
     () => true,
     () => false,
   );
   await envelopes;
-  if (connection.error === undefined && board.alive) return true;
-  // A peer may well close on our last message, before it has seen the flush.
-  await connection.closed.promise;
-  return puts && (connection.peerReceived ?? -1) >= messages;
+  if (link.error === undefined && link.board.alive) return true;
+  await closed.promise;
+  return puts && sender.peerReceived >= messages;
 }

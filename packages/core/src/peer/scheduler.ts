@@ -1,43 +1,44 @@
-import { type HawserError, ignore, toHawserError } from '../errors.js';
+import { type HawserError, ignore } from '../errors.js';
 import { memoryBarrier } from '../progress/board.js';
-import { Fifo } from '../provider/fifo.js';
+import type {
+  AnyOperation,
+  Epoch,
+  Operation,
+  Sequencer,
+  Supervisor,
+} from '../progress/operation.js';
 import { DONE, pacer } from '../progress/pacer.js';
+import { Queue, type Seat } from '../progress/queue.js';
 import { Activity } from '../progress/waiting.js';
-import type { Operation } from '../progress/operation.js';
-
-/** The operations between one flush and the next. */
-export interface Epoch {
-  readonly index: number;
-  readonly operations: Activity;
-}
 
 export interface Transports {
   /** Whether a finished put may not be visible yet. */
   hasUnflushedPuts(): boolean;
   flushPuts(): Promise<void>;
-  /** Closes the peer shortly, unless the returned function is called first. */
-  startGrace(error: HawserError): () => void;
 }
-
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- it never looks at a result
-type Any = Operation<any>;
 
 const FENCE = 'fence';
 /** The rest wait as small records, which bounds the memory of any number of unawaited calls. */
-const MAX_RUNNING = 512;
+export const MAX_RUNNING = 512;
 
-/** Starts one peer's operations, holds them behind fences, and remembers failures for `flush`. */
-export class Scheduler {
-  /** An operation may go ahead on the spot, without the scheduler. */
+type Waiter = AnyOperation | typeof FENCE;
+
+/**
+ * Starts one peer's operations, holds them behind fences, and remembers failures for `flush`. An
+ * abandoned operation holds back fences and flushes until it has ended, since it may still land.
+ */
+export class Scheduler implements Sequencer, Supervisor {
   clear = true;
-  /** Counts fences, flushes and closing. An operation can take on more work until this changes. */
   barriers = 0;
+  readonly active = new Activity();
+  /** Those whose promise is pending. */
   readonly unsettled = new Activity();
-  private readonly waiting = new Fifo<Any | typeof FENCE>();
-  private running = 0;
-  private paused = false;
   /** Why new operations are refused. */
   refusal: HawserError | undefined = undefined;
+  private readonly waiting = new Queue<Waiter>();
+  /** How many puts, gets and atomics are posted. Sends have a queue of their own. */
+  private running = 0;
+  private paused = false;
   private epoch: Epoch = { index: 0, operations: new Activity() };
   private earlier = DONE;
   /** The first of each epoch that no flush has reported. */
@@ -46,42 +47,58 @@ export class Scheduler {
   constructor(private readonly transports: Transports) {}
 
   get quiet(): boolean {
-    return this.unsettled.count === 0 && this.failures.size === 0;
+    return this.active.count === 0 && this.failures.size === 0;
   }
 
   submit<T>(operation: Operation<T>, refusal?: HawserError): Promise<T> {
     this.enter(operation, this.epoch);
     const error = this.refusal ?? refusal ?? operation.error;
-    if (error !== undefined) {
-      this.fail(operation, error);
-    } else if (
-      this.waiting.size === 0 &&
-      (operation.name === 'send' || this.running < MAX_RUNNING)
-    ) {
-      this.start(operation);
-    } else {
-      operation.onCancel = (reason) => this.fail(operation, reason);
-      this.wait(operation);
-    }
+    const hasRoom = operation.name === 'send' || this.running < MAX_RUNNING;
+    if (error !== undefined) operation.end(error);
+    else if (hasRoom && this.waiting.first === undefined) this.start(operation);
+    else operation.seat = this.wait(operation);
     return operation.result.promise;
   }
 
-  /** Starts a send that belongs to a running operation, whatever has been issued since. */
-  follow(leader: Any, send: Operation<void>): void {
+  follow(leader: AnyOperation, send: Operation<void>): Promise<void> {
     this.enter(send, leader.epoch!);
     this.start(send);
+    return send.result.promise;
   }
 
-  /** Whether no flush has been called since the operation was submitted. */
-  isCurrent(operation: Any): boolean {
-    return operation.epoch === this.epoch;
+  letPass(operation: AnyOperation): void {
+    operation.epoch?.operations.leave();
+    operation.epoch = undefined;
+    if (!operation.hasSlot) return;
+    operation.hasSlot = false;
+    this.running--;
+    this.advance();
+  }
+
+  holdFlushes(operation: AnyOperation): void {
+    if (operation.epoch === undefined) (operation.epoch = this.epoch).operations.enter();
+  }
+
+  onSettled(operation: AnyOperation, error: HawserError | undefined): void {
+    const { index } = operation.epoch ?? this.epoch;
+    if (error && operation.droppable && !this.failures.has(index)) this.failures.set(index, error);
+    this.unsettled.leave();
+  }
+
+  onEnded(operation: AnyOperation): void {
+    this.active.leave();
+    this.letPass(operation);
+    if (operation.seat?.taken !== true) return;
+    this.waiting.remove(operation.seat as Seat<Waiter>);
+    this.advance();
   }
 
   fence(): void {
+    const last = this.waiting.last?.item;
     this.barriers++;
     memoryBarrier();
-    const busy = this.running > 0 || this.waiting.size > 0 || this.transports.hasUnflushedPuts();
-    if (!busy || this.refusal !== undefined) return;
+    const busy = this.running > 0 || last !== undefined || this.transports.hasUnflushedPuts();
+    if (!busy || last === FENCE || this.refusal !== undefined) return;
     this.wait(FENCE);
     this.advance();
   }
@@ -116,65 +133,31 @@ export class Scheduler {
   /** Fails those that have not started too. */
   abort(error: HawserError): void {
     this.close(error);
-    for (const next of this.waiting.drain())
-      if (next !== FENCE && !next.settled) this.fail(next, error);
+    for (let next; (next = this.waiting.shift());) if (next !== FENCE) next.end(error);
   }
 
-  private enter(operation: Any, epoch: Epoch): void {
+  private enter(operation: AnyOperation, epoch: Epoch): void {
+    this.active.enter();
     this.unsettled.enter();
     epoch.operations.enter();
     operation.epoch = epoch;
+    operation.supervisor = this;
   }
 
-  private wait(next: Any | typeof FENCE): void {
-    this.waiting.push(next);
+  private wait(next: Waiter): Seat<Waiter> {
     this.clear = false;
+    return this.waiting.push(next);
   }
 
-  private start(operation: Any): void {
-    const counted = operation.name !== 'send';
-    let endGrace = ignore;
-    operation.onCancel = (error) => {
-      endGrace = this.transports.startGrace(error);
-      operation.onStop?.(error);
-    };
-    const leave = (): void => {
-      endGrace();
-      if (counted) this.running--;
-      this.advance();
-    };
-    if (counted) this.running++;
+  private start(operation: AnyOperation): void {
+    operation.hasSlot = operation.name !== 'send';
+    if (operation.hasSlot) this.running++;
     pacer.charge(2048);
-    const succeed = (value: unknown): void => {
-      operation.settle({ value });
-      this.unsettled.leave();
-      leave();
-    };
-    operation.body().then(
-      (value: unknown) => {
-        // A body may need only microtasks, and a loop of such calls would never hear of a death.
-        if (pacer.overdue) void pacer.result.then(() => succeed(value));
-        else succeed(value);
-      },
-      (error: unknown) => {
-        this.fail(
-          operation,
-          operation.error ?? toHawserError(error, 'HAWSER_PEER_LOST', operation.name),
-        );
-        leave();
-      },
-    );
-  }
-
-  private fail(operation: Any, error: HawserError): void {
-    const { index } = operation.epoch ?? this.epoch;
-    if (operation.droppable && !this.failures.has(index)) this.failures.set(index, error);
-    operation.settle({ error });
-    this.unsettled.leave();
+    operation.post();
   }
 
   private advance(): void {
-    for (let next; !this.paused && (next = this.waiting.peek());) {
+    for (let next; !this.paused && (next = this.waiting.first?.item);) {
       if (this.running >= (next === FENCE ? 1 : MAX_RUNNING)) return;
       if (next === FENCE && this.transports.hasUnflushedPuts()) {
         this.pauseFor(this.transports.flushPuts());
@@ -183,10 +166,10 @@ export class Scheduler {
       } else {
         this.waiting.shift();
         if (next === FENCE) memoryBarrier();
-        else if (!next.settled) this.start(next);
+        else this.start(next);
       }
     }
-    this.clear = this.waiting.size === 0 && this.refusal === undefined;
+    this.clear = this.waiting.first === undefined && this.refusal === undefined;
   }
 
   /** A failed flush closes the peer, which empties the queue. */

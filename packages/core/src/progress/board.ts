@@ -1,4 +1,4 @@
-import { HawserError } from '../errors.js';
+import { HawserError, violation } from '../errors.js';
 import type { Descriptor } from '../provider/descriptor.js';
 import type { Platform, SharedWords } from '../provider/platform.js';
 
@@ -13,7 +13,7 @@ const WATCHING = 1;
 const PAYS_FOR_BARRIER = 2;
 /** Non-zero once the context has closed, which tells that from a death. */
 const CLOSED = 3;
-/** From here on, one generation for each attachment. Pages that are never used cost nothing. */
+/** From here on, a generation for each attachment and a doorbell for each peer. Pages that are never used cost nothing. */
 const FIRST_SLOT = 16;
 const LENGTH = 1 << 20;
 /** How much of a peer's board is viewed until a slot lies beyond. */
@@ -32,6 +32,8 @@ export class Board {
   private readonly shared: SharedWords | undefined = undefined;
   private words: Int32Array = new Int32Array(FIRST_SLOT);
   private readonly freeSlots: number[] = [];
+  /** Kept apart from the others, whose words must never return to an earlier value. */
+  private readonly freeDoorbells: number[] = [];
   private nextSlot = FIRST_SLOT;
   private epoch = 0;
   /** How many peers read it. Nobody needs a barrier without one. */
@@ -67,11 +69,7 @@ export class Board {
   }
 
   takeSlot(): { slot: number; generation: number } {
-    const slot = this.freeSlots.pop() ?? (this.nextSlot < LENGTH ? this.nextSlot++ : undefined);
-    if (slot === undefined) {
-      const message = 'Over a million attachments are open on this context. Detach some.';
-      throw new HawserError('HAWSER_NO_RESOURCE', message);
-    }
+    const slot = this.freeSlots.pop() ?? this.freshSlot();
     return { slot, generation: this.words[slot]! };
   }
 
@@ -81,10 +79,30 @@ export class Board {
     this.freeSlots.push(slot);
   }
 
+  /** Gives the slot of a word that is like ASLEEP, for one peer. */
+  takeDoorbell(): number {
+    return this.freeDoorbells.pop() ?? this.freshSlot();
+  }
+
+  setParked(doorbell: number, parked: boolean): void {
+    this.words[doorbell] = parked ? this.nextEpoch() : 0;
+  }
+
+  returnDoorbell(doorbell: number): void {
+    this.setParked(doorbell, false);
+    this.freeDoorbells.push(doorbell);
+  }
+
   close(): void {
     Atomics.store(this.words, CLOSED, 1);
     this.words = new Int32Array(FIRST_SLOT);
     this.shared?.close();
+  }
+
+  private freshSlot(): number {
+    if (this.nextSlot < LENGTH) return this.nextSlot++;
+    const message = 'Over a million attachments are open on this context. Detach some.';
+    throw new HawserError('HAWSER_NO_RESOURCE', message);
   }
 
   private nextEpoch(): number {
@@ -96,6 +114,8 @@ export class Board {
 export class PeerBoard {
   words: Int32Array = new Int32Array(FIRST_SLOT);
   shared: SharedWords | undefined = undefined;
+  /** The word that says whether the peer has stopped polling for us alone. */
+  private doorbell = ASLEEP;
   private fenceless = false;
   private rungAsleep = 0;
   private rungWatching = 0;
@@ -105,9 +125,12 @@ export class PeerBoard {
     private readonly ring: () => void,
   ) {}
 
-  open(descriptor: Descriptor): void {
+  open(descriptor: Descriptor, doorbell = ASLEEP): void {
+    if (doorbell >= LENGTH) throw violation('a doorbell that is not on its board');
     this.shared = this.platform?.openWords(descriptor, LENGTH);
-    if (this.shared !== undefined) this.words = this.shared.view(USUAL_LENGTH);
+    if (this.shared === undefined) return;
+    this.words = this.shared.view(Math.max(USUAL_LENGTH, doorbell + 1));
+    this.doorbell = doorbell;
   }
 
   /** Words that include this slot, unless the board has no such. */
@@ -126,7 +149,7 @@ export class PeerBoard {
   /** Call after a store that the peer's pollers look for. */
   wakePoller(): void {
     if (!this.fenceless) this.fence();
-    const epoch = this.words[ASLEEP]!;
+    const epoch = this.words[this.doorbell]! || this.words[ASLEEP]!;
     if (epoch === 0 ? this.shared !== undefined : epoch === this.rungAsleep) return;
     this.rungAsleep = epoch;
     this.ring();
@@ -145,6 +168,7 @@ export class PeerBoard {
     this.words = new Int32Array(FIRST_SLOT);
     this.shared?.close();
     this.shared = undefined;
+    this.doorbell = ASLEEP;
   }
 
   private fence(): void {

@@ -10,6 +10,12 @@ export interface WaitOptions {
 
 /** Asked before each piece of a transfer starts. */
 export interface Guard {
+  /** Whether the caller can give up. If so, its memory must not be lent to a transport. */
+  readonly cancellable: boolean;
+  /** Set once the caller has given up. */
+  readonly error: HawserError | undefined;
+  /** Calls the listener when the caller gives up, or now if it has. Gives the function that removes it. */
+  onCancel(listener: (error: HawserError) => void): () => void;
   /** Throws the reason why the transfer must stop. */
   check(): void;
   /**
@@ -18,6 +24,15 @@ export interface Guard {
    */
   borrow<T>(work: Promise<T>): Promise<T>;
 }
+
+/** For work that nobody can cancel. */
+export const UNSTOPPABLE: Guard = {
+  cancellable: false,
+  error: undefined,
+  onCancel: () => ignore,
+  check: ignore,
+  borrow: (work) => work,
+};
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -54,7 +69,8 @@ export function checkOptions(options: unknown): void {
 /** A call's signal and timeout, as one sticky error. Dispose of it when the call settles. */
 export class Cancellation implements Guard {
   error: HawserError | undefined = undefined;
-  onCancel: ((error: HawserError) => void) | undefined = undefined;
+  cancellable = false;
+  private listeners: Set<(error: HawserError) => void> | undefined = undefined;
   private timer: NodeJS.Timeout | undefined = undefined;
   private readonly followed: Set<Cancellation> | undefined = undefined;
 
@@ -65,6 +81,7 @@ export class Cancellation implements Guard {
     if (options === undefined) return;
     checkOptions(options);
     const { signal, timeout } = options;
+    this.cancellable = signal !== undefined || timeout !== undefined;
     if (signal?.aborted) this.error = aborted(signal, what);
     else if (signal !== undefined) this.followed = followersOf(signal).add(this);
     if (timeout !== undefined && timeout <= LONGEST_TIMER_MS) {
@@ -86,22 +103,26 @@ export class Cancellation implements Guard {
   cancel(error: HawserError): void {
     if (this.error !== undefined) return;
     this.error = error;
-    this.onCancel?.(error);
+    for (const listener of this.listeners ?? []) listener(error);
+  }
+
+  onCancel(listener: (error: HawserError) => void): () => void {
+    if (this.error !== undefined) listener(this.error);
+    else (this.listeners ??= new Set()).add(listener);
+    return () => this.listeners?.delete(listener);
   }
 
   /** Gives up on the promise when cancelled. Only for work that does no harm by going on. */
   race<T>(promise: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      if (this.error !== undefined) reject(this.error);
-      this.onCancel = reject;
-      promise.then(resolve, reject);
+      void promise.then(resolve, reject).then(this.onCancel(reject));
     });
   }
 
   dispose(): void {
     clearTimeout(this.timer);
     this.followed?.delete(this);
-    this.onCancel = undefined;
+    this.listeners = undefined;
   }
 }
 

@@ -1,8 +1,10 @@
 import { performance } from 'node:perf_hooks';
+import type { PeerLink } from '../provider/peer-link.js';
 import type { Inflow, Poller, Progress } from '../provider/progress.js';
 import { Backoff } from './backoff.js';
 import type { Board } from './board.js';
 import { DONE, pacer } from './pacer.js';
+import { type Doorbell, Pollers } from './pollers.js';
 
 const TIGHT_SPIN_MICROSECONDS = 5;
 /** An answer over a network takes longer, and a turn of the event loop would see it 2 µs late. */
@@ -19,7 +21,9 @@ const POLLS_BETWEEN_LOOKS = 32;
  * once in each turn of the event loop, then not at all until a doorbell rings.
  */
 export class Engine implements Progress {
-  private pollers: readonly Poller[] = [];
+  readonly pollers: Pollers;
+  /** The doorbell of each link's peer, where that peer rings one. */
+  readonly doorbells = new WeakMap<PeerLink, () => Doorbell | undefined>();
   private awake = false;
   private spinning = false;
   private goOn = false;
@@ -39,16 +43,14 @@ export class Engine implements Progress {
     private readonly board: Board,
     private readonly spinMicroseconds: number,
   ) {
+    this.pollers = new Pollers(board);
     this.tightMs = Math.min(spinMicroseconds, TIGHT_SPIN_MICROSECONDS) / 1000;
     this.farMs = Math.min(spinMicroseconds, FAR_SPIN_MICROSECONDS) / 1000;
   }
 
-  add(poller: Poller): () => void {
-    this.pollers = [...this.pollers, poller];
+  add(poller: Poller, link?: PeerLink): () => void {
     this.stir();
-    return () => {
-      this.pollers = this.pollers.filter((other) => other !== poller);
-    };
+    return this.pollers.add(poller, link && this.doorbells.get(link)?.());
   }
 
   stir(microseconds = 0): void {
@@ -85,9 +87,7 @@ export class Engine implements Progress {
   }
 
   poll(): boolean {
-    const { pollers } = this;
-    let worked = false;
-    for (let i = 0; i < pollers.length; i++) if (pollers[i]!.poll()) worked = true;
+    const worked = this.pollers.poll();
     if (worked) this.finds++;
     return worked;
   }
@@ -142,6 +142,7 @@ export class Engine implements Progress {
       else this.inflow = undefined;
     }
     const now = performance.now();
+    if (this.pollers.sweep(now)) this.stir();
     if (this.wanted >= 0) {
       const earned = this.spinMicroseconds > 0 ? Math.min(this.finds, MAX_EARNED_MICROSECONDS) : 0;
       const spin = Math.max(this.wanted, this.spinMicroseconds, earned);
@@ -155,7 +156,7 @@ export class Engine implements Progress {
   private sleep(): void {
     this.awake = false;
     this.finds = 0;
-    for (const poller of this.pollers) poller.sleep?.();
+    this.pollers.sleep();
     this.board.setAsleep(true);
     this.board.publish();
     if (this.poll()) this.stir();

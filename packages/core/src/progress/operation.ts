@@ -1,74 +1,166 @@
-import { type HawserError, ignore } from '../errors.js';
-import type { Ledger } from '../observe/stats.js';
-import { Cancellation, type WaitOptions } from './cancellation.js';
-import { Deferred } from './waiting.js';
-import type { OperationName } from '../selection/rule.js';
-import type { PriorWork } from '../arguments.js';
-import type { Span } from '../memory/places.js';
-import type { Connection } from '../peer/connection.js';
-import type { Epoch } from '../peer/scheduler.js';
+import { type HawserError, ignore, toHawserError } from '../errors.js';
+import { Cancellation, type Guard, type WaitOptions } from './cancellation.js';
+import { pacer } from './pacer.js';
+import type { Seat } from './queue.js';
+import { type Activity, Deferred } from './waiting.js';
 
-interface Held {
-  enter(): void;
-  leave(): void;
+export type Use = 'read' | 'write';
+
+/** The caller's memory, which an operation holds until it settles. */
+export interface Memory {
+  enter(use: Use): void;
+  leave(use: Use): void;
 }
 
-/** A put, get, atomic or send that did not finish on the spot. */
+/** What an operation needs of its peer. */
+export interface Scope {
+  /** Throws if the connection is over. */
+  check(): void;
+  /** Closes the peer shortly, unless the returned function is called first. */
+  startGrace(error: HawserError): () => void;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a supervisor never looks at a result
+export type AnyOperation = Operation<any>;
+
+/** Is told of an operation's two ends, at the moment when each happens. */
+export interface Supervisor {
+  /** Its promise has settled. */
+  onSettled(operation: AnyOperation, error: HawserError | undefined): void;
+  /** Nothing of it is in flight. For an abandoned operation, this is later. */
+  onEnded(operation: AnyOperation): void;
+}
+
+/** The operations between one flush and the next. */
+export interface Epoch {
+  readonly index: number;
+  readonly operations: Activity;
+}
+
+/** The peer's scheduler, as the floors below it use it. */
+export interface Sequencer {
+  /** Whether an operation may go ahead on the spot, without being submitted. */
+  readonly clear: boolean;
+  /** Counts fences, flushes and closing. An operation can take on more work until this changes. */
+  readonly barriers: number;
+  /** Operations that have been submitted and have not ended. */
+  readonly active: Activity;
+  /** Starts the operation in its turn, or fails it with `refusal`. */
+  submit<T>(operation: Operation<T>, refusal?: HawserError): Promise<T>;
+  /** Starts a send that belongs to a posted operation, whatever has been issued since. */
+  follow(leader: AnyOperation, send: Operation<void>): Promise<void>;
+  /** What remains of the operation need hold back no fence and no flush. */
+  letPass(operation: AnyOperation): void;
+  /** Makes later flushes wait for it again. */
+  holdFlushes(operation: AnyOperation): void;
+}
+
+/**
+ * A put, get, atomic, send or receive that did not finish on the spot.
+ *
+ * A cancelled operation is done at once, unless a thread, a device or the peer has borrowed the
+ * caller's memory. Its body then winds down in the background, and may not touch that memory again.
+ */
 export class Operation<T> extends Cancellation {
+  state: 'queued' | 'posted' | 'done' = 'queued';
   readonly result = new Deferred<T>();
   /** Whose count of errors a failure adds to. */
-  ledger: Ledger | undefined = undefined;
-  /** The epoch whose flush waits for it, until it has `arrived`. */
-  epoch: Epoch | undefined = undefined;
-  /** Told of a cancellation once the body runs. It must make the body end soon. */
-  onStop: ((error: HawserError) => void) | undefined = undefined;
+  ledger: { failed(name: Operation<T>['name'], error: HawserError): void } | undefined = undefined;
   /** Whether `flush` answers for it, so that its promise may be dropped. */
   droppable: boolean;
-  settled = false;
+  supervisor: Supervisor | undefined = undefined;
+  // The scheduler's records.
+  epoch: Epoch | undefined = undefined;
+  seat: Seat<unknown> | undefined = undefined;
+  hasSlot = false;
+  private readonly use: Use;
+  private loans = 0;
+  private endGrace: () => void = ignore;
+  private leaveParent: () => void = ignore;
 
   constructor(
-    private readonly connection: Connection,
-    readonly name: OperationName,
+    private readonly scope: Scope,
+    readonly name: 'put' | 'get' | 'atomic' | 'send' | 'receive',
     options: WaitOptions | undefined,
-    private readonly held: readonly Held[],
-    readonly body: () => Promise<T>,
+    private memory: Memory | undefined,
+    private body: (() => Promise<T>) | undefined,
+    /** Counts it until it has ended. */
+    private readonly activity?: Activity,
   ) {
     super(name, options);
     this.droppable = name === 'put' || name === 'send';
-    for (const each of held) each.enter();
+    this.use = this.droppable ? 'read' : 'write';
+    memory?.enter(this.use);
+    activity?.enter();
+  }
+
+  /** Cancelling the parent will cancel this too. */
+  inherit(parent: Guard): void {
+    this.cancellable = parent.cancellable;
+    this.leaveParent = parent.onCancel((error) => this.cancel(error));
   }
 
   override check(): void {
     super.check();
-    if (this.connection.error !== undefined) throw this.connection.error;
+    this.scope.check();
   }
 
-  /** A flush need wait for it no longer. */
-  arrived(): void {
-    this.epoch?.operations.leave();
-    this.epoch = undefined;
+  override borrow<V>(work: Promise<V>): Promise<V> {
+    if (!this.cancellable) return work;
+    const giveBack = (): void => {
+      if (--this.loans === 0 && this.error !== undefined) this.settle(this.error);
+    };
+    this.loans++;
+    work.then(giveBack, giveBack);
+    return work;
   }
 
-  async waitForWork(work: PriorWork, local: Span['place'], otherKind: string): Promise<void> {
-    const { onCancel } = this;
-    try {
-      await this.connection.services.memories.waitForWork(work, local, otherKind, this);
-    } finally {
-      this.onCancel = onCancel;
-    }
+  override cancel(error: HawserError): void {
+    if (this.error !== undefined || this.state === 'done') return;
+    super.cancel(error);
+    if (this.state === 'queued') this.end(error);
+    else if (this.loans === 0) this.settle(error);
+    else this.endGrace = this.scope.startGrace(error);
   }
 
-  settle(outcome: { value: T } | { error: HawserError }): void {
-    this.settled = true;
+  /** Runs the body. */
+  post(): void {
+    const body = this.body!;
+    this.state = 'posted';
+    this.body = undefined;
+    body().then(
+      (value) => {
+        // A body may need only microtasks, and a loop of such calls would never hear of a death.
+        if (pacer.overdue) void pacer.result.then(() => this.end(undefined, value));
+        else this.end(undefined, value);
+      },
+      (error: unknown) =>
+        this.end(this.error ?? toHawserError(error, 'HAWSER_PEER_LOST', this.name)),
+    );
+  }
+
+  /** From outside, this is only for an operation that is still queued. */
+  end(error: HawserError | undefined, value?: T): void {
+    this.settle(error, value);
+    this.activity?.leave();
+    this.supervisor?.onEnded(this);
+  }
+
+  private settle(error: HawserError | undefined, value?: T): void {
+    if (this.state === 'done') return;
+    this.state = 'done';
     this.dispose();
-    for (const each of this.held) each.leave();
-    this.arrived();
-    if ('value' in outcome) {
-      this.result.resolve(outcome.value);
-      return;
+    this.endGrace();
+    this.leaveParent();
+    this.memory?.leave(this.use);
+    this.memory = this.body = undefined;
+    if (error === undefined) {
+      this.result.resolve(value as T);
+    } else {
+      this.ledger?.failed(this.name, error);
+      if (this.droppable) this.result.promise.catch(ignore);
+      this.result.reject(error);
     }
-    this.ledger?.failed(this.name, outcome.error);
-    if (this.droppable) this.result.promise.catch(ignore);
-    this.result.reject(outcome.error);
+    this.supervisor?.onSettled(this, error);
   }
 }

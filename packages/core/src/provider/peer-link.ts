@@ -47,7 +47,10 @@ export interface PeerLink {
   wake(): void;
   /** A put of the peer's has landed here, so whoever waits on memory should look again. */
   written(): void;
-  /** The endpoint is broken, so the peer is closed with this error. */
+  /**
+   * The endpoint is broken. Core closes it and takes other routes, or closes the peer with this error
+   * if messages or direct puts may have been lost.
+   */
   fail(error: HawserError): void;
 
   /** Asks the same provider at the peer, over the control link. Close the answer's descriptors. */

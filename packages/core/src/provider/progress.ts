@@ -1,3 +1,5 @@
+import type { PeerLink } from './peer-link.js';
+
 /** Something that must be asked whether it has work. */
 export interface Poller {
   /** Does a bounded amount of work, and says whether there was any. */
@@ -17,8 +19,11 @@ export interface Inflow {
 
 /** The context's polling loop. It spins briefly after any work, and then sleeps. */
 export interface Progress {
-  /** Gives the function that removes the poller again. */
-  add(poller: Poller): () => void;
+  /**
+   * Gives the function that removes the poller again. Pass a `link` if the poller has work only after
+   * that peer has called `PeerLink.wake`. Core then stops polling it while the peer is idle.
+   */
+  add(poller: Poller, link?: PeerLink): () => void;
   /**
    * Work has come or is due: keep the event loop turning and polling for the usual spin, or for this
    * many microseconds if that is longer.

@@ -1,25 +1,27 @@
-import type { Connection } from '../peer/connection.js';
+import type { Channels } from '../channel/channels.js';
+import { staleKey } from '../channel/exposure.js';
 import { Fields } from '../control/fields.js';
+import type { ControlLink } from '../control/link.js';
 import { HawserError, ignore } from '../errors.js';
+import { identify, type Identity, identityNamed } from '../memory/identity.js';
 import { LocalRegion } from '../memory/local-region.js';
-import type { Ledger } from '../observe/stats.js';
+import type { Span } from '../memory/places.js';
 import { memoryBarrier } from '../progress/board.js';
 import type { Guard } from '../progress/cancellation.js';
+import type { AnyOperation, Sequencer } from '../progress/operation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
-import type { Span } from '../memory/places.js';
 import { shifted, sizeOf } from '../transfer/plans.js';
-import { staleKey } from '../channel/exposure.js';
+import { type RegionRoute, RegionRoutes } from './region-routes.js';
 import { readShape, type Shape } from './shape.js';
-import { type OneSided, type Way, Ways } from './region-routes.js';
 
 const NO_WORDS = new Int32Array(1);
 
 /** The importer's half of a key: its lifetime, and the means to reach its memory. */
-export class Attachment implements Pick<Guard, 'check'> {
-  readonly id: number;
-  /** Operations that have been accepted and have not settled. */
+export class Attachment {
+  readonly link: ControlLink;
+  /** Operations that have been accepted and have not ended. */
   readonly transfers = new Activity();
   /** Resolves, as soon as the key stops working, with whether that was the owner's doing. */
   readonly ended = new Deferred<boolean>();
@@ -29,42 +31,50 @@ export class Attachment implements Pick<Guard, 'check'> {
   words: Int32Array = NO_WORDS;
   slot = 0;
   generation = 0;
-  /** Both are set by `open`. */
+  /** These three are set by `open`. */
   shape!: Shape;
-  ways!: Ways;
+  routes!: RegionRoutes;
+  identity!: Identity;
   /** Why running operations stop too. */
   private error: HawserError | undefined = undefined;
-  private opened: Ways | undefined = undefined;
   private releasing: Promise<void> | undefined = undefined;
   private readonly maps = new Set<LocalRegion>();
   private ready = false;
   private released = false;
 
-  constructor(readonly connection: Connection) {
-    this.id = connection.attachments.add(this);
+  constructor(
+    readonly channels: Channels,
+    readonly scheduler: Sequencer,
+    readonly id: number,
+    /** Told once the id may be used again. */
+    private readonly onGone: () => void,
+  ) {
+    this.link = channels.link;
   }
 
   get usable(): boolean {
     return this.ready && this.refusal === undefined;
   }
 
-  async open(secret: string): Promise<void> {
-    const { connection, id } = this;
+  /** `shortLived` is as for `RegionRoutes.unpack`. */
+  async open(secret: string, shortLived = false): Promise<void> {
+    const { link, id } = this;
     this.transfers.enter();
     try {
-      const answer = new Fields(await connection.calls.request('attach', { id, secret }));
+      const answer = new Fields(await link.calls.request('attach', { id, secret }));
       this.shape = readShape(answer);
+      this.identity = identityNamed(this.shape.allocation);
       if (answer.has('slot')) {
         this.slot = answer.size('slot');
-        this.words = connection.board.wordsWith(this.slot);
+        this.words = link.board.wordsWith(this.slot);
         this.generation = answer.size('generation', -(2 ** 31));
       }
-      this.opened = this.ways = new Ways(connection, id, this.shape);
-      await this.ways.unpack(this);
+      this.routes = new RegionRoutes(this.channels, id, this.shape);
+      await this.routes.unpack(this, shortLived);
       this.check();
       this.ready = true;
     } catch (error) {
-      if (error instanceof HawserError && error.code === 'HAWSER_PROTOCOL') connection.fail(error);
+      if (error instanceof HawserError && error.code === 'HAWSER_PROTOCOL') link.fail(error);
       void this.detach();
       throw error;
     } finally {
@@ -74,55 +84,46 @@ export class Attachment implements Pick<Guard, 'check'> {
 
   check(): void {
     if (this.error !== undefined) throw this.error;
-    this.connection.checkAlive();
+    this.link.checkAlive();
     if (this.words[this.slot] !== this.generation) throw staleKey();
   }
 
-  way(operation: OneSided, localKind: string, size: number): Way {
-    return this.ways.choose(operation, localKind, size);
-  }
-
   /**
-   * The plans' offsets count from the start of the local span and of the region. Gives the way that
-   * served, which is another than `way` if that one's key has turned out not to.
+   * The plans' offsets count from the start of the local span and of the region. Gives the route that
+   * served, which is another if this one has failed.
    */
   async move(
-    operation: 'put' | 'get',
-    way: Way,
+    name: 'put' | 'get',
+    route: RegionRoute,
     local: Omit<Span, 'byteLength'>,
     plans: readonly Plan[],
-    caller: Guard & { ledger?: Ledger | undefined },
-  ): Promise<Way> {
-    const guard = {
-      check: (): void => {
-        caller.check();
-        this.check();
-      },
-      borrow: <T>(work: Promise<T>) => caller.borrow(work),
-    };
-    const { mover } = this.connection.services;
+    operation: AnyOperation,
+  ): Promise<RegionRoute> {
+    const guard = new KeyGuard(operation, this);
+    const { mover } = this.link.services;
     for (;;) {
       guard.check();
-      if (this.ways.isAbandoned(way)) {
+      if (this.routes.isAbandoned(route)) {
         const size = plans.reduce((sum, plan) => sum + sizeOf(plan), 0);
-        way = this.way(operation, local.place.kind, size);
-        if (caller.ledger !== undefined) caller.ledger = way.path.ledger;
+        route = this.routes.choose(name, local.place.kind, size);
+        operation.ledger &&= route.channel.ledger;
       }
-      const [target, source] = operation === 'put' ? [way, local] : [local, way];
+      const [target, source] = name === 'put' ? [route, local] : [local, route];
       const placed = plans.map((plan) => shifted(plan, target.offset, source.offset));
       try {
         if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
         else await mover.moveAll(target.place, source.place, placed, guard);
         // Unless it is mapped here, memory goes with its owner, and may have been reused under a read.
-        if (operation === 'get' && way.direct && way.place.sort === 'port') this.checkOwner();
-        return way;
+        if (name === 'get' && route.direct && route.place.sort === 'port') this.checkOwner();
+        return route;
       } catch (error) {
-        const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
-        if (!unreachable || !way.direct) throw error;
-        guard.check();
-        this.ways.abandon(way, error);
         // Pieces that did leave must not land on top of what follows this operation.
-        if (operation === 'put') await this.connection.flushPuts();
+        if (!route.channel.open) await this.channels.lossesSettled;
+        const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
+        if (!unreachable || (!route.direct && route.channel.open)) throw error;
+        guard.check();
+        this.routes.abandon(route, error);
+        if (name === 'put') await this.channels.flushPuts();
       }
     }
   }
@@ -130,10 +131,11 @@ export class Attachment implements Pick<Guard, 'check'> {
   map(): LocalRegion {
     if (this.refusal !== undefined) throw this.refusal;
     this.check();
-    const { services } = this.connection;
-    const block = services.memories.adopt(this.ways.map());
+    const { memories, regions } = this.link.services;
+    const block = memories.adopt(this.routes.map());
+    identify(block, this.identity);
     const region = new LocalRegion(
-      services.regions,
+      regions,
       block,
       this.shape.offset,
       this.shape.byteLength,
@@ -154,18 +156,7 @@ export class Attachment implements Pick<Guard, 'check'> {
     return (this.releasing ??= this.release());
   }
 
-  /** The owner has taken the key back. Resolves when nothing more can land through it. */
-  async revoke(): Promise<void> {
-    const error = staleKey();
-    const stopped = this.stop(error);
-    const drained = [...this.maps].map((region) => {
-      if (region.place.sort === 'device') region.refusal = error;
-      (region.place.allocation as HostAllocation).isolate?.();
-      return region.place.transfers.idle();
-    });
-    await Promise.all([stopped, ...drained]);
-  }
-
+  /** Fails its operations, and resolves when they have ended. */
   stop(error: HawserError): Promise<void> {
     this.refusal ??= error;
     this.error ??= error;
@@ -173,17 +164,28 @@ export class Attachment implements Pick<Guard, 'check'> {
     return this.detach();
   }
 
+  /** The owner has taken the key back. Resolves when nothing more can land through it. */
+  async revoke(): Promise<void> {
+    const error = staleKey();
+    const stopped = this.stop(error);
+    const drained = [...this.maps].map((region) => {
+      if (region.place.sort === 'device') region.refusal = error;
+      (region.place.allocation as HostAllocation).isolate?.();
+      return region.place.writes.idle();
+    });
+    await Promise.all([stopped, ...drained]);
+  }
+
   private checkOwner(): void {
     memoryBarrier();
-    this.connection.checkAlive();
+    this.link.checkAlive();
   }
 
   private async release(): Promise<void> {
-    const { connection } = this;
     await this.transfers.idle();
     // A put can be over and still on its way. If this fails, the peer is closed.
-    if (connection.error === undefined) await connection.flushPuts().catch(ignore);
-    this.opened?.release();
+    if (this.link.error === undefined) await this.channels.flushPuts().catch(ignore);
+    (this.routes as RegionRoutes | undefined)?.release();
     this.released = true;
     this.letGo();
   }
@@ -191,7 +193,36 @@ export class Attachment implements Pick<Guard, 'check'> {
   /** The owner may reuse the memory once it hears this, so mappings hold it back. */
   private letGo(): void {
     if (!this.released || this.maps.size > 0) return;
-    this.connection.attachments.delete(this.id);
-    this.connection.calls.notify('detach', { id: this.id });
+    this.onGone();
+    this.link.calls.notify('detach', { id: this.id });
+  }
+}
+
+/** An operation's guard, which also stops when the key ends. */
+class KeyGuard implements Guard {
+  constructor(
+    private readonly operation: Guard,
+    private readonly attachment: Attachment,
+  ) {}
+
+  get cancellable(): boolean {
+    return this.operation.cancellable;
+  }
+
+  get error(): HawserError | undefined {
+    return this.operation.error;
+  }
+
+  onCancel(listener: (error: HawserError) => void): () => void {
+    return this.operation.onCancel(listener);
+  }
+
+  borrow<T>(work: Promise<T>): Promise<T> {
+    return this.operation.borrow(work);
+  }
+
+  check(): void {
+    this.operation.check();
+    this.attachment.check();
   }
 }

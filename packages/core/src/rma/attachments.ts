@@ -1,14 +1,18 @@
-import type { Connection } from '../peer/connection.js';
+import type { Channels } from '../channel/channels.js';
 import { Fields } from '../control/fields.js';
-import type { Attachment } from './attachment.js';
+import type { Sequencer } from '../progress/operation.js';
+import { Attachment } from './attachment.js';
 
 /** One peer's attachments. */
 export class Attachments {
   private readonly byId = new Map<number, Attachment>();
   private lastId = 0;
 
-  constructor({ calls }: Connection) {
-    calls.handle('revoke', async (details) => {
+  constructor(
+    private readonly channels: Channels,
+    private readonly scheduler: Sequencer,
+  ) {
+    channels.link.calls.handle('revoke', async (details) => {
       await this.byId.get(new Fields(details).size('id'))?.revoke();
       return undefined;
     });
@@ -18,14 +22,15 @@ export class Attachments {
     return [...this.byId.values()];
   }
 
-  add(attachment: Attachment): number {
+  /** Gives one that is yet to be opened. */
+  create(): Attachment {
     do this.lastId = (this.lastId % 0x7fff_ffff) + 1;
     while (this.byId.has(this.lastId));
-    this.byId.set(this.lastId, attachment);
-    return this.lastId;
-  }
-
-  delete(id: number): void {
-    this.byId.delete(id);
+    const id = this.lastId;
+    const attachment = new Attachment(this.channels, this.scheduler, id, () =>
+      this.byId.delete(id),
+    );
+    this.byId.set(id, attachment);
+    return attachment;
   }
 }

@@ -2,14 +2,13 @@ import { Operation } from '../progress/operation.js';
 import { HawserError, toHawserError } from '../errors.js';
 import type { DeviceBlock } from '../memory/block.js';
 import type { LocalRegion } from '../memory/local-region.js';
-import { Region } from '../api/region.js';
 import { DONE, pacer } from '../progress/pacer.js';
 import type { Outcome, Plan } from '../provider/plan.js';
 import { PieceList } from '../transfer/piece-list.js';
 import type { Port } from '../transfer/port.js';
 import { contiguous, shifted } from '../transfer/plans.js';
 import type { Attachment } from './attachment.js';
-import type { Way } from './region-routes.js';
+import type { RegionRoute } from './region-routes.js';
 
 /** A longer transfer costs more than its own record does, and should not wait for others. */
 const MAX_BYTES = 1 << 20;
@@ -17,9 +16,9 @@ const MAX_PIECES = 16_384;
 /** What a transfer on a device costs the event loop, in bytes of a copy on the host. */
 const PACE_BYTES = 16 << 10;
 
-interface Bundle {
+interface Batch {
   readonly operation: Operation<void>;
-  readonly way: Way;
+  readonly route: RegionRoute;
   readonly list: PieceList;
   /** The scheduler's count when it was made. */
   readonly barriers: number;
@@ -27,54 +26,53 @@ interface Bundle {
 
 /**
  * Makes one operation, with one promise, of the plain puts or gets that a stretch of code issues on
- * one block of device memory, where the transport takes ranges. Like `Shortcut`, it answers
- * `undefined` unless all is plainly in order.
+ * one block of device memory, where the transport takes ranges. Like `InlineAccess`, it gives
+ * `undefined` if anything is amiss.
  */
-export class Bundler {
+export class DeviceBatcher {
   /** Those that have not started. */
-  private readonly open = new Map<DeviceBlock, Bundle>();
+  private readonly open = new Map<DeviceBlock, Batch>();
   /** How many calls this stretch of code has made, and whether the last stretch made just one. */
   private calls = 0;
   private oneByOne = false;
-  private last: { kind: string; byteLength: number; way: Way } | undefined = undefined;
+  private last: { kind: string; byteLength: number; route: RegionRoute } | undefined = undefined;
 
   constructor(
     private readonly attachment: Attachment,
     private readonly name: 'put' | 'get',
   ) {}
 
-  add(given: unknown, offset: number): Promise<void> | undefined {
-    const data = Region.localOf(given);
-    if (data?.place.sort !== 'device') return undefined;
+  add(data: LocalRegion, offset: number): Promise<void> | undefined {
+    if (data.place.sort !== 'device') return undefined;
     if (!this.admits(data, offset)) return undefined;
     const { name } = this;
     const { place } = data;
     // One region of 2 GiB makes V8 keep every region's length as a double, which it would box.
     const byteLength = data.byteLength | 0;
-    const way = this.wayFor(place.kind, byteLength);
-    if (way.place.sort !== 'port' || !way.place.takesRanges?.(place)) return undefined;
+    const route = this.routeFor(place.kind, byteLength);
+    if (route.place.sort !== 'port' || !route.place.takesRanges?.(place)) return undefined;
     const to = name === 'put' ? offset : data.offset;
     const from = name === 'put' ? data.offset : offset;
     if (this.calls++ === 0) {
       void DONE.then(this.endStretch);
       const alone = this.oneByOne
-        ? this.goAlone(place, way, contiguous(to, from, byteLength))
+        ? this.goAlone(place, route, contiguous(to, from, byteLength))
         : undefined;
       if (alone !== undefined) return alone;
     }
-    let bundle = this.open.get(place);
-    if (bundle?.way === way && this.hasRoom(bundle)) bundle.list.add(to, from, byteLength);
-    else this.open.set(place, (bundle = this.begin(place, way, contiguous(to, from, byteLength))));
-    return bundle.operation.result.promise;
+    let batch = this.open.get(place);
+    if (batch?.route === route && this.hasRoom(batch)) batch.list.add(to, from, byteLength);
+    else this.open.set(place, (batch = this.begin(place, route, contiguous(to, from, byteLength))));
+    return batch.operation.result.promise;
   }
 
-  private wayFor(kind: string, byteLength: number): Way {
+  private routeFor(kind: string, byteLength: number): RegionRoute {
     const { attachment, last } = this;
     const same = last?.kind === kind && last.byteLength === byteLength;
-    if (same && !attachment.ways.isAbandoned(last.way)) return last.way;
-    const way = attachment.way(this.name, kind, byteLength);
-    this.last = { kind, byteLength, way };
-    return way;
+    if (same && !attachment.routes.isAbandoned(last.route)) return last.route;
+    const route = attachment.routes.choose(this.name, kind, byteLength);
+    this.last = { kind, byteLength, route };
+    return route;
   }
 
   private readonly endStretch = (): void => {
@@ -83,23 +81,23 @@ export class Bundler {
   };
 
   /** An operation's record and promises take half as long as a short copy on a device does. */
-  private goAlone(place: DeviceBlock, way: Way, plan: Plan): Promise<void> | undefined {
+  private goAlone(place: DeviceBlock, route: RegionRoute, plan: Plan): Promise<void> | undefined {
     const { attachment } = this;
-    const { scheduler, board } = attachment.connection;
-    if (!scheduler.clear || scheduler.unsettled.count > 0) return undefined;
+    const { scheduler, link } = attachment;
+    if (!scheduler.clear || scheduler.active.count > 0) return undefined;
     const put = this.name === 'put';
     let outcome: Outcome;
     try {
       attachment.check();
-      const placed = shifted(plan, put ? way.offset : 0, put ? 0 : way.offset);
-      outcome = (way.place as Port).moveAlone!(put, place, placed);
+      const placed = shifted(plan, put ? route.offset : 0, put ? 0 : route.offset);
+      outcome = (route.place as Port).moveAlone!(put, place, placed);
     } catch {
       return undefined;
     }
     if (outcome === 'later') return undefined;
-    if (outcome !== 'done') return this.begin(place, way, plan, outcome).operation.result.promise;
-    if (put) board.wakeWatcher();
-    way.tally.count(plan.pieceBytes);
+    if (outcome !== 'done') return this.begin(place, route, plan, outcome).operation.result.promise;
+    if (put) link.board.wakeWatcher();
+    route.tally.count(plan.pieceBytes);
     return pacer.finish(PACE_BYTES);
   }
 
@@ -123,30 +121,36 @@ export class Bundler {
     );
   }
 
-  private hasRoom({ operation, list, barriers }: Bundle): boolean {
-    const { scheduler } = this.attachment.connection;
-    return barriers === scheduler.barriers && list.count < MAX_PIECES && !operation.settled;
+  private hasRoom({ operation, list, barriers }: Batch): boolean {
+    const { scheduler } = this.attachment;
+    return barriers === scheduler.barriers && list.count < MAX_PIECES && operation.state !== 'done';
   }
 
-  private begin(place: DeviceBlock, way: Way, first: Plan, started?: Promise<void>): Bundle {
-    const { connection, transfers } = this.attachment;
+  private begin(
+    place: DeviceBlock,
+    route: RegionRoute,
+    first: Plan,
+    started?: Promise<void>,
+  ): Batch {
+    const { link, scheduler, transfers } = this.attachment;
     const list = new PieceList(first.targetOffset, first.sourceOffset, first.pieceBytes);
     const operation: Operation<void> = new Operation(
-      connection,
+      link,
       this.name,
       undefined,
-      [place, transfers],
-      () => this.run(operation, place, way, list, started),
+      place,
+      () => this.run(operation, place, route, list, started),
+      transfers,
     );
-    operation.ledger = way.path.ledger;
-    void connection.scheduler.submit(operation);
-    return { operation, way, list, barriers: connection.scheduler.barriers };
+    operation.ledger = route.channel.ledger;
+    void scheduler.submit(operation);
+    return { operation, route, list, barriers: scheduler.barriers };
   }
 
   private async run(
     operation: Operation<void>,
     place: DeviceBlock,
-    way: Way,
+    route: RegionRoute,
     list: PieceList,
     started: Promise<void> | undefined,
   ): Promise<void> {
@@ -156,21 +160,21 @@ export class Bundler {
     if (this.open.get(place)?.operation === operation) this.open.delete(place);
     const plans = list.plans();
     try {
-      if (!over) way = await attachment.move(name, way, { place, offset: 0 }, plans, operation);
+      if (!over) route = await attachment.move(name, route, { place, offset: 0 }, plans, operation);
     } catch (cause) {
       const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
       // The scheduler counts one of them.
       for (let i = 1; i < list.count; i++) operation.ledger!.failed(name, error);
       throw error;
     }
-    if (name === 'put' && way.direct) attachment.connection.board.wakeWatcher();
+    if (name === 'put' && route.direct) attachment.link.board.wakeWatcher();
     for (const { count, pieceBytes } of plans) {
-      for (let i = 0; i < count; i++) way.tally.count(pieceBytes);
+      for (let i = 0; i < count; i++) route.tally.count(pieceBytes);
     }
   }
 }
 
-/** The long way round finds the next route. */
+/** The scheduled transfer finds the next route. */
 function unlessUnreachable(error: unknown): false {
   if (error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE') return false;
   throw error;

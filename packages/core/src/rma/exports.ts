@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { decodeKey, encodeKey, ID_BYTES } from '../control/credentials.js';
+import { decodeKey, encodeKey } from '../control/credentials.js';
 import { invalid } from '../errors.js';
 import type { LocalRegion } from '../memory/local-region.js';
 import type { Access } from '../provider/memory-domain.js';
-import type { Grant } from './grant.js';
+import { ID_BYTES } from '../services.js';
 
 /** What one key opens, and who has attached it. */
 export interface Export {
   readonly secret: string;
   readonly region: LocalRegion;
   readonly access: Access;
-  readonly grants: Set<Grant>;
+  readonly grants: Set<{ revoke(unseen: boolean): Promise<void> }>;
   revoked: boolean;
 }
 

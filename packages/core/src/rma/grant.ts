@@ -1,10 +1,12 @@
-import type { Connection } from '../peer/connection.js';
+import type { Channels } from '../channel/channels.js';
+import type { Block } from '../memory/block.js';
+import { identityOf } from '../memory/identity.js';
 import { Fields } from '../control/fields.js';
-import { ignore, violation } from '../errors.js';
+import { HawserError, ignore, violation } from '../errors.js';
 import { Deferred } from '../progress/waiting.js';
 import type { PackedKey } from '../provider/memory-domain.js';
 import type { Parcel } from '../provider/peer-link.js';
-import type { Export } from './exports.js';
+import type { Export, Exports } from './exports.js';
 import { Exposure, staleKey } from '../channel/exposure.js';
 import { attachmentExposure } from '../channel/requests.js';
 
@@ -19,16 +21,21 @@ export class Grant {
   private told = false;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly channels: Channels,
     private readonly id: number,
     private readonly source: Export,
   ) {
     const { region, access } = source;
-    if (connection.board.shared !== undefined) this.word = connection.services.board.takeSlot();
+    const { link, exposures } = channels;
+    if (link.board.shared !== undefined) this.word = link.services.board.takeSlot();
     this.exposure = new Exposure(region, access, region.misalignment);
-    connection.exposures.set(attachmentExposure(id), this.exposure);
+    exposures.set(attachmentExposure(id), this.exposure);
     region.place.hold();
     source.grants.add(this);
+  }
+
+  get block(): Block {
+    return this.source.region.place;
   }
 
   describe(): Parcel {
@@ -36,17 +43,19 @@ export class Grant {
     const { memory, offset, byteLength, misalignment } = region;
     const { kind, byteLength: allocationBytes } = region.place.allocation;
     const shape = { memory, kind, offset, byteLength, allocationBytes, misalignment };
-    return { details: { ...shape, access, ...this.word } };
+    return { details: { ...shape, access, allocation: identityOf(region.place).id, ...this.word } };
   }
 
   pack(transport: string): Parcel {
     if (this.retired) throw staleKey();
-    const { connection, source } = this;
-    const path = connection.paths.find(({ name }) => name === transport);
-    if (path?.domain === undefined || this.packed.length >= connection.paths.length) {
+    const { channels, source } = this;
+    const lost = channels.unusable.get(transport);
+    if (lost !== undefined) throw new HawserError('HAWSER_UNREACHABLE', lost);
+    const channel = channels.named(transport);
+    if (channel?.domain === undefined || this.packed.length >= channels.all.length) {
       throw violation('a request for a transport that is not there');
     }
-    const key = path.domain.pack(source.region.place.allocation, source.access, path.link);
+    const key = channel.domain.pack(this.block.allocation, source.access, channel.peerLink);
     this.packed.push(key);
     return key;
   }
@@ -55,8 +64,8 @@ export class Grant {
   retire(): void {
     if (this.retired) return;
     this.retired = true;
-    this.connection.exposures.delete(attachmentExposure(this.id));
-    if (this.word !== undefined) this.connection.services.board.retireSlot(this.word.slot);
+    this.channels.exposures.delete(attachmentExposure(this.id));
+    if (this.word !== undefined) this.channels.link.services.board.retireSlot(this.word.slot);
   }
 
   /** With `unseen`, late writes do no harm, so it waits only if the importer could miss the news. */
@@ -65,7 +74,7 @@ export class Grant {
     if (!this.told) {
       this.told = true;
       // If the link is gone, `release` follows.
-      this.connection.calls
+      this.channels.link.calls
         .request('revoke', { id: this.id })
         .then(() => this.quiet.resolve(), ignore);
     }
@@ -95,17 +104,20 @@ export class Grant {
 /** One peer's grants, and the requests that make and end them. */
 export class Grants {
   private readonly byId = new Map<number, Grant>();
+  /** How many of them lead into each block. */
+  private readonly counts = new Map<Block, number>();
 
-  constructor(connection: Connection) {
-    const { calls, services } = connection;
+  constructor(channels: Channels, exports: Exports) {
+    const { calls } = channels.link;
     calls.handle('attach', (details) => {
       const request = new Fields(details);
       const id = request.size('id');
       if (this.byId.has(id)) throw violation('an attachment id that is in use');
-      const found = services.exports.find(request.text('secret'));
+      const found = exports.find(request.text('secret'));
       if (found === undefined) throw staleKey();
-      const grant = new Grant(connection, id, found);
+      const grant = new Grant(channels, id, found);
       this.byId.set(id, grant);
+      this.counts.set(grant.block, (this.counts.get(grant.block) ?? 0) + 1);
       return grant.describe();
     });
     calls.handle('pack', (details) => {
@@ -115,11 +127,14 @@ export class Grants {
       return grant.pack(request.text('transport'));
     });
     calls.handle('detach', (details) => {
-      const id = new Fields(details).size('id');
-      this.byId.get(id)?.release();
-      this.byId.delete(id);
+      this.end(new Fields(details).size('id'));
       return undefined;
     });
+  }
+
+  /** Whether the peer has attached any key into the block. */
+  reaches(block: Block): boolean {
+    return this.counts.has(block);
   }
 
   retire(): void {
@@ -128,16 +143,21 @@ export class Grants {
 
   /** Once our endpoints are closed. The peer's end of the link may never come. */
   releaseIndirect(): void {
-    for (const [id, grant] of this.byId) {
-      if (grant.direct) continue;
-      grant.release();
-      this.byId.delete(id);
-    }
+    for (const [id, grant] of this.byId) if (!grant.direct) this.end(id);
   }
 
   /** Only once the peer has closed its end, which it does when its transfers have drained. */
   release(): void {
-    for (const grant of this.byId.values()) grant.release();
-    this.byId.clear();
+    for (const id of this.byId.keys()) this.end(id);
+  }
+
+  private end(id: number): void {
+    const grant = this.byId.get(id);
+    if (grant === undefined) return;
+    const left = this.counts.get(grant.block)! - 1;
+    if (left > 0) this.counts.set(grant.block, left);
+    else this.counts.delete(grant.block);
+    this.byId.delete(id);
+    grant.release();
   }
 }

@@ -1,6 +1,5 @@
-import type { Scheduler } from '../peer/scheduler.js';
+import type { Sequencer } from '../progress/operation.js';
 import type { HostBlock } from '../memory/block.js';
-import { Region } from '../api/region.js';
 import { applyAtomic, type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Tally } from '../observe/stats.js';
 import type { PeerBoard } from '../progress/board.js';
@@ -19,18 +18,18 @@ import {
 } from '../memory/small-copy.js';
 import type { Attachment } from './attachment.js';
 
-/** The long way round starts with a slice this long, so it would hold the event loop no less. */
-const MAX_BYTES = SLICE_BYTES;
+/** A scheduled transfer starts with a slice this long, so it would hold the event loop no less. */
+export const MAX_INLINE_BYTES = SLICE_BYTES;
 /** Once the event loop is owed a turn, anything longer waits for it. */
 const MAX_OVERDUE_BYTES = 4 << 10;
 const MAX_WINDOW_BYTES = 2 ** 30;
 
 /**
- * Small operations on a mapped region, done on the spot. Each answers `undefined` unless all is
- * plainly in order, and leaves the finding of faults to the long way round.
+ * Small operations on a mapped region, done on the spot. Each gives `undefined` if anything is
+ * amiss, and the scheduled operation then does the work or reports the error.
  */
-export class Shortcut {
-  private readonly scheduler: Scheduler;
+export class InlineAccess {
+  private readonly scheduler: Sequencer;
   private readonly board: PeerBoard;
   private readonly platform: Platform | undefined = undefined;
   /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
@@ -47,28 +46,27 @@ export class Shortcut {
   private readonly atomics: Tally;
 
   constructor(private readonly attachment: Attachment) {
-    const { connection, shape, ways } = attachment;
-    this.scheduler = connection.scheduler;
-    this.board = connection.board;
-    this.platform = connection.services.platform;
-    const [put, get] = [ways.smallest('put'), ways.smallest('get')];
-    const atomics = [ways.choose('atomic', 'host', 4), ways.choose('atomic', 'host', 8)];
-    const mapping = [put.way, get.way, ...atomics].find(
+    const { link, shape, routes } = attachment;
+    this.scheduler = attachment.scheduler;
+    this.board = link.board;
+    this.platform = link.services.platform;
+    const [put, get] = [routes.smallest('put'), routes.smallest('get')];
+    const atomics = [routes.choose('atomic', 'host', 4), routes.choose('atomic', 'host', 8)];
+    const mapping = [put.route, get.route, ...atomics].find(
       ({ place }) => place.sort === 'host',
     )?.place;
     if (mapping?.sort === 'host') this.unopened = mapping;
     const writable = shape.access === 'read-write';
-    this.putLimit = writable && put.way.place === mapping ? Math.min(put.limit, MAX_BYTES) : 0;
-    this.getLimit = get.way.place === mapping ? Math.min(get.limit, MAX_BYTES) : 0;
+    this.putLimit =
+      writable && put.route.place === mapping ? Math.min(put.limit, MAX_INLINE_BYTES) : 0;
+    this.getLimit = get.route.place === mapping ? Math.min(get.limit, MAX_INLINE_BYTES) : 0;
     this.atomicLimit = writable && atomics.every(({ place }) => place === mapping) ? 8 : 0;
-    this.puts = put.way.tally;
-    this.gets = get.way.tally;
+    this.puts = put.route.tally;
+    this.gets = get.route.tally;
     this.atomics = atomics[0]!.tally;
   }
 
-  put(source: unknown, offset: number): Promise<void> | undefined {
-    if (!ArrayBuffer.isView(source))
-      return isHostRegion(source) ? this.put(source.bytes, offset) : undefined;
+  put(source: ArrayBufferView, offset: number): Promise<void> | undefined {
     const plain = source instanceof Uint8Array;
     const word = plain ? 0 : wordBytes(source);
     const length = plain ? lengthOfBytes(source) : word || lengthOf(source);
@@ -85,9 +83,7 @@ export class Shortcut {
     return pacer.finish(length);
   }
 
-  get(target: unknown, offset: number): Promise<void> | undefined {
-    if (!ArrayBuffer.isView(target))
-      return isHostRegion(target) ? this.get(target.bytes, offset) : undefined;
+  get(target: ArrayBufferView, offset: number): Promise<void> | undefined {
     const length = lengthOf(target);
     if (!this.admits(offset, length, this.getLimit)) return undefined;
     if (length <= SMALL_BYTES) readSmall(target, this.view, offset, length);
@@ -126,12 +122,12 @@ export class Shortcut {
 
   /** Gives the length of the views. */
   private open(): number {
-    const { unopened: mapping } = this;
-    if (mapping === undefined) return this.bytes.length;
+    if (this.unopened === undefined) return this.bytes.length;
+    const mapping = this.attachment.routes.windowOn(this.unopened);
     this.unopened = undefined;
-    const { offset, byteLength } = this.attachment.shape;
+    const { byteLength } = this.attachment.shape;
     const length = mapping.whole() ? byteLength : Math.min(byteLength, MAX_WINDOW_BYTES);
-    const { buffer, byteOffset } = (this.bytes = mapping.part(offset, length));
+    const { buffer, byteOffset } = (this.bytes = mapping.part(0, length));
     this.view = new DataView(buffer, byteOffset, length);
     if (byteOffset % 8 === 0) {
       this.narrow = new Int32Array(buffer, byteOffset, Math.floor(length / 4));
@@ -139,8 +135,4 @@ export class Shortcut {
     }
     return length;
   }
-}
-
-function isHostRegion(value: unknown): value is Region {
-  return value instanceof Region && value.memory === 'host' && value.byteLength <= MAX_BYTES;
 }

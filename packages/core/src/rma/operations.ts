@@ -1,135 +1,92 @@
-// The long way round for one-sided operations: every check, then the peer's scheduler.
-import { Operation } from '../progress/operation.js';
-import { invalid } from '../errors.js';
-import { type Data, toSpan } from '../api/region.js';
+// Puts, gets and atomics that go through the peer's scheduler. Their arguments have been checked.
+import type { PriorWork } from '../arguments.js';
+import { attachmentExposure } from '../channel/requests.js';
+import type { Span } from '../memory/places.js';
 import { applyAtomic, type Atomic, widthOf, type Word, wordIn } from '../memory/words.js';
 import type { WaitOptions } from '../progress/cancellation.js';
-import { NO_BYTES } from '../channel/packets.js';
-import {
-  bytesOf,
-  checkTag,
-  checkTransferOptions,
-  priorWork,
-  show,
-  type TransferOptions,
-} from '../arguments.js';
+import { type AnyOperation, Operation } from '../progress/operation.js';
 import { recycleIndices } from '../transfer/index-copies.js';
 import type { Layout } from '../transfer/layouts.js';
-import { spanOf } from '../memory/places.js';
-import type { Outgoing } from '../messages/sender.js';
 import type { Attachment } from './attachment.js';
-import { readOnly } from '../channel/exposure.js';
-import { attachmentExposure } from '../channel/requests.js';
 
-/** A message that is delivered only if, and after, an operation's bytes are visible. */
-export interface Notify {
-  /** As for `Peer.send`. */
-  readonly tag?: number;
-  /** Copied when the call is made. */
-  readonly data?: ArrayBufferView;
+export interface Transfer {
+  readonly name: 'put' | 'get';
+  readonly local: Span;
+  readonly layout: Layout;
+  readonly after: PriorWork | undefined;
+  /** Runs once the bytes are visible. The operation settles only after any promise that it gives. */
+  readonly notify: ((operation: AnyOperation) => Promise<void> | undefined) | undefined;
 }
 
-/** What a put or a get takes. */
-export interface RemoteOptions extends TransferOptions {
-  /** Tells the region's owner when the operation is done. */
-  readonly notify?: Notify;
-}
-
-function toNotice(notify: unknown): Outgoing | undefined {
-  if (notify === undefined) return undefined;
-  const { tag = 0, data = NO_BYTES } = { ...(notify as Notify) };
-  if (
-    typeof notify !== 'object' ||
-    notify === null ||
-    ArrayBuffer.isView(notify) ||
-    !ArrayBuffer.isView(data)
-  ) {
-    throw invalid(`notify must be { tag, data }, with data a typed array, not ${show(notify)}.`);
-  }
-  return {
-    source: spanOf(bytesOf(data).slice()),
-    tag: checkTag(tag),
-    synchronous: false,
-    after: undefined,
-  };
-}
-
-/** Throws a caller's own mistakes. Any other failure is the promise's. */
 export function transfer(
   attachment: Attachment,
-  name: 'put' | 'get',
-  data: Data,
-  describe: (targetSize: number, sourceSize: number) => Layout,
-  options: RemoteOptions | undefined,
+  { name, local, layout: { byteLength, plans }, after, notify }: Transfer,
+  options: WaitOptions | undefined,
 ): Promise<void> {
-  const { connection, shape } = attachment;
-  const local = toSpan(data, name === 'get');
-  const { byteLength, plans } =
-    name === 'put'
-      ? describe(shape.byteLength, local.byteLength)
-      : describe(local.byteLength, shape.byteLength);
-  if (name === 'put' && shape.access === 'read') throw readOnly();
-  checkTransferOptions(options);
-  const notice = toNotice(options?.notify);
-  const after = priorWork(options);
-  const planned = attachment.way(name, local.place.kind, byteLength);
-
-  const operation = new Operation<void>(
-    connection,
+  const { link, shape, routes, transfers } = attachment;
+  const planned = routes.choose(name, local.place.kind, byteLength);
+  const body = async (): Promise<void> => {
+    if (after) await link.services.memories.waitForWork(after, local.place, shape.kind, operation);
+    const route = await attachment.move(name, planned, local, plans, operation);
+    if (name === 'put' && route.direct) {
+      if (notify !== undefined) await route.channel.direct?.flush();
+      link.board.wakeWatcher();
+    }
+    if (plans.length === 1) recycleIndices(plans[0]!);
+    if (operation.error !== undefined) throw operation.error;
+    route.tally.count(byteLength);
+    const notified = notify?.(operation);
+    if (notified !== undefined) await notified;
+  };
+  const operation: Operation<void> = new Operation(
+    link,
     name,
     options,
-    [local.place, attachment.transfers],
-    async () => {
-      if (after !== undefined) await operation.waitForWork(after, local.place, shape.kind);
-      const way = await attachment.move(name, planned, local, plans, operation);
-      if (name === 'put' && way.direct) {
-        if (notice !== undefined) await way.path.direct?.flush();
-        connection.board.wakeWatcher();
-      }
-      way.tally.count(byteLength);
-      if (plans.length === 1) recycleIndices(plans[0]!);
-      if (notice !== undefined)
-        connection.scheduler.follow(operation, connection.sending(notice, undefined));
-    },
+    local.place,
+    body,
+    transfers,
   );
-  operation.ledger = planned.path.ledger;
-  return connection.scheduler.submit(operation, attachment.refusal);
+  operation.ledger = planned.channel.ledger;
+  return attachment.scheduler.submit(operation, attachment.refusal);
 }
 
-/** The offset and the words have been checked. */
 export function atomic(
   attachment: Attachment,
   offset: number,
   change: Atomic,
   options: WaitOptions | undefined,
 ): Promise<Word> {
-  const { connection } = attachment;
-  if (attachment.shape.access === 'read') throw readOnly();
+  const { link, routes, transfers } = attachment;
   const width = widthOf(change.value);
-  const { place, path, tally, offset: start } = attachment.way('atomic', 'host', width);
+  let route = routes.choose('atomic', 'host', width);
+  const body = async (): Promise<Word> => {
+    attachment.check();
+    if (routes.isAbandoned(route)) route = routes.choose('atomic', 'host', width);
+    const { place, channel, tally } = route;
+    let before: Word;
+    if (place.sort === 'host') {
+      before = applyAtomic(wordIn(routes.windowOn(place).part(offset, width)), 0, change);
+      link.board.wakeWatcher();
+    } else {
+      try {
+        const exposure = attachmentExposure(attachment.id);
+        before = await channel.emulation!.atomic(exposure, offset, change, operation);
+      } finally {
+        // It cannot be done again, as it may have happened. But it must not happen later.
+        if (!channel.open) await attachment.channels.lossesSettled;
+      }
+    }
+    tally.count(width);
+    return before;
+  };
   const operation: Operation<Word> = new Operation(
-    connection,
+    link,
     'atomic',
     options,
-    [attachment.transfers],
-    async () => {
-      attachment.check();
-      let before: Word;
-      if (place.sort === 'host') {
-        before = applyAtomic(wordIn(place.part(start + offset, width)), 0, change);
-        connection.board.wakeWatcher();
-      } else {
-        before = await path.emulation!.atomic(
-          attachmentExposure(attachment.id),
-          offset,
-          change,
-          operation,
-        );
-      }
-      tally.count(width);
-      return before;
-    },
+    undefined,
+    body,
+    transfers,
   );
-  operation.ledger = path.ledger;
-  return connection.scheduler.submit(operation, attachment.refusal);
+  operation.ledger = route.channel.ledger;
+  return attachment.scheduler.submit(operation, attachment.refusal);
 }

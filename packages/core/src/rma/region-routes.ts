@@ -1,7 +1,7 @@
-import type { Connection } from '../peer/connection.js';
+import type { Channels } from '../channel/channels.js';
 import { closeAll } from '../control/frames.js';
-import type { Path } from '../channel/channel.js';
-import { type ErrorCode, HawserError, toHawserError } from '../errors.js';
+import type { Channel } from '../channel/channel.js';
+import { type ErrorCode, HawserError, ignore, toHawserError } from '../errors.js';
 import { HostBlock } from '../memory/block.js';
 import type { Tally } from '../observe/stats.js';
 import type { Guard } from '../progress/cancellation.js';
@@ -16,102 +16,112 @@ import type { Shape } from './shape.js';
 export type OneSided = 'put' | 'get' | 'atomic';
 
 /** A route, with the place that it leads to. The region starts at `offset` there. */
-export interface Way extends Route<Path> {
-  readonly path: Path;
+export interface RegionRoute extends Route<Channel> {
+  readonly channel: Channel;
   readonly place: HostBlock | Port;
   readonly offset: number;
   readonly tally: Tally;
 }
 
 /** Every means of reaching one remote region. */
-export class Ways {
+export class RegionRoutes {
   /** By transport, why it does not reach this region directly. */
   readonly failures = new Map<string, string>();
-  private readonly keys = new Map<Path, { key: RemoteKey; place: HostBlock | Port }>();
-  private readonly known: Record<OneSided, Map<string, Way[]>> = {
+  /** Whether one of those failures was for a lack of resources. */
+  starved = false;
+  /** The channels that `known` was made from. */
+  private knownFor: readonly Channel[] = [];
+  private readonly keys = new Map<Channel, { key: RemoteKey; place: HostBlock | Port }>();
+  private readonly windows = new Map<Allocation, HostBlock>();
+  private readonly known: Record<OneSided, Map<string, RegionRoute[]>> = {
     put: new Map(),
     get: new Map(),
     atomic: new Map(),
   };
 
   constructor(
-    private readonly connection: Connection,
+    private readonly channels: Channels,
     private readonly id: number,
     private readonly shape: Shape,
   ) {}
 
-  /** Tries each transport that claims this kind of memory. */
-  async unpack(attachment: Pick<Guard, 'check'>): Promise<void> {
-    const { connection, shape } = this;
-    for (const path of connection.paths.toSorted((a, b) => a.cost.latency - b.cost.latency)) {
-      if (!path.kinds.includes(shape.kind)) continue;
+  /**
+   * Tries each transport that claims this kind of memory. A lack of resources passes, so it is an
+   * error, and leaves no attachment on a slow route for good, unless that is `shortLived`.
+   */
+  async unpack(attachment: Pick<Guard, 'check'>, shortLived: boolean): Promise<void> {
+    const { channels, shape } = this;
+    for (const channel of channels.all.toSorted((a, b) => a.cost.latency - b.cost.latency)) {
+      if (!channel.kinds.includes(shape.kind)) continue;
       // A key can cost its owner dearly, as when a NIC pins the memory, and a mapping never fails.
-      if ([...this.keys.values()].some(({ key }) => key.mapping) && !this.wouldServe(path))
+      if ([...this.keys.values()].some(({ key }) => key.mapping) && !this.wouldServe(channel))
         continue;
       try {
-        await this.unpackOn(path);
+        await this.unpackOn(channel);
       } catch (cause) {
         attachment.check();
         const { code, message } = toHawserError(cause, 'HAWSER_UNSUPPORTED', 'map the region');
-        // Exhaustion passes, so it should not leave the attachment on a slow route for good.
-        if (code === 'HAWSER_STALE_KEY' || code === 'HAWSER_NO_RESOURCE')
+        this.starved ||= code === 'HAWSER_NO_RESOURCE';
+        if (code === 'HAWSER_STALE_KEY' || (code === 'HAWSER_NO_RESOURCE' && !shortLived))
           throw new HawserError(code, message, { cause });
-        this.failures.set(path.name, message);
-        if (!this.wouldServe(path)) continue;
-        this.report('HAWSER_UNSUPPORTED', path, message);
+        this.failures.set(channel.name, message);
+        if (!this.wouldServe(channel)) continue;
+        this.report('HAWSER_UNSUPPORTED', channel, message);
       }
     }
   }
 
   /**
-   * Stops choosing a direct way whose key has turned out not to serve. Under `strict` it throws
+   * Stops choosing a direct route whose key has turned out not to serve. Under `strict` it throws
    * instead. The key is kept until `release`, since other operations may still be using it.
    */
-  abandon(way: Way, { code, message }: HawserError): void {
-    if (this.isAbandoned(way)) return;
-    this.report(code, way.path, message);
-    this.failures.set(way.transport, message);
-    for (const known of Object.values(this.known)) known.clear();
+  abandon(route: RegionRoute, { code, message }: HawserError): void {
+    if (this.isAbandoned(route)) return;
+    this.report(code, route.channel, message);
+    this.failures.set(route.transport, message);
+    this.knownFor = [];
   }
 
-  isAbandoned({ direct, transport }: Way): boolean {
-    return direct && this.failures.has(transport);
+  isAbandoned({ direct, transport, channel }: RegionRoute): boolean {
+    return !channel.open || (direct && this.failures.has(transport));
   }
 
   query(operation: OneSided, local: string): Query {
-    return { operation, local, remote: this.shape.kind, locality: this.connection.locality };
+    return { operation, local, remote: this.shape.kind, locality: this.channels.link.locality };
   }
 
-  all(operation: OneSided, localKind: string): Way[] {
-    let ways = this.known[operation].get(localKind);
-    if (ways === undefined) {
-      const reaches = (path: Path): boolean =>
-        !this.failures.has(path.name) &&
-        (operation === 'atomic' ? this.keys.get(path)?.place.sort === 'host' : this.keys.has(path));
-      const routes = oneSidedRoutes(
-        this.connection.paths,
-        this.query(operation, localKind),
-        reaches,
-      );
+  all(operation: OneSided, localKind: string): RegionRoute[] {
+    if (this.knownFor !== this.channels.all) {
+      for (const known of Object.values(this.known)) known.clear();
+      this.knownFor = this.channels.all;
+    }
+    let known = this.known[operation].get(localKind);
+    if (known === undefined) {
+      const reaches = (channel: Channel): boolean =>
+        !this.failures.has(channel.name) &&
+        (operation === 'atomic'
+          ? this.keys.get(channel)?.place.sort === 'host'
+          : this.keys.has(channel));
+      const routes = oneSidedRoutes(this.channels.all, this.query(operation, localKind), reaches);
       this.known[operation].set(
         localKind,
-        (ways = routes.map((route) => this.toWay(operation, route))),
+        (known = routes.map((route) => this.complete(operation, route))),
       );
     }
-    return ways;
+    return known;
   }
 
-  choose(operation: OneSided, localKind: string, size: number): Way {
-    const { rules } = this.connection.services.config;
+  choose(operation: OneSided, localKind: string, size: number): RegionRoute {
+    const { rules } = this.channels.link.services.config;
     return select(this.all(operation, localKind), this.query(operation, localKind), size, rules)
       .chosen;
   }
 
-  /** The way for the smallest operations on host memory, and the size up to which it serves. */
-  smallest(operation: OneSided): { way: Way; limit: number } {
-    const { rules } = this.connection.services.config;
+  /** The route for the smallest operations on host memory, and the size up to which it serves. */
+  smallest(operation: OneSided): { route: RegionRoute; limit: number } {
+    const { rules } = this.channels.link.services.config;
     const limit = reach(this.all(operation, 'host'), this.query(operation, 'host'), rules);
-    return { way: this.choose(operation, 'host', 0), limit };
+    return { route: this.choose(operation, 'host', 0), limit };
   }
 
   map(): Allocation {
@@ -127,58 +137,89 @@ export class Ways {
     throw new HawserError('HAWSER_UNSUPPORTED', message);
   }
 
+  /**
+   * The region alone, for views on a route's mapping. V8 counts a view's bytes as its own, so one on
+   * all of a large pool would cost a full collection for each attachment.
+   */
+  windowOn({ allocation }: HostBlock): HostBlock {
+    const { offset, byteLength } = this.shape;
+    let window = this.windows.get(allocation);
+    if (window !== undefined) return window;
+    window = new HostBlock({
+      kind: 'host',
+      address: allocation.address + BigInt(offset),
+      byteLength,
+      openView: (start, length) => allocation.openView(offset + start, length),
+      closeView: (view) => allocation.closeView(view),
+      free: ignore,
+    });
+    this.windows.set(allocation, window);
+    return window;
+  }
+
   release(): void {
+    for (const window of this.windows.values()) window.release();
     for (const { key, place } of this.keys.values()) {
       if (place.sort === 'host') place.release();
       key.release();
     }
   }
 
-  private async unpackOn(path: Path): Promise<void> {
+  private async unpackOn(channel: Channel): Promise<void> {
     const { kind, allocationBytes: byteLength, access } = this.shape;
-    const parcel = await this.connection.calls.requestParcel('pack', {
+    const parcel = await this.channels.link.calls.requestParcel('pack', {
       id: this.id,
-      transport: path.name,
+      transport: channel.name,
     });
     try {
-      const key = await path.domain!.unpack(parcel, { kind, byteLength, access }, path.link);
+      const key = await channel.domain!.unpack(
+        parcel,
+        { kind, byteLength, access },
+        channel.peerLink,
+      );
       const place = key.mapping
         ? new HostBlock(key.mapping)
-        : path.direct!.port(key, path.stagingFor(kind));
-      this.keys.set(path, { key, place });
+        : channel.direct!.port(key, channel.stagingFor(kind));
+      this.keys.set(channel, { key, place });
     } finally {
       closeAll(parcel.descriptors);
     }
   }
 
-  private report(code: ErrorCode, { name }: Path, reason: string): void {
+  private report(code: ErrorCode, { name }: Channel, reason: string): void {
     const occasion = `to reach a peer's ${this.shape.kind} region directly`;
-    this.connection.services.downgrades.report(code, name, occasion, reason);
+    this.channels.link.services.downgrades.report(code, name, occasion, reason);
   }
 
-  /** Whether selection would have taken the path's direct route for anything. */
-  private wouldServe(path: Path): boolean {
-    const { paths, services } = this.connection;
-    const { rules } = services.config;
+  /** Whether selection would have taken the channel's direct route for anything. */
+  private wouldServe(channel: Channel): boolean {
+    const { all, link } = this.channels;
+    const { rules } = link.services.config;
     return (['put', 'get'] as const).some((operation) => {
       const query = this.query(operation, this.shape.kind);
-      const routes = oneSidedRoutes(paths, query, (each) => each === path || this.keys.has(each));
+      const routes = oneSidedRoutes(all, query, (each) => each === channel || this.keys.has(each));
       return breakpoints(routes, rules).some(
-        (size) => select(routes, query, size, rules).chosen.offer === path,
+        (size) => select(routes, query, size, rules).chosen.offer === channel,
       );
     });
   }
 
-  private toWay(operation: OneSided, route: Route<Path>): Way {
-    const path = route.offer;
-    const tally = path.ledger.tally(operation, route.direct ? 'direct' : 'emulated');
+  private complete(operation: OneSided, route: Route<Channel>): RegionRoute {
+    const channel = route.offer;
+    const tally = channel.ledger.tally(operation, route.direct ? 'direct' : 'emulated');
     return route.direct
-      ? { ...route, path, tally, place: this.keys.get(path)!.place, offset: this.shape.offset }
+      ? {
+          ...route,
+          channel,
+          tally,
+          place: this.keys.get(channel)!.place,
+          offset: this.shape.offset,
+        }
       : {
           ...route,
-          path,
+          channel,
           tally,
-          place: path.emulation!.port(attachmentExposure(this.id)),
+          place: channel.emulation!.port(attachmentExposure(this.id)),
           offset: 0,
         };
   }

@@ -12,6 +12,8 @@ export interface Shape {
   readonly allocationBytes: number;
   readonly misalignment: number;
   readonly access: Access;
+  /** The same for every key into one allocation. An older owner gives none. */
+  readonly allocation: string | undefined;
 }
 
 export function readShape(answer: Fields): Shape {
@@ -23,6 +25,7 @@ export function readShape(answer: Fields): Shape {
     allocationBytes: answer.size('allocationBytes'),
     misalignment: answer.size('misalignment'),
     access: answer.text('access') === 'read-write' ? 'read-write' : 'read',
+    allocation: answer.has('allocation') ? answer.text('allocation', 64) : undefined,
   };
   if (shape.offset + shape.byteLength <= shape.allocationBytes) return shape;
   throw violation('a region that lies outside its allocation');

@@ -53,9 +53,9 @@ export function waitForWord(
       resolve(seen);
       return true;
     });
-    cancellation.onCancel = (error) => {
+    cancellation.onCancel((error) => {
       stop();
       reject(error);
-    };
+    });
   });
 }

@@ -116,7 +116,8 @@ test('tryPut has written when it says so, and otherwise writes nothing', async (
   t.deepEqual([...region.bytes.subarray(0, 4)], [0, 1, 1, 0]);
 });
 
-test('a put or get of up to 512 KiB is over within its call', async (t) => {
+// Another test could use up the event loop's time, and a long put would then wait for its turn.
+test.serial('a put or get of up to 512 KiB is over within its call', async (t) => {
   const size = 512 << 10;
   const { user, region, remote } = await attached(t, size + 1, { transports: 'shm' });
   for (const local of [user.allocate(size), Buffer.alloc(size)]) {

@@ -8,10 +8,12 @@ const options = { transports: 'shm', settings: { core: { messageWindow: 3 * SIZE
 
 /** Counts the buffers of a message's size that are made from now on. */
 function watchAllocations(t) {
-  const { allocUnsafe } = Buffer;
   const seen = { count: 0 };
-  Buffer.allocUnsafe = (size) => ((seen.count += Number(size === SIZE)), allocUnsafe(size));
-  t.teardown(() => (Buffer.allocUnsafe = allocUnsafe));
+  for (const name of ['allocUnsafe', 'allocUnsafeSlow']) {
+    const allocate = Buffer[name];
+    Buffer[name] = (size) => ((seen.count += Number(size === SIZE)), allocate(size));
+    t.teardown(() => (Buffer[name] = allocate));
+  }
   return seen;
 }
 

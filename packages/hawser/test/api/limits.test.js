@@ -60,7 +60,7 @@ test('more memory than the host has is refused at once', async (t) => {
   t.throws(() => context.allocate(2 ** 50), code('NO_RESOURCE'));
 });
 
-test('an operation that times out and does not drain closes its peer', async (t) => {
+test('an operation that times out leaves a stopped peer open, and does not hold up closing', async (t) => {
   const context = await opened(t, { transports: 'tcp' });
   async function offer(open, address) {
     const own = await open();
@@ -71,6 +71,6 @@ test('an operation that times out and does not drain closes its peer', async (t)
   const remote = await peer.attach(data.toString());
   child.kill('SIGSTOP');
   await t.throwsAsync(remote.get(Buffer.alloc(8), 0, { timeout: 10 }), code('TIMEOUT'));
-  t.like(await peer.closed, code('PEER_LOST'));
-  await t.notThrowsAsync(context.close({ timeout: 10_000 }));
+  await t.notThrowsAsync(context.close());
+  t.is(await peer.closed, undefined);
 });

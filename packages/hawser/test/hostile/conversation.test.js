@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import fc from 'fast-check';
+import { Peer } from '../../../core/dist/api/peer.js';
 import { HawserError, open } from 'hawser';
 import { edits, grafts, runs, seed, word } from '../../../core/test/fuzzing.js';
 import { pair, warnings } from '../api/pair.js';
@@ -52,7 +53,7 @@ for (const transports of ['shm', 'tcp', '^shm,tcp,efa']) {
     const served = new Map();
     const serve = async (peer) => {
       const failure = await converse(victim, peer, key).catch((error) => error);
-      const disconnected = peer.connection.error !== undefined;
+      const disconnected = Peer.connectionOf(peer).link.error !== undefined;
       return { failure, disconnected, closed: await peer.closed };
     };
     void (async () => {

@@ -1,7 +1,7 @@
 // Makes a real context misbehave, by spoiling one of the things that it sends.
 import { decodeAddress } from '../../../core/dist/control/credentials.js';
 import { FrameSocket } from '../../../core/dist/control/frames.js';
-import { Path } from '../../../core/dist/channel/channel.js';
+import { Channel } from '../../../core/dist/channel/channel.js';
 import { graft, mangle } from '../../../core/test/fuzzing.js';
 
 const byIncarnation = new Map();
@@ -52,9 +52,9 @@ FrameSocket.prototype.sendJson = function (type, value, descriptors) {
   sendJson.call(this, type, spoiler ? spoiler.message(value) : value, descriptors);
 };
 
-const { use } = Path.prototype;
-Path.prototype.use = function (endpoint) {
-  const spoiler = byIncarnation.get(this.connection.services.incarnation);
+const { use } = Channel.prototype;
+Channel.prototype.use = function (endpoint) {
+  const spoiler = byIncarnation.get(this.owner.link.services.incarnation);
   const send = endpoint.send?.bind(endpoint);
   if (spoiler && send) endpoint.send = (...packet) => spoiler.packet(send, ...packet);
   use.call(this, endpoint);

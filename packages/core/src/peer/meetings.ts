@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ignore, toHawserError } from '../errors.js';
-import type { Services } from '../services.js';
-import { Connection } from '../peer/connection.js';
-import type { Proven } from './handshake.js';
-import { negotiate } from '../channel/negotiate.js';
+import { Connection, type Host } from './connection.js';
+import type { Proven } from '../control/handshake.js';
 
 interface Meeting {
   readonly connection: Connection;
@@ -24,7 +22,7 @@ export class Meetings {
   private readonly unjoined = new Map<string, Set<Meeting>>();
   private keepsAlive = true;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly host: Host) {}
 
   get connections(): Connection[] {
     return [...this.byId.values()].map(({ connection }) => connection);
@@ -32,14 +30,14 @@ export class Meetings {
 
   keepProcessAlive(wanted: boolean): void {
     this.keepsAlive = wanted;
-    for (const { proven, error } of this.connections) {
-      if (error === undefined) proven.frames.socket.keepProcessAlive(wanted);
+    for (const { link } of this.connections) {
+      if (link.error === undefined) link.frames.socket.keepProcessAlive(wanted);
     }
   }
 
   async hold(proven: Proven, dialled: boolean, name: string | undefined): Promise<Connection> {
     const { frames, incarnation } = proven;
-    const own = this.services.incarnation;
+    const own = this.host.services.incarnation;
     const decides = own === incarnation ? dialled : own < incarnation;
     const outcome = await (decides ? this.decide(proven, dialled) : this.obey(proven));
     if (outcome instanceof Connection) {
@@ -47,8 +45,8 @@ export class Meetings {
       return outcome;
     }
     if (decides) frames.step({ meeting: outcome });
-    const connection = new Connection(this.services, proven, dialled, name);
-    const meeting = { connection, id: outcome, ready: negotiate(connection) };
+    const connection = new Connection(this.host, proven, dialled, name);
+    const meeting = { connection, id: outcome, ready: connection.open() };
     // With itself, a context holds both ends.
     const key = own === incarnation ? `${outcome} ${String(dialled)}` : `${incarnation} ${outcome}`;
     this.byId.set(key, meeting);
@@ -59,7 +57,7 @@ export class Meetings {
       await meeting.ready;
     } catch (error) {
       connection.fail(toHawserError(error, 'HAWSER_UNREACHABLE', 'connect'));
-      throw connection.error!;
+      throw connection.link.error!;
     }
     return connection;
   }

@@ -2,12 +2,12 @@ import { HawserError, invalid, toHawserError } from '../errors.js';
 import { type Cancellation, cancellable, type WaitOptions } from '../progress/cancellation.js';
 import type { Services } from '../services.js';
 import { AcceptQueue } from './accept-queue.js';
-import { type Address, decodeAddress } from './credentials.js';
-import type { Connection } from '../peer/connection.js';
-import { dial } from './dial.js';
-import { Listeners } from './listeners.js';
-import { Lobby, MAX_NAME_LENGTH } from './lobby.js';
-import { checkPlace, checkSecret, type Secret } from './meeting-place.js';
+import { type Address, decodeAddress } from '../control/credentials.js';
+import type { Connection, Host } from './connection.js';
+import { dial } from '../control/dial.js';
+import { Listeners } from '../control/listeners.js';
+import { Lobby, MAX_NAME_LENGTH } from '../control/lobby.js';
+import { checkPlace, checkSecret, type Secret } from '../control/meeting-place.js';
 import { Meetings } from './meetings.js';
 
 /** What `Context.connect` takes. */
@@ -39,18 +39,20 @@ export class Reception {
   readonly meetings: Meetings;
   readonly listeners: Listeners;
   readonly accepts = new AcceptQueue((waiting) => this.setWaiting('accept', waiting));
+  private readonly services: Services;
   private readonly lobby: Lobby;
   private readonly dialling = new Set<Cancellation>();
   private readonly waiting = { accept: false, receive: false };
   private keepsAlive = true;
 
-  constructor(private readonly services: Services) {
-    this.meetings = new Meetings(services);
+  constructor(host: Host) {
+    const services = (this.services = host.services);
+    this.meetings = new Meetings(host);
     this.lobby = new Lobby(services.incarnation, async (proven, name) => {
       this.accepts.add(await this.meetings.hold(proven, false, name));
     });
     this.listeners = new Listeners(services, this.lobby);
-    services.switchboard.onChange = (waiting) => this.setWaiting('receive', waiting);
+    host.anyPeer.onChange = (waiting) => this.setWaiting('receive', waiting);
   }
 
   connect(target: unknown, options: ConnectOptions | undefined): Promise<Connection> {

@@ -1,7 +1,7 @@
 import type { HawserError } from '../errors.js';
 import type { Cancellation } from '../progress/cancellation.js';
 import { Deferred } from '../progress/waiting.js';
-import type { Connection } from '../peer/connection.js';
+import type { Connection } from './connection.js';
 
 /** An application that only uses `receive` never accepts, so departed peers cannot pile up for ever. */
 const MAX_DEPARTED = 1024;
@@ -23,7 +23,7 @@ export class AcceptQueue {
     }
     this.unaccepted.add(connection);
     void connection.closed.promise.then(() => {
-      if (this.unaccepted.size > MAX_DEPARTED && connection.inbox.empty)
+      if (this.unaccepted.size > MAX_DEPARTED && connection.inbox.matcher.empty)
         this.unaccepted.delete(connection);
     });
   }
@@ -37,10 +37,10 @@ export class AcceptQueue {
     }
     const accept = new Deferred<Connection>();
     this.accepts.add(accept);
-    cancellation.onCancel = (error) => {
+    cancellation.onCancel((error) => {
       this.accepts.delete(accept);
       accept.reject(error);
-    };
+    });
     this.onChange(true);
     return accept.promise.finally(() => this.onChange(this.accepts.size > 0));
   }

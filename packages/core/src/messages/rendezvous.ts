@@ -1,0 +1,69 @@
+import type { Channels } from '../channel/channels.js';
+import { Exposure } from '../channel/exposure.js';
+import { Packet } from '../channel/packets.js';
+import { messageExposure } from '../channel/requests.js';
+import { type HawserError, violation } from '../errors.js';
+import type { Span } from '../memory/places.js';
+import type { Operation, Sequencer } from '../progress/operation.js';
+import { PassingMap } from '../progress/passing-map.js';
+import { Deferred } from '../progress/waiting.js';
+import type { Envelope } from './envelope.js';
+
+const MAX_ID = 0x7fff_ffff;
+
+/** Long and synchronous messages that have been announced, until the receiver finishes each. */
+export class Rendezvous {
+  /** How many bytes have gone ahead of reads that are not over. */
+  runtInFlight = 0;
+  private lastId = 0;
+  private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();
+
+  constructor(
+    private readonly channels: Channels,
+    private readonly scheduler: Sequencer,
+  ) {}
+
+  nextId(): number {
+    do this.lastId = (this.lastId % MAX_ID) + 1;
+    while (this.unfinished.has(this.lastId));
+    return this.lastId;
+  }
+
+  /** Lets the receiver fetch the source, and resolves with how that ended. */
+  async wait(
+    { id, protocol, inline, byteLength, withdrawable }: Envelope,
+    source: Span,
+    operation: Operation<void>,
+  ): Promise<HawserError | undefined> {
+    const { channels } = this;
+    const runt = protocol === 'runting-read' ? inline : 0;
+    const finish = new Deferred<HawserError | undefined>();
+    const exposure = new Exposure(source, 'read', 0, withdrawable ? operation : undefined);
+    this.unfinished.set(id, finish);
+    this.runtInFlight += runt;
+    if (protocol === 'long-cts') channels.exposures.set(messageExposure(id), exposure);
+    // A peer that does not know of withdrawal takes the bytes as good until it has finished.
+    if (inline < byteLength && !withdrawable) void operation.borrow(finish.promise);
+    operation.onCancel(() => {
+      channels.packets.post(Packet.cancel, id);
+      this.scheduler.holdFlushes(operation);
+    });
+    channels.main.expectPackets();
+    const error = await finish.promise;
+    this.runtInFlight -= runt;
+    channels.exposures.delete(messageExposure(id));
+    await exposure.requests.idle();
+    return error;
+  }
+
+  onFinish(id: number, error: HawserError | undefined): void {
+    const finish = this.unfinished.get(id);
+    if (finish === undefined) throw violation('an answer to no message');
+    this.unfinished.delete(id);
+    finish.resolve(error);
+  }
+
+  close(error: HawserError): void {
+    for (const finish of this.unfinished.drain()) finish.resolve(error);
+  }
+}
