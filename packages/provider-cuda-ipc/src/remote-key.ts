@@ -2,14 +2,22 @@ import { HawserError, type RemoteAllocation, type RemoteKey } from '@hawser/core
 import { CudaAllocation, type Side } from './allocation.js';
 import { mappingDevice } from './choices.js';
 import { anyGpu, type Gpu, gpu } from './gpus.js';
-import type { Importer } from './importer.js';
 import type { Key } from './key.js';
 import type { Mapping } from './mapping.js';
-import type { Entry } from './mapping-cache.js';
+import type { Entry, MappingCache } from './mapping-cache.js';
 
 /** A peer's memory, which stays mapped until this is released. */
 export interface Lease extends Required<Side> {
   readonly release: () => void;
+}
+
+/** What a key needs of the importer that made it. */
+interface KeyImporter {
+  readonly cache: MappingCache<Mapping>;
+  acquire(key: Key, on: Gpu): Entry<Mapping>;
+  isBarred(key: Key, on: Gpu): boolean;
+  bar(key: Key, on: Gpu, reason: HawserError): void;
+  forget(key: Key): void;
 }
 
 /** A range in a peer's block. */
@@ -20,7 +28,7 @@ export class CudaKey implements RemoteKey {
   private lastSide: Side | undefined;
 
   constructor(
-    private readonly importer: Importer,
+    private readonly importer: KeyImporter,
     private readonly key: Key,
     { byteLength, access }: RemoteAllocation,
     /** The owner's GPU, if it is visible here. */

@@ -7,14 +7,21 @@ import {
 import type { Fabric } from './fabric.js';
 import { checkP2p } from './p2p.js';
 import { KINDS } from './register.js';
-import type { Session } from './session.js';
-import { settings as declared } from './settings.js';
+import { type EfaSettings, settings as declared } from './settings.js';
 import { type KindThresholds, thresholdsFor } from './thresholds.js';
 import { type Finding, indirect, ruleOut, tryKind, unusable } from './trial.js';
 import { warnOnce } from './warn.js';
 
 const SWITCHED_OFF = indirect('FI_HMEM_DISABLE_P2P or efa.disableP2p has switched it off.');
 const DISABLED = indirect("efa.p2p is 'disabled'.");
+
+/** What trying a kind needs of the session. */
+interface KindsSession {
+  readonly settings: EfaSettings;
+  readonly eagerBytes: number;
+  readonly station: { readonly fabric: Fabric };
+  load(): number;
+}
 
 /** What one context knows of each memory kind. Until its first use, a kind is expected to work. */
 export class Kinds {
@@ -23,7 +30,7 @@ export class Kinds {
   private readonly findings = new Map<string, Finding>();
 
   constructor(
-    private readonly session: Session,
+    private readonly session: KindsSession,
     private readonly fallbacks: Fallbacks,
   ) {
     const { disableP2p, p2p } = session.settings;

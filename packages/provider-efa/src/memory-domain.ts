@@ -10,14 +10,21 @@ import {
   type RemoteKey,
 } from '@hawser/core/provider';
 import { isIndex } from './address.js';
-import type { EfaEndpoint } from './endpoint.js';
+import type { Destination } from './destination.js';
 import type { Kinds } from './kinds.js';
 import { KINDS } from './register.js';
+import type { Station } from './station.js';
 import type { Door } from './transfers.js';
 
 export interface EfaKey extends RemoteKey {
   readonly kind: string;
   readonly doors: readonly Door[];
+}
+
+/** What packing and unpacking need of a peer's endpoint. */
+interface KeyEndpoint {
+  readonly station: Station;
+  readonly destination: Destination;
 }
 
 const isWord = (text: unknown): text is string =>
@@ -27,7 +34,7 @@ const isWord = (text: unknown): text is string =>
 export class EfaDomain implements MemoryDomain {
   /** A peer's memory can be reached even where ours of that kind cannot. */
   readonly kinds = KINDS;
-  readonly endpoints = new WeakMap<PeerLink, EfaEndpoint>();
+  readonly endpoints = new WeakMap<PeerLink, KeyEndpoint>();
 
   constructor(private readonly records: Kinds) {}
 

@@ -1,7 +1,7 @@
 import type { Block } from '../memory/heap.js';
 import { acquire } from '../operations/conditions.js';
 import { Spinner } from '../operations/spinner.js';
-import type { Group } from './group.js';
+import type { BarrierFlags, Group } from './group.js';
 import { reduceShort } from './reduce-short.js';
 
 /** Each round's flag has a cache line of its own. */
@@ -11,7 +11,7 @@ const WORDS_APART = 16;
  * The job's barrier where all PEs share memory: a round puts the barrier's number into a flag, which
  * is quicker than a message. A PE can be only one barrier ahead of another, so any change will do.
  */
-export class Flags {
+export class Flags implements BarrierFlags {
   private readonly words: Int32Array;
   private readonly number = new Int32Array(1);
   private previous = 0;
@@ -48,7 +48,6 @@ export class Flags {
     return remote?.put(this.number, offset + 4 * WORDS_APART * round) ?? this.attach(round, rank);
   }
 
-  /** Gives nothing if the wait is over already. */
   wait(round: number): Promise<unknown> | undefined {
     const index = WORDS_APART * round;
     if (this.spinner.poll(this.words, index, '!=', this.previous) !== undefined) return undefined;

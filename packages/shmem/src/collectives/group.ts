@@ -3,7 +3,6 @@ import { Fifo } from '@hawser/core/provider';
 import { ignore } from '../errors.js';
 import type { Link } from '../links/link.js';
 import type { Parts } from '../parts.js';
-import type { Flags } from './flags.js';
 
 /** The bytes of one message. A list is its pieces laid end to end. */
 export type Bytes = Uint8Array | readonly Uint8Array[];
@@ -17,12 +16,20 @@ export interface Members {
   tagOf(rank: number): number;
 }
 
+/** The rounds of a barrier through shared memory. */
+export interface BarrierFlags {
+  begin(): void;
+  raise(round: number, rank: number): Promise<void>;
+  /** Gives nothing if the wait is over already. */
+  wait(round: number): Promise<unknown> | undefined;
+}
+
 /** The members of a team, and the messages that its collectives are made of. */
 export class Group {
   readonly rank: number;
   readonly size: number;
   /** Only the whole job has them, and only where it shares memory. */
-  flags: Flags | undefined;
+  flags: BarrierFlags | undefined;
   private readonly own: { readonly tag: number };
   private busy = false;
   private readonly waiting = new Fifo<() => void>();
