@@ -43,6 +43,8 @@ export interface Addon {
   sealSegment(segment: Fd, againstWriters: boolean): void;
   mapSegment(segment: Fd, byteLength: number, shared: boolean): Memory;
   isolateMapping(mapping: Memory): void;
+  /** The mapping gives up its hold on the descriptor, and can no longer be isolated. */
+  dropMappingDescriptor(mapping: Memory): void;
   holdLifeline(mapping: Memory): Handle<'lifeline'>;
   joinBarriers(): Promise<void>;
   barrierEverywhere(): boolean;

@@ -6,21 +6,32 @@ import { addon } from './addon.js';
 
 /** Up to here, V8's count is left alone. */
 const FEW_BYTES = 32 << 20;
-/** The ballast is at most this many times the views that are open. */
+/** The reserve is at most this many times the views that are open. */
 const AHEAD = 3;
 
+let total = 0;
 let open = 0;
-let ballast = 0;
+let reserve = 0;
+
+/** Changes how much external memory V8 counts, beyond what it knows of. */
+export function addBallast(byteLength: number): void {
+  addon().setBallast((total += byteLength));
+}
+
+function setReserve(byteLength: number): void {
+  addBallast(byteLength - reserve);
+  reserve = byteLength;
+}
 
 /** Call just after opening a view. */
 export function countView(byteLength: number): void {
   open += byteLength;
-  if (ballast >= byteLength) addon().setBallast((ballast -= byteLength));
-  else if (open >= FEW_BYTES) addon().setBallast((ballast = AHEAD * open));
+  if (reserve >= byteLength) setReserve(reserve - byteLength);
+  else if (open >= FEW_BYTES) setReserve(AHEAD * open);
 }
 
 /** Call once that view is closed. */
 export function uncountView(byteLength: number): void {
   open -= byteLength;
-  if (ballast > AHEAD * open) addon().setBallast((ballast = AHEAD * open));
+  if (reserve > AHEAD * open) setReserve(AHEAD * open);
 }

@@ -1,11 +1,13 @@
 import type { Descriptor, HostAllocation } from '@hawser/core/provider';
 import { addon, type Handle, system } from './addon.js';
 import { handleOf, NativeDescriptor } from './descriptor.js';
+import { countLingering } from './lingering.js';
 
 /** Native memory that the CPU can touch. Each view has a buffer of its own, which keeps it mapped. */
 export class HostMemory implements HostAllocation {
   readonly kind = 'host';
   readonly address: bigint;
+  private uncount: (() => void) | undefined;
 
   constructor(
     readonly handle: Handle<'memory'>,
@@ -23,8 +25,14 @@ export class HostMemory implements HostAllocation {
     if (view.buffer.byteLength > 0) addon().closeWindow(view.buffer);
   }
 
+  linger(): void {
+    this.uncount = countLingering(this.byteLength);
+  }
+
   free(): void {
     addon().release(this.handle);
+    this.uncount?.();
+    this.uncount = undefined;
   }
 }
 
@@ -44,6 +52,11 @@ export class Mapping extends HostMemory {
   isolate(): void {
     if (this.shared) system((native) => native.isolateMapping(this.handle));
     this.shared = false;
+  }
+
+  override linger(): void {
+    addon().dropMappingDescriptor(this.handle);
+    super.linger();
   }
 }
 
@@ -67,6 +80,11 @@ export class Segment extends Mapping {
       descriptor.close();
       throw error;
     }
+  }
+
+  override linger(): void {
+    this.descriptor.close();
+    super.linger();
   }
 
   override free(): void {

@@ -1,5 +1,7 @@
 import { addon, hasAddon } from './addon.js';
 
+export { countLingering } from './lingering.js';
+
 /** What PEs need of the addon. The PMIx calls load libpmix, and give counts as text too. */
 export interface ShmemAddon {
   /** Gives this process's rank. */

@@ -129,9 +129,15 @@ Napi::Value mapSegment(const Call& call) {
 // Maps the same pages privately, in place.
 Napi::Value isolateMapping(const Call& call) {
   const auto mapping = fromHandle<Mapping>(call[0]);
+  require(mapping->segment != nullptr, "a mapping that has its descriptor");
   const void* start = mmap(mapping->data, mapping->size, PROT_READ | PROT_WRITE,
                            MAP_FIXED | MAP_PRIVATE | MAP_NORESERVE, mapping->segment->number, 0);
   checked(start == MAP_FAILED ? -1 : 0, "mmap");
+  return {};
+}
+
+Napi::Value dropMappingDescriptor(const Call& call) {
+  fromHandle<Mapping>(call[0])->segment.reset();
   return {};
 }
 
@@ -161,6 +167,7 @@ const Exports kSegments([](Napi::Object exports) {
   define<sealSegment>(exports, "sealSegment");
   define<mapSegment>(exports, "mapSegment");
   define<isolateMapping>(exports, "isolateMapping");
+  define<dropMappingDescriptor>(exports, "dropMappingDescriptor");
   define<holdLifeline>(exports, "holdLifeline");
   define<joinBarriers>(exports, "joinBarriers");
   define<barrierEverywhere>(exports, "barrierEverywhere");

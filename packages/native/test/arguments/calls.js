@@ -27,6 +27,7 @@ const general = {
   sealSegment: () => [native.createSegment(8), true],
   mapSegment: (s) => [s.segment, 8, true],
   isolateMapping: (s) => [s.mapping],
+  dropMappingDescriptor: (s) => [native.mapSegment(s.segment, 8, true)],
   holdLifeline: (s) => [s.mapping],
   joinBarriers: none,
   barrierEverywhere: none,
