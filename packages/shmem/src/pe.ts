@@ -68,29 +68,29 @@ function rejecting<T>(call: () => Promise<unknown>): Promise<T> {
  */
 export class Pe extends Team {
   /** For memory that is not symmetric, and for the counters. */
-  readonly context: Pick<Context, 'allocate' | 'register' | 'wrap' | 'stats'>;
-  private readonly parts: Parts;
-  private readonly allocation: Allocation;
-  private readonly waits: Waits;
-  private readonly locks: Locks;
+  declare readonly context: Pick<Context, 'allocate' | 'register' | 'wrap' | 'stats'>;
+  readonly #parts: Parts;
+  readonly #allocation: Allocation;
+  readonly #waits: Waits;
+  readonly #locks: Locks;
+  readonly #lifetime: Lifetime;
 
   /** @internal */
-  constructor(
-    world: Group,
-    private readonly lifetime: Lifetime,
-  ) {
+  constructor(world: Group, lifetime: Lifetime) {
     super(world);
-    this.parts = world.parts;
-    this.context = this.parts.links.context;
-    this.allocation = new Allocation(this.parts, world);
-    this.waits = new Waits(this.parts);
-    this.locks = new Locks(this.parts);
+    this.#parts = world.parts;
+    this.#lifetime = lifetime;
+    // Not enumerable, so that a logged PE is its rank and size.
+    Object.defineProperty(this, 'context', { value: world.parts.links.context });
+    this.#allocation = new Allocation(this.#parts, world);
+    this.#waits = new Waits(this.#parts);
+    this.#locks = new Locks(this.#parts);
   }
 
   /** Collective. Gives a zeroed symmetric array, whose subarrays are symmetric too. */
   async allocate<A extends TypedArray>(Type: ArrayType<A>, length: number): Promise<A> {
-    checkOpen(this.parts);
-    return this.allocation.array(Type, length);
+    checkOpen(this.#parts);
+    return this.#allocation.array(Type, length);
   }
 
   /** Collective. Gives a zeroed symmetric region, whose subregions are symmetric too. */
@@ -98,24 +98,24 @@ export class Pe extends Team {
     byteLength: number,
     options?: { readonly memory?: string },
   ): Promise<Region> {
-    checkOpen(this.parts);
-    return this.allocation.region(byteLength, options);
+    checkOpen(this.#parts);
+    return this.#allocation.region(byteLength, options);
   }
 
   /** Collective. Completes this PE's operations first. The array's length becomes 0. */
   async free(object: Words): Promise<void> {
-    checkOpen(this.parts);
-    return this.allocation.free(object);
+    checkOpen(this.#parts);
+    return this.#allocation.free(object);
   }
 
   /** Copies all of the source. When it resolves, the source may be reused; `quiet` tells of arrival. */
   put(dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
-    const { recentPut } = this.parts;
+    const { recentPut } = this.#parts;
     if (recentPut.covers(dest, source, rank)) {
       return recentPut.remote!.put(source, recentPut.offset, options);
     }
     try {
-      return put(this.parts, dest, source, rank, options);
+      return put(this.#parts, dest, source, rank, options);
     } catch (error) {
       return rejected(error);
     }
@@ -123,17 +123,17 @@ export class Pe extends Team {
 
   /** Copies all of that PE's source. */
   get(dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
-    return rejecting(() => get(this.parts, dest, source, rank, options));
+    return rejecting(() => get(this.#parts, dest, source, rank, options));
   }
 
   /** The source is in use until the next `quiet`, which reports any error. */
   putNbi(dest: Memory, source: Memory, rank: number): void {
-    this.parts.completion.follow(this.put(dest, source, rank));
+    this.#parts.completion.follow(this.put(dest, source, rank));
   }
 
   /** The destination is filled by the next `quiet`, which reports any error. */
   getNbi(dest: Memory, source: Memory, rank: number): void {
-    this.parts.completion.follow(this.get(dest, source, rank));
+    this.#parts.completion.follow(this.get(dest, source, rank));
   }
 
   /** `dest[i * destStride] = source[i * sourceStride]`, for each `i` below `count`. */
@@ -148,12 +148,12 @@ export class Pe extends Team {
 
   /** A put, and then an atomic update of `signals[index]`. Whoever sees that can read the data. */
   putSignal(...args: SignalArguments): Promise<void> {
-    return rejecting(() => putSignal(this.parts, ...args));
+    return rejecting(() => putSignal(this.#parts, ...args));
   }
 
   /** Like `putSignal`. The source is in use until the next `quiet`, which reports any error. */
   putSignalNbi(...args: SignalArguments): void {
-    this.parts.completion.follow(this.putSignal(...args));
+    this.#parts.completion.follow(this.putSignal(...args));
   }
 
   /** Reads an element atomically. In a region, it is a word of 32 bits. */
@@ -163,7 +163,7 @@ export class Pe extends Team {
     rank: number,
     options?: WaitOptions,
   ): Promise<Element<A>> {
-    return rejecting(() => fetch(this.parts, cellOf(this.parts, array, index, 0), rank, options));
+    return rejecting(() => fetch(this.#parts, cellOf(this.#parts, array, index, 0), rank, options));
   }
 
   /** Like each atomic, it gives the element as it was. */
@@ -200,7 +200,7 @@ export class Pe extends Team {
     rank: number,
     options?: WaitOptions,
   ): Promise<Element<A>> {
-    const { parts } = this;
+    const parts = this.#parts;
     return rejecting(() =>
       compareSwap(parts, cellOf(parts, array, index, value), expected, value, rank, options),
     );
@@ -208,17 +208,17 @@ export class Pe extends Team {
 
   /** At each PE, earlier puts and atomics land before later ones, and before later messages. */
   fence(): void {
-    this.parts.completion.fence();
+    this.#parts.completion.fence();
   }
 
   /** Resolves when every operation that this PE has issued is complete, and visible at its target. */
   async quiet(options?: WaitOptions): Promise<void> {
-    const { completion } = this.parts;
+    const { completion } = this.#parts;
     const drain = async (signal?: AbortSignal): Promise<unknown> =>
       orAbort(Promise.resolve(completion.drain()), signal);
     await (options === undefined ? completion.drain() : limited('quiet', options, drain));
     completion.report();
-    checkOpen(this.parts);
+    checkOpen(this.#parts);
   }
 
   /** Waits until this PE's own element compares so with the value, and gives the element. */
@@ -230,7 +230,7 @@ export class Pe extends Team {
     options?: WaitOptions,
   ): Promise<Element<A>> {
     try {
-      return this.waits.until(array, index, comparison, value, options) as Promise<Element<A>>;
+      return this.#waits.until(array, index, comparison, value, options) as Promise<Element<A>>;
     } catch (error) {
       return rejected(error);
     }
@@ -238,68 +238,68 @@ export class Pe extends Team {
 
   /** Gives the index of an element that compares so, or -1 if all are excluded. */
   waitUntilAny(...args: WaitSetArguments): Promise<number> {
-    return this.waits.any(...args);
+    return this.#waits.any(...args);
   }
 
   /** Gives the indices of all the elements that compare so, once there is one. */
   waitUntilSome(...args: WaitSetArguments): Promise<number[]> {
-    return this.waits.some(...args);
+    return this.#waits.some(...args);
   }
 
   /** Waits for every element that is not excluded to compare so. */
   waitUntilAll(...args: WaitSetArguments): Promise<void> {
-    return this.waits.all(...args);
+    return this.#waits.all(...args);
   }
 
   /** Answers at once, and makes no progress: a loop on it must let the event loop turn. */
   test(array: Words, index: number, comparison: Comparison, value: Word): boolean {
-    return this.waits.test(array, index, comparison, value);
+    return this.#waits.test(array, index, comparison, value);
   }
 
   /** A lock is an integer of 32 or 64 bits that starts as 0. It is first come, first served. */
   lock(array: TypedArray, index = 0, options?: WaitOptions): Promise<void> {
-    return this.locks.lock(array, index, options);
+    return this.#locks.lock(array, index, options);
   }
 
   /** Takes the lock only if it is free, and says whether it did. */
   tryLock(array: TypedArray, index = 0): Promise<boolean> {
-    return this.locks.tryLock(array, index);
+    return this.#locks.tryLock(array, index);
   }
 
   /** A `quiet`, and then the next in line has the lock. */
   unlock(array: TypedArray, index = 0): Promise<void> {
-    return this.locks.unlock(array, index);
+    return this.#locks.unlock(array, index);
   }
 
   /** That PE's copy, for plain loads and stores; `undefined` unless memory is shared with it. */
   map<A extends TypedArray>(array: A, rank: number): Promise<A | undefined> {
-    return map(this.parts, array, rank) as Promise<A | undefined>;
+    return map(this.#parts, array, rank) as Promise<A | undefined>;
   }
 
   /** Sends a message to the PE of that rank. */
   send(source: Data, rank: number, options?: PeSendOptions): Promise<void> {
-    return rejecting(() => send(this.parts, source, rank, options));
+    return rejecting(() => send(this.#parts, source, rank, options));
   }
 
   /** The next message from that PE, or from any. */
   receive(rank?: number, options?: WaitOptions): Promise<PeMessage> {
-    return receive(this.parts, rank, options);
+    return receive(this.#parts, rank, options);
   }
 
   /** Ends every PE at once. The job's status is this one. */
   exit(status = 0): never {
-    return this.lifetime.exit(status);
+    return this.#lifetime.exit(status);
   }
 
   /** Collective. Completes everything, frees the symmetric memory and leaves the job. */
   finalize(): Promise<void> {
-    return this.lifetime.finalize();
+    return this.#lifetime.finalize();
   }
 
   private update<A extends Words>(name: Update, args: UpdateArguments<A>): Promise<Element<A>> {
     try {
-      const cell = cellOf(this.parts, args[0], args[1], args[2]);
-      return update(this.parts, name, cell, args[2], args[3], args[4]) as Promise<Element<A>>;
+      const cell = cellOf(this.#parts, args[0], args[1], args[2]);
+      return update(this.#parts, name, cell, args[2], args[3], args[4]) as Promise<Element<A>>;
     } catch (error) {
       return rejected(error);
     }
@@ -309,7 +309,7 @@ export class Pe extends Team {
     const [dest, source, destStride, sourceStride, count, rank, options] = args;
     return rejecting(() =>
       strided(
-        this.parts,
+        this.#parts,
         direction,
         dest,
         source,

@@ -33,16 +33,14 @@ export class Team {
   readonly rank: number;
   /** How many PEs the team has. */
   readonly size: number;
+  // The group leads to keys and addresses, so loggers and JSON must not find it.
+  readonly #group: Group;
 
   /** @internal */
-  constructor(/** @internal */ protected readonly group: Group) {
+  constructor(group: Group) {
+    this.#group = group;
     this.rank = group.rank;
     this.size = group.size;
-  }
-
-  /** Its insides hold keys, which `console.log` must not show. @internal */
-  [Symbol.for('nodejs.util.inspect.custom')](): string {
-    return `${this.constructor.name} { rank: ${this.rank}, size: ${this.size} }`;
   }
 
   /** A `quiet`, then a wait for every member. After a timeout, this PE still counts as arrived. */
@@ -63,9 +61,9 @@ export class Team {
   ): Promise<void> {
     const bytes = bytesOf(this.check(dest, source));
     checkRank(root, this.size, 'team');
-    await this.group.run(async () => {
+    await this.#group.run(async () => {
       if (root === this.rank) bytes.set(bytesOf(source));
-      await broadcast(this.group, bytes, root);
+      await broadcast(this.#group, bytes, root);
     });
   }
 
@@ -75,7 +73,7 @@ export class Team {
     source: Elements,
     operation: Reduction,
   ): Promise<void> {
-    const { group } = this;
+    const group = this.#group;
     const target = this.check(dest, source);
     checkReduction(operation, source);
     await group.run(async () => {
@@ -89,7 +87,7 @@ export class Team {
   /** Joins the sources, of any lengths, in the order of rank. Gives the number of elements. */
   async collect<Elements extends TypedArray>(dest: Elements, source: Elements): Promise<number> {
     this.checkPair(dest, source);
-    return this.group.run(() => collect(this.group, dest, source));
+    return this.#group.run(() => collect(this.#group, dest, source));
   }
 
   /** The source is `size` equal blocks. Block `j` of member `i` becomes block `i` of member `j`. */
@@ -98,33 +96,33 @@ export class Team {
     if (source.length % this.size !== 0) {
       throw invalid(`${source.length} elements do not make ${this.size} equal blocks.`);
     }
-    await this.group.run(() => allToAll(this.group, bytesOf(target), bytesOf(source)));
+    await this.#group.run(() => allToAll(this.#group, bytesOf(target), bytesOf(source)));
   }
 
   /** Every member calls it alike. Those that are not in the new team get `undefined`. */
   async split(members: Stride): Promise<Team | undefined> {
-    checkOpen(this.group.parts);
-    const group = await this.group.run(() => split(this.group, members));
+    checkOpen(this.#group.parts);
+    const group = await this.#group.run(() => split(this.#group, members));
     return group && new Team(group);
   }
 
   /** A member's rank in another team, such as the PE itself; `undefined` if it is not in that. */
   translate(rank: number, other: Team): number | undefined {
     if (!(other instanceof Team)) throw invalid('translate takes a rank, and a team or the PE.');
-    const { start, stride, size } = other.group.members;
-    const theirs = (this.group.jobRank(checkRank(rank, this.size, 'team')) - start) / stride;
+    const { start, stride, size } = other.#group.members;
+    const theirs = (this.#group.jobRank(checkRank(rank, this.size, 'team')) - start) / stride;
     return Number.isInteger(theirs) && theirs >= 0 && theirs < size ? Math.abs(theirs) : undefined;
   }
 
   private meet(as: 'barrier' | 'sync', options: WaitOptions | undefined): Promise<void> {
-    const { group } = this;
+    const group = this.#group;
     if (group.parts.refusal !== undefined) return rejected(group.parts.refusal);
     if (options === undefined) return synchronize(group, as);
     return limited(as, options, (signal) => orAbort(synchronize(group, as), signal));
   }
 
   private checkPair(dest: TypedArray, source: TypedArray): void {
-    const { parts } = this.group;
+    const { parts } = this.#group;
     checkOpen(parts);
     parts.objects.locate(checkArray(dest, 'The destination'), 'The destination');
     checkSameType(dest, checkArray(source, 'The source'));

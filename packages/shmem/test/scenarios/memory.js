@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { inspect } from 'node:util';
 import { filled, next, previous, refused, same } from './cast.js';
 
 export const scenarios = {
@@ -107,6 +108,16 @@ export const scenarios = {
       refused(pe.waitUntil(array, index, '!=', 0, { timeout: 10_000 }), 'CLOSED'),
     );
     await Promise.all([...waits, pe.free(array)]);
+  },
+
+  async 'a PE and a team show loggers their rank and size, and nothing else'(pe) {
+    const team = await pe.split({ start: 0, stride: 1, size: pe.size });
+    const { rank, size } = pe;
+    for (const [name, each] of Object.entries({ Pe: pe, Team: team })) {
+      assert.deepEqual({ ...each }, { rank, size });
+      assert.equal(JSON.stringify(each), JSON.stringify({ rank, size }));
+      assert.equal(inspect(each, { depth: 20 }), `${name} { rank: ${rank}, size: ${size} }`);
+    }
   },
 
   async 'an empty array can be allocated, put to and freed'(pe) {
