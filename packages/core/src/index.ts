@@ -6,7 +6,7 @@ export type { ConnectOptions } from './control/reception.js';
 export { type Context, type ForeignMemory, openContext } from './api/context.js';
 export { type ErrorCode, HawserError } from './errors.js';
 export type { ViewType } from './memory/region-views.js';
-export type { Data, Region } from './api/region.js';
+export { type Data, isStillViewed, type Region } from './api/region.js';
 export type { Comparison, Widened, Word } from './memory/words.js';
 export type { Protocol, Stats, TransportStats } from './observe/stats.js';
 export type { Notify, RemoteOptions } from './rma/operations.js';

@@ -9,7 +9,7 @@ const MEMORY_UNIT = 256 << 10;
 
 let collect: (() => void) | undefined;
 
-function collectGarbage(): void {
+export function collectGarbage(): void {
   if (collect === undefined) {
     setFlagsFromString('--expose-gc');
     collect = runInNewContext('gc') as () => void;

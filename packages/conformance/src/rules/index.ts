@@ -2,6 +2,7 @@ import type { Rule } from '../harness/rule.js';
 import { access } from './access.js';
 import { atomics } from './atomics.js';
 import { cancellation } from './cancellation.js';
+import { freeing } from './freeing.js';
 import { handlers } from './handlers.js';
 import { leaks } from './leaks.js';
 import { mapping } from './mapping.js';
@@ -31,6 +32,7 @@ export const rules: readonly Rule[] = [
   waiting,
   mapping,
   revocation,
+  freeing,
   cancellation,
   leaks,
   parting,

@@ -12,7 +12,7 @@ import { Peer } from './peer.js';
 import { type ConnectOptions, Reception } from '../control/reception.js';
 import { HawserError, invalid, toHawserError } from '../errors.js';
 import type { Block } from '../memory/block.js';
-import { registerView } from '../memory/plain-memory.js';
+import { registerView } from '../memory/register.js';
 import { type Data, Region } from './region.js';
 import { LocalRegion, type Origin } from '../memory/local-region.js';
 import { showOnly } from '../observe/appearance.js';
@@ -40,7 +40,6 @@ export interface ForeignMemory {
 export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   private error: HawserError | undefined = undefined;
   private closing: Promise<void> | undefined = undefined;
-  private readonly borrowed = new Map<LocalRegion, unknown>();
 
   /** @internal */
   constructor(
@@ -109,8 +108,8 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   /** Makes a region of an ordinary buffer, which can no longer be transferred. */
   register(view: ArrayBufferView): Region {
     this.checkOpen();
-    const allocation = registerView(view, this.services.platform);
-    return this.region(this.services.memories.adopt(allocation), allocation.byteLength, 'borrowed');
+    const block = registerView(view, this.services.platform);
+    return this.region(block, block.allocation.byteLength, 'borrowed');
   }
 
   /** Makes a region of another library's memory, which must stay valid until `free` has resolved. */
@@ -122,10 +121,8 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
       throw invalid(`address must be a pointer, as a bigint, not ${show(address)}.`);
     }
     const block = this.services.memories.wrap(memory, address, byteLength);
-    const region = new LocalRegion(this.services.regions, block, 0, byteLength, 'borrowed');
-    this.borrowed.set(region, keepAlive);
-    region.onFreed = () => this.borrowed.delete(region);
-    return new Region({ services: this.services, exports: this.services.exports }, region);
+    block.keepAlive = keepAlive;
+    return this.region(block, byteLength, 'borrowed');
   }
 
   /** Counts of what is open now, and of what each transport has done. */

@@ -138,9 +138,12 @@ export class Region implements AsyncDisposable {
     await outlast('revoke', options, () => this.#context.exports.revoke(this.#local, key));
   }
 
-  /** Revokes every key and gives the memory up. Views of allocated memory get length 0 at once. */
+  /**
+   * Revokes every key and gives the memory up. Views of allocated memory get length 0 at once. The pages
+   * stay until nothing uses them, and those views have been garbage-collected.
+   */
   async free(options?: WaitOptions): Promise<void> {
-    await outlast('free', options, () => this.#local.end(false));
+    await outlast('free', options, () => this.#local.free());
   }
 
   /** Frees it. */
@@ -158,6 +161,14 @@ export class Region implements AsyncDisposable {
 }
 
 showOnly(Region.prototype, 'Region', ['byteLength', 'memory']);
+
+/**
+ * Whether a view that a freed region or one of its subregions handed out may still be in use. For an
+ * allocator that reuses parts of one region. It turns false as those views are garbage-collected.
+ */
+export function isStillViewed(region: Region): boolean {
+  return Region.localOf(region)?.views?.inUse ?? false;
+}
 
 function toPiece(data: unknown, written: boolean): Span<NearPlace> {
   if (ArrayBuffer.isView(data)) return spanOf(bytesOf(data));

@@ -13,10 +13,16 @@ import { HeapAllocation } from './plain-memory.js';
 abstract class Counted<A extends Allocation> {
   readonly transfers = new Activity();
   readonly kind: string;
+  /** What owns wrapped memory. It is held until the allocation is freed. */
+  keepAlive: unknown = undefined;
   private holders = 1;
 
   constructor(readonly allocation: A) {
     this.kind = allocation.kind;
+  }
+
+  get held(): boolean {
+    return this.holders > 0;
   }
 
   hold(): void {
@@ -24,7 +30,9 @@ abstract class Counted<A extends Allocation> {
   }
 
   release(): void {
-    if (--this.holders === 0) this.free();
+    if (--this.holders !== 0) return;
+    for (const undo of this.allocation.beforeFree ?? []) undo();
+    this.retire();
   }
 
   /** A transfer begins to use it. */
@@ -38,22 +46,31 @@ abstract class Counted<A extends Allocation> {
     this.release();
   }
 
+  /** The last holder has let go. */
+  protected retire(): void {
+    this.free();
+  }
+
   protected free(): void {
-    for (const undo of this.allocation.beforeFree ?? []) undo();
     this.allocation.free();
+    this.keepAlive = undefined;
   }
 }
 
 /** No part that is asked for is longer, so windows of twice this, that overlap, hold any part. */
 const WINDOW_STEP = 2 ** 30;
 
-/** Core's own views of host memory. Unlike a region's, they last until no transfer needs them. */
+/**
+ * Host memory, with core's own views of it, which last until no transfer needs them. It is freed once
+ * it has no holder, and every view that the application had of it has been garbage-collected.
+ */
 export class HostBlock extends Counted<HostAllocation> {
   readonly sort = 'host';
   private readonly fitsOneView: boolean;
   /** The allocation, if it is a region's and all its views share one buffer. */
   private readonly detachable: HeapAllocation | undefined = undefined;
   private windows: (Uint8Array | undefined)[] = [];
+  private emptiedViews = 0;
 
   constructor(
     allocation: HostAllocation,
@@ -92,9 +109,20 @@ export class HostBlock extends Counted<HostAllocation> {
     this.windows = [];
   }
 
-  protected override free(): void {
+  /** A view that the application had has been detached. Node's own I/O may still use its pages. */
+  viewEmptied(): void {
+    this.emptiedViews++;
+  }
+
+  viewCollected(): void {
+    if (--this.emptiedViews === 0 && !this.held) this.free();
+  }
+
+  protected override retire(): void {
     for (const window of this.windows) if (window !== undefined) this.allocation.closeView(window);
-    super.free();
+    this.windows = [];
+    if (this.emptiedViews === 0) this.free();
+    else this.allocation.linger?.();
   }
 }
 

@@ -1,7 +1,10 @@
+import { setImmediate as turn } from 'node:timers/promises';
 import { checkRange, checkSize } from '../arguments.js';
 import { HawserError } from '../errors.js';
 import type { Cancellation } from '../progress/cancellation.js';
-import type { Block } from './block.js';
+import { warn } from '../observe/warn.js';
+import { pacer } from '../progress/pacer.js';
+import type { Block, HostBlock } from './block.js';
 import { memoryName } from './memories.js';
 import type { Span } from './places.js';
 import { RegionViews } from './region-views.js';
@@ -13,6 +16,21 @@ export type Origin = 'allocated' | 'borrowed' | 'mapped';
 export interface RegionKeys {
   /** `unseen` is as for `LocalRegion.end`. */
   revokeAll(unseen: boolean): Promise<void>;
+}
+
+/** A revoke no longer reaches a freed mapping, so what still uses its views must not reach the owner. */
+function isolateWhenIdle(mapping: HostBlock): void {
+  mapping.hold();
+  mapping.transfers
+    .idle()
+    .then(() => mapping.allocation.isolate?.())
+    .finally(() => mapping.release())
+    .catch((error: unknown) =>
+      warn(
+        'HAWSER_NO_RESOURCE',
+        `A freed mapping is still shared with its owner: ${String(error)}`,
+      ),
+    );
 }
 
 /** A range of a block, and its lifetime. `Region` is its public face. */
@@ -28,7 +46,7 @@ export class LocalRegion implements Span<Block> {
   keys: RegionKeys | undefined = undefined;
   /** Why writes are refused, if they are. */
   refusal: HawserError | undefined = undefined;
-  /** Runs once it is freed, and holds whatever must live until then. */
+  /** Runs once it is freed. */
   onFreed: (() => void) | undefined = undefined;
   freed = false;
   private readonly children = new Set<LocalRegion>();
@@ -49,7 +67,8 @@ export class LocalRegion implements Span<Block> {
     const start =
       place.sort === 'host' && place.allocation.address === 0n ? place.part(0, 0).byteOffset : 0;
     this.misalignment = (Number(place.allocation.address & 7n) + start + offset) % 8;
-    if (place.sort === 'host') this.views = new RegionViews(place.allocation, offset, byteLength);
+    if (place.sort === 'host')
+      this.views = new RegionViews(place, offset, byteLength, parent?.views);
     (parent?.children ?? roots).add(this);
   }
 
@@ -63,6 +82,15 @@ export class LocalRegion implements Span<Block> {
     this.checkLive();
     checkRange(offset, byteLength, this.byteLength, 'the region');
     return { place: this.place, offset: this.offset + offset, byteLength };
+  }
+
+  /** Frees it for the application. */
+  async free(): Promise<void> {
+    await this.end(false);
+    // Node runs finalizers, which give pages back, only as the event loop turns.
+    await (this.parent === undefined && this.origin !== 'borrowed'
+      ? turn()
+      : pacer.finish(this.byteLength));
   }
 
   checkLive(): void {
@@ -86,7 +114,10 @@ export class LocalRegion implements Span<Block> {
     this.views?.close();
     const pending = [...this.children].map((child) => child.end(ours));
     if (this.keys !== undefined) pending.push(this.keys.revokeAll(ours));
-    if (parent === undefined && place.sort === 'host') place.abandon();
+    if (parent === undefined && place.sort === 'host') {
+      place.abandon();
+      if (this.origin === 'mapped' && this.views!.inUse) isolateWhenIdle(place);
+    }
     if (parent === undefined && !ours) pending.push(place.transfers.idle());
     return (this.freeing = Promise.all(pending).then(() => {
       (parent?.children ?? this.roots).delete(this);

@@ -1,11 +1,8 @@
-import { markAsUntransferable } from 'node:worker_threads';
-import { HawserError, invalid } from '../errors.js';
+import { HawserError } from '../errors.js';
 import type { HostAllocation, MemoryKind } from '../provider/memory-kind.js';
-import type { Platform } from '../provider/platform.js';
-import { bytesOf } from '../arguments.js';
 
 /** Host memory in a JavaScript buffer. All its views share that buffer. */
-class BufferAllocation implements HostAllocation {
+abstract class PlainAllocation implements HostAllocation {
   readonly kind = 'host';
   readonly byteLength: number;
 
@@ -24,20 +21,29 @@ class BufferAllocation implements HostAllocation {
     // Detaching it would take every other view along.
   }
 
+  /** The collector does the rest, even if the application keeps the freed region. */
   free(): void {
-    // The collector does it.
+    this.bytes = new Uint8Array(0);
   }
 }
 
-export class HeapAllocation extends BufferAllocation {
+/** The application's own buffer, which is never detached. */
+export class BufferAllocation extends PlainAllocation {}
+
+/** Node's pending I/O holds a detached buffer but not its bytes, so this ties the two together. */
+const movedTo = new WeakMap<ArrayBuffer, ArrayBuffer>();
+
+export class HeapAllocation extends PlainAllocation {
   constructor(byteLength: number) {
     super(new Uint8Array(new ArrayBuffer(byteLength)), 0n);
   }
 
-  /** Gives every view length 0, and leaves the bytes in place for transfers in flight. */
+  /** Gives every view length 0, and leaves the bytes in place for whatever still uses them. */
   moveOut(): void {
     const buffer = this.bytes.buffer as ArrayBuffer;
-    this.bytes = new Uint8Array(structuredClone(buffer, { transfer: [buffer] }));
+    const moved = structuredClone(buffer, { transfer: [buffer] });
+    movedTo.set(buffer, moved);
+    this.bytes = new Uint8Array(moved);
   }
 }
 
@@ -53,15 +59,3 @@ export const heapMemory: MemoryKind = {
     }
   },
 };
-
-export function registerView(view: unknown, platform: Platform | undefined): HostAllocation {
-  if (!ArrayBuffer.isView(view)) throw invalid('register takes a typed array, Buffer or DataView.');
-  const bytes = bytesOf(view);
-  if ((bytes.buffer as { resizable?: boolean }).resizable === true) {
-    throw invalid(
-      'A resizable buffer could shrink under a transfer. Register one of fixed length.',
-    );
-  }
-  markAsUntransferable(bytes.buffer);
-  return new BufferAllocation(bytes, platform?.addressOf(bytes) ?? 0n);
-}

@@ -1,7 +1,9 @@
 import { constants } from 'node:buffer';
 import { invalid } from '../errors.js';
-import type { HostAllocation } from '../provider/memory-kind.js';
 import { checkRange, checkSize, outOfRange, show } from '../arguments.js';
+import type { HostBlock } from './block.js';
+import { recordOwner } from './register.js';
+import { guardZlib } from './zlib-guard.js';
 
 /** A typed array's constructor, or `DataView`. */
 export interface ViewType<View extends ArrayBufferView> {
@@ -11,21 +13,40 @@ export interface ViewType<View extends ArrayBufferView> {
   readonly BYTES_PER_ELEMENT?: number;
 }
 
-/** The views that one region has handed out, so that freeing it can give them length 0. */
+/**
+ * The views that one region has handed out. Freeing the region detaches them, but a system call that
+ * Node has begun on one goes on. Node holds the view until that ends, so the block keeps its pages
+ * until the view's buffer is garbage-collected.
+ */
 export class RegionViews {
+  private static readonly emptied = new FinalizationRegistry<RegionViews>((views) => {
+    views.count(-1);
+    views.block.viewCollected();
+  });
+
   private whole: Uint8Array | undefined = undefined;
   /** By the buffer, which outlives the view that it was opened with. */
   private windows: WeakRef<ArrayBufferLike>[] = [];
   private pruneAt = 64;
+  /** Buffers of this region and its subregions that outlast their `close`. */
+  private outlasting = 0;
 
   constructor(
-    private readonly allocation: HostAllocation,
+    private readonly block: HostBlock,
     private readonly offset: number,
     private readonly byteLength: number,
+    private readonly parent: RegionViews | undefined,
   ) {}
 
   get bytes(): Uint8Array {
-    return (this.whole ??= this.open(0, this.byteLength));
+    // Without the addon, freeing the region that this one was registered on detaches it.
+    if (this.whole?.length !== this.byteLength) this.whole = this.open(0, this.byteLength);
+    return this.whole;
+  }
+
+  /** After `close`: whether anything may still use the memory through a view. */
+  get inUse(): boolean {
+    return this.outlasting > 0;
   }
 
   view<View extends ArrayBufferView>(
@@ -49,10 +70,22 @@ export class RegionViews {
   }
 
   close(): void {
+    this.whole = undefined;
     for (const window of this.windows.splice(0)) {
       const buffer = window.deref();
-      if (buffer?.byteLength) this.allocation.closeView(new Uint8Array(buffer));
+      if (!buffer?.byteLength) continue;
+      this.block.allocation.closeView(new Uint8Array(buffer));
+      this.count(1);
+      // A buffer that is shared with other views stays as it is, and so stays counted.
+      if (buffer.byteLength > 0) continue;
+      this.block.viewEmptied();
+      RegionViews.emptied.register(buffer, this);
     }
+  }
+
+  private count(change: number): void {
+    this.outlasting += change;
+    this.parent?.count(change);
   }
 
   private open(offset: number, byteLength: number): Uint8Array {
@@ -66,7 +99,8 @@ export class RegionViews {
       this.windows = this.windows.filter((window) => window.deref() !== undefined);
       this.pruneAt = 64 + 2 * this.windows.length;
     }
-    const bytes = this.allocation.openView(this.offset + offset, byteLength);
+    const bytes = this.block.allocation.openView(this.offset + offset, byteLength);
+    if (recordOwner(bytes, this.block, this.offset + offset)) guardZlib();
     this.windows.push(new WeakRef(bytes.buffer));
     return bytes;
   }

@@ -11,7 +11,7 @@ interface AllocationBase {
   readonly address: bigint;
   /** A transport that keeps something for it, such as a registration, adds the undoing of that. */
   beforeFree?: Set<() => void>;
-  /** Called once, when no transfer and no peer uses it any more. */
+  /** Called once, when no transfer, no peer and no view uses it any more. */
   free(): void;
 }
 
@@ -21,10 +21,18 @@ export interface HostAllocation extends AllocationBase {
   readonly kind: 'host';
   /** A new view, if possible on a buffer of its own. */
   openView(offset: number, byteLength: number): Uint8Array;
-  /** Gives the view length 0, if that can be done without harm to other views. */
+  /**
+   * Detaches the view's buffer, if that can be done without harm to other views. Keep no reference to
+   * it: if the application had the view, `free` waits until that buffer is garbage-collected.
+   */
   closeView(view: Uint8Array): void;
   /** For a mapping of a peer's memory: from now on, stores stay private. */
   isolate?(): void;
+  /**
+   * Called at most once, before `free`, if that must wait for views to be garbage-collected. Give back
+   * all but the pages, such as a descriptor. Nothing but `free` is called after it.
+   */
+  linger?(): void;
 }
 
 /** Memory that only its kind can copy. */

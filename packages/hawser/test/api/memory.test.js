@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { inspect } from 'node:util';
 import test from 'ava';
 import { attached, code, opened, pair } from './pair.js';
 
@@ -20,6 +21,15 @@ test("freeing a subregion empties its own views, and freeing its parent everyone
   t.deepEqual(lengths(), [64, 0, 32]);
   await parent.free();
   t.deepEqual(lengths(), [0, 0, 0]);
+});
+
+test('a region shows loggers its size and kind, and nothing else', async (t) => {
+  const region = (await opened(t)).allocate(64);
+  region.export();
+  const fields = { byteLength: 64, memory: 'host' };
+  t.deepEqual({ ...region }, fields);
+  t.is(JSON.stringify(region), JSON.stringify(fields));
+  t.is(inspect(region, { showHidden: true }), `Region ${inspect(fields)}`);
 });
 
 test('a copy within a region is refused only where it overlaps', async (t) => {

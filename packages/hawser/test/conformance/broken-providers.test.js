@@ -54,6 +54,12 @@ for (const [flaw, subject, rules, symptom] of [
     /leaked \d+ times 256 KiB of JavaScript memory/,
   ],
   [
+    'reuses memory that still has views',
+    thirdParty('postbox', 'reused-memory'),
+    ["Node's own write finishes with the bytes of a region"],
+    WRONG_BYTES,
+  ],
+  [
     'is never chosen',
     { ...thirdParty('postbox'), options: { transports: 'shm,postbox' } },
     ['operations take the routes'],

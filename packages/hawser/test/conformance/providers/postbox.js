@@ -79,12 +79,27 @@ class PostboxEndpoint {
   }
 }
 
+/** Host memory that is handed out again once it is freed, though its views cannot be detached. */
+function recycler() {
+  const spare = new Map();
+  return {
+    name: 'host',
+    allocate(byteLength) {
+      const bytes = spare.get(byteLength)?.fill(0) ?? new Uint8Array(byteLength);
+      spare.delete(byteLength);
+      const openView = (offset, length) => bytes.subarray(offset, offset + length);
+      const free = () => spare.set(byteLength, bytes);
+      return { kind: 'host', byteLength, address: 0n, openView, closeView() {}, free };
+    },
+  };
+}
+
 export default defineProvider({
   name: 'postbox',
   settings: {
     fault: {
       type: 'choice',
-      choices: ['none', 'kept-payload', 'short-word', 'open-socket'],
+      choices: ['none', 'kept-payload', 'short-word', 'open-socket', 'reused-memory'],
       default: 'none',
       help: 'A way to break the contract.',
     },
@@ -97,5 +112,6 @@ export default defineProvider({
     };
     const provider = { devices: () => [{ name: 'postbox' }], open: () => iface };
     container.register(tokens.provider, { useValue: provider });
+    if (fault === 'reused-memory') container.register(tokens.memoryKind, { useValue: recycler() });
   },
 });
