@@ -42,6 +42,7 @@ export class Lifetime {
     await launcher.fence();
     this.ending.disarm();
     links.notes.fail(closed);
+    parts.heap.close();
     await links.context.close();
     await launcher.finish();
     this.onOver();

@@ -51,9 +51,8 @@ test('blocks never overlap, one is refused only if no gap holds it, and all spac
         lines.fill(0, offset / 64, (offset + blockBytes(size)) / 64);
       }
     }
-    t.is(space.unused, held.length === 0);
     for (const [offset, size] of held) space.give(offset, size);
-    t.true(space.unused);
+    t.is(space.take(8192), 0);
   });
   fc.assert(property, seeded);
 });

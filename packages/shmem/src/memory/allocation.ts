@@ -10,6 +10,7 @@ import {
 import { agree, type Claims } from '../collectives/agree.js';
 import { synchronize } from '../collectives/barrier.js';
 import type { Group } from '../collectives/group.js';
+import { reduceShort } from '../collectives/reduce-short.js';
 import { invalid, show } from '../errors.js';
 import type { Links } from '../links/links.js';
 import type { Parts } from '../parts.js';
@@ -75,8 +76,19 @@ export class Allocation {
       this.parts.recentPut.forget();
       const regions = [object.region, object.words ?? [], ...object.mapped.values()].flat();
       await Promise.all(regions.map((each) => each.free()));
-      await heap.give(object);
+      await heap.give(object, regions);
     });
+  }
+
+  /** Makes room of the freed blocks whose arrays every PE has garbage-collected. */
+  private async reclaim(): Promise<void> {
+    const { heap } = this.parts;
+    const used = heap.stillUsed();
+    if (used === undefined) return;
+    // A PE that has made another call is found here, with an error that leaves the job in step.
+    await agree(this.world, 'allocate', () => ({}));
+    await reduceShort(this.world, used, used, 'max');
+    heap.reuse(used);
   }
 
   private allocate(read: () => Request): Promise<SymmetricObject> {
@@ -84,6 +96,7 @@ export class Allocation {
     return this.world.run(async () => {
       const id = ++this.lastId;
       await completion.drain();
+      await this.reclaim();
       let block: Block | undefined;
       let object: SymmetricObject | undefined;
       try {

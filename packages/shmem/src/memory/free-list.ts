@@ -10,12 +10,8 @@ export class FreeList {
   /** In order of offset. No two touch. */
   private readonly gaps: { start: number; end: number }[];
 
-  constructor(private readonly capacity: number) {
+  constructor(capacity: number) {
     this.gaps = [{ start: 0, end: capacity }];
-  }
-
-  get unused(): boolean {
-    return this.gaps[0]?.start === 0 && this.gaps[0].end === this.capacity;
   }
 
   take(byteLength: number): number | undefined {

@@ -1,10 +1,13 @@
-import type { Context } from '@hawser/core';
+import { type Context, isStillViewed, type Region } from '@hawser/core';
+import { countLingering, shmemAddonIfLoaded } from '@hawser/native/shmem';
 import { blockBytes } from './free-list.js';
 import { Segment } from './segment.js';
 
 const MIN_SEGMENT_BYTES = 1 << 20;
 /** Each new segment is as large as the heap so far, up to this, so a heap has few of them. */
 const MAX_GROWTH_BYTES = 1 << 30;
+/** What each allocation adds to the allowance. A free adds one for each 4 KiB. */
+const LOOKS_PER_ALLOCATION = 16;
 
 export interface Block {
   readonly segment: Segment;
@@ -12,9 +15,19 @@ export interface Block {
   readonly byteLength: number;
 }
 
+/** A freed block, which Node's own I/O on some PE may still use through an array. */
+interface Lingering extends Block {
+  /** The freed regions that this PE had on the block: on its own copy, and on those it mapped. */
+  readonly regions: readonly Region[];
+  readonly uncount: (() => void) | undefined;
+}
+
 /** This PE's symmetric memory. The same calls lay it out in the same way on every PE. */
 export class Heap {
   readonly segments: Segment[] = [];
+  private lingering: Lingering[] = [];
+  /** How many lingering blocks a look may cover, so that its cost follows the calls that are made. */
+  private allowance = 0;
 
   constructor(
     private readonly context: Context,
@@ -31,21 +44,60 @@ export class Heap {
   take(byteLength: number, memory: string, id: number): Block {
     const shared = memory === 'host' ? this.segments.filter(({ onHost }) => onHost) : [];
     for (const segment of shared) {
-      const offset = segment.space.take(byteLength);
-      if (offset !== undefined) return { segment, offset, byteLength };
+      const block = takeFrom(segment, byteLength);
+      if (block !== undefined) return block;
     }
     const held = shared.reduce((sum, { region }) => sum + region.byteLength, 0);
     const size = Math.max(byteLength, Math.min(held, MAX_GROWTH_BYTES));
-    const segment = this.grow(id, size, memory);
-    return { segment, offset: segment.space.take(byteLength)!, byteLength };
+    return takeFrom(this.grow(id, size, memory), byteLength)!;
   }
 
-  /** A segment that the heap grew by goes back to the system with its last block. */
-  async give({ segment, offset, byteLength }: Block): Promise<void> {
-    segment.space.give(offset, byteLength);
-    if (segment.id === 0 || !segment.space.unused) return;
-    this.segments.splice(this.segments.indexOf(segment), 1);
-    await segment.release();
+  /**
+   * A block that the application has had, through `regions`, lingers until `reuse`. A segment that the
+   * heap grew by goes back to the system with its last block.
+   */
+  async give({ segment, offset, byteLength }: Block, regions?: readonly Region[]): Promise<void> {
+    if (--segment.blocks === 0 && segment.id !== 0) {
+      this.segments.splice(this.segments.indexOf(segment), 1);
+      this.stopLingering((block) => block.segment === segment);
+      await segment.release();
+    } else if (regions === undefined) {
+      segment.space.give(offset, byteLength);
+    } else {
+      this.allowance += byteLength / 4096;
+      const uncount = shmemAddonIfLoaded() && countLingering(byteLength);
+      this.lingering.push({ segment, offset, byteLength, regions, uncount });
+    }
+  }
+
+  /**
+   * Call it before each allocation. If a look is due, it gives for each lingering block 1 if this PE may
+   * still use it. Every PE looks at the same time, and lists the same blocks.
+   */
+  stillUsed(): Uint8Array | undefined {
+    this.allowance += LOOKS_PER_ALLOCATION;
+    if (this.allowance < this.lingering.length) return undefined;
+    this.allowance = 0;
+    if (this.lingering.length === 0) return undefined;
+    return Uint8Array.from(this.lingering, ({ regions }) => Number(regions.some(isStillViewed)));
+  }
+
+  /** Makes room of the blocks that have 0 in `used`, which is `stillUsed` combined over all PEs. */
+  reuse(used: Uint8Array): void {
+    this.stopLingering((_, index) => used[index] === 0);
+  }
+
+  close(): void {
+    this.stopLingering(() => true);
+  }
+
+  private stopLingering(chosen: (block: Block, index: number) => boolean): void {
+    this.lingering = this.lingering.filter((block, index) => {
+      if (!chosen(block, index)) return true;
+      block.segment.space.give(block.offset, block.byteLength);
+      block.uncount?.();
+      return false;
+    });
   }
 
   private grow(id: number, byteLength: number, memory: string): Segment {
@@ -53,4 +105,11 @@ export class Heap {
     this.segments.push(segment);
     return segment;
   }
+}
+
+function takeFrom(segment: Segment, byteLength: number): Block | undefined {
+  const offset = segment.space.take(byteLength);
+  if (offset === undefined) return undefined;
+  segment.blocks++;
+  return { segment, offset, byteLength };
 }

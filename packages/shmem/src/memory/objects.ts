@@ -8,8 +8,8 @@ import type { Segment } from './segment.js';
 export interface SymmetricObject extends Block {
   readonly id: number;
   readonly region: Region;
-  /** All of it, where one view can hold that. */
-  readonly view: ArrayBufferView | undefined;
+  /** All of it, where one view can hold that. It is dropped when the object is freed. */
+  view: ArrayBufferView | undefined;
   /** Parts of other PEs' copies that `map` has handed out, by rank. */
   readonly mapped: Map<number, Region>;
   /** The object with its padding, once a wait has needed whole words. */
@@ -59,6 +59,7 @@ export class Objects {
     this.all.delete(object);
     this.recent.fill(this);
     const buffer = object.view?.buffer;
+    object.view = undefined;
     if (buffer === undefined) return;
     const others = this.byBuffer.get(buffer)!.filter((other) => other !== object);
     if (others.length > 0) this.byBuffer.set(buffer, others);

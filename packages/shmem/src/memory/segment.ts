@@ -9,6 +9,8 @@ export class Segment {
   readonly space: FreeList;
   readonly key: string;
   readonly onHost: boolean;
+  /** How many of its blocks are taken and not yet given back. */
+  blocks = 0;
   /** The other copies that are attached, by rank. */
   readonly remotes: (RemoteRegion | undefined)[] = [];
   private readonly attaching = new Map<number, Promise<RemoteRegion>>();

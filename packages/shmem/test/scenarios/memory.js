@@ -1,17 +1,53 @@
 import assert from 'node:assert/strict';
+import { setImmediate as turn } from 'node:timers/promises';
 import { inspect } from 'node:util';
+import { stalledWrite } from '../../../conformance/dist/bytes/stalled-write.js';
+import { collectGarbage } from '../../../conformance/dist/harness/holdings.js';
 import { filled, next, previous, refused, same } from './cast.js';
 
+async function collect() {
+  for (let i = 0; i < 2; i++) await turn().then(collectGarbage).then(turn);
+}
+
 export const scenarios = {
-  async 'freed memory is reused, and is zero again'(pe) {
+  async 'freed memory is reused once its views are collected, and is zero again'(pe) {
     const first = await pe.allocateRegion(4096);
     const { address } = first;
-    first.bytes.fill(7);
+    (() => first.bytes.fill(7).length)();
     await pe.free(first);
+    await collect();
     const second = await pe.allocateRegion(4000);
     assert.equal(second.address, address);
     same(second.bytes, new Uint8Array(4000));
     await pe.free(second);
+  },
+
+  async "one PE's pending write keeps a freed array from being reused on any"(pe) {
+    const size = 1 << 20;
+    const last = pe.rank === pe.size - 1;
+    const uses = {
+      own: (region) => region.bytes,
+      subregion: (region) => region.subregion(0, size).bytes,
+      mapped: async (region) => (await pe.map(region.bytes, next(pe))) ?? region.bytes,
+    };
+    const freeUnderWrite = async (use) => {
+      const region = await pe.allocateRegion(size);
+      region.bytes.fill(7);
+      await pe.barrier();
+      const finish = last && (await stalledWrite(await use(region)));
+      await pe.free(region);
+      return finish;
+    };
+    for (const [name, use] of Object.entries(uses)) {
+      const finish = await freeUnderWrite(use);
+      await collect();
+      const successor = await pe.allocate(Uint8Array, size);
+      await pe.put(successor, new Uint8Array(size).fill(9), next(pe));
+      await pe.barrier();
+      assert.ok(Buffer.alloc(size, 9).equals(successor), name);
+      if (last) assert.ok(Buffer.alloc(size, 7).equals(await finish()), name);
+      await pe.free(successor);
+    }
   },
 
   async 'the heap grows, and gives back what it grew by'(pe) {
