@@ -12,7 +12,9 @@ export class PmiSocket {
   private answer: (reply: Fields | undefined) => void = ignore;
 
   constructor(fd: number) {
-    if (!fstatSync(fd).isSocket()) throw new Error(`descriptor ${fd} is not a socket`);
+    // Node's module loader sees the last plain stat, and after a socket's it skips symbolic links.
+    if (!fstatSync(fd, { bigint: true }).isSocket())
+      throw new Error(`descriptor ${fd} is not a socket`);
     this.socket = new Socket({ fd }).on('error', ignore).unref();
     onLines(this.socket, (reply) => this.answer(reply));
     this.socket.on('close', () => {
