@@ -12,7 +12,7 @@ import { type Message, Peer } from './peer.js';
 import { type ConnectOptions, Reception } from '../peer/reception.js';
 import { HawserError, invalid, toHawserError } from '../errors.js';
 import type { Block } from '../memory/block.js';
-import { registerView } from '../memory/plain-memory.js';
+import { registerView } from '../memory/register.js';
 import { type Data, Region } from './region.js';
 import { LocalRegion, type Origin } from '../memory/local-region.js';
 import { showOnly } from '../observe/appearance.js';
@@ -42,7 +42,6 @@ export interface ForeignMemory {
 export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   #error: HawserError | undefined = undefined;
   #closing: Promise<void> | undefined = undefined;
-  readonly #borrowed = new Map<LocalRegion, unknown>();
   readonly #host: Host;
   readonly #reception: Reception;
 
@@ -123,12 +122,8 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   /** Makes a region of an ordinary buffer, which can no longer be transferred. */
   register(view: ArrayBufferView): Region {
     this.#checkOpen();
-    const allocation = registerView(view, this.#host.services.platform);
-    return this.#region(
-      this.#host.services.memories.adopt(allocation),
-      allocation.byteLength,
-      'borrowed',
-    );
+    const block = registerView(view, this.#host.services.platform);
+    return this.#region(block, block.allocation.byteLength, 'borrowed');
   }
 
   /** Makes a region of another library's memory, which must stay valid until `free` has resolved. */
@@ -140,10 +135,8 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
       throw invalid(`address must be a pointer, as a bigint, not ${show(address)}.`);
     }
     const block = this.#host.services.memories.wrap(memory, address, byteLength);
-    const region = new LocalRegion(this.#host.services.regions, block, 0, byteLength, 'borrowed');
-    this.#borrowed.set(region, keepAlive);
-    region.onFreed = () => this.#borrowed.delete(region);
-    return new Region(this.#host, region);
+    block.keepAlive = keepAlive;
+    return this.#region(block, byteLength, 'borrowed');
   }
 
   /** Counts of what is open now, and of what each transport has done. */
