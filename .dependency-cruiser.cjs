@@ -10,6 +10,26 @@ const only = (name, from, allowed) => ({
   to: { path: '^packages/', pathNot: [source('$1'), ...allowed] },
 });
 
+/** Core's floors, from the top. Each may import only itself and those below. */
+const floors = [
+  '(api/|index|reports|settings)',
+  'peer/',
+  'messages/',
+  'rma/',
+  'channel/',
+  'control/',
+  '(services|wiring|transports)',
+  'transfer/',
+  'memory/',
+  'arguments',
+  'progress/',
+  'config/',
+  'observe/',
+  'selection/',
+  'provider/',
+  '(errors|commonjs)',
+].map((floor) => source('core') + floor);
+
 module.exports = {
   forbidden: [
     only('core-stands-alone', 'core', []),
@@ -25,6 +45,19 @@ module.exports = {
       contract,
       '^packages/native/dist/shmem\\.',
     ]),
+    ...floors.slice(1).map((floor, above) => ({
+      name: 'core-imports-only-downwards',
+      severity: 'error',
+      from: { path: floor },
+      to: { path: floors.slice(0, above + 1) },
+    })),
+    {
+      name: 'every-file-of-core-has-a-floor',
+      severity: 'error',
+      from: {},
+      to: { path: source('core'), pathNot: floors },
+    },
+    { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
     { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {

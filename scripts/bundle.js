@@ -72,8 +72,8 @@ async function bundle(folder) {
     makeAbsoluteExternalsRelative: false,
     plugins: [everything(compiled, indexes, joined)],
     treeshake: false,
-    onwarn({ code, message }) {
-      if (code !== 'CIRCULAR_DEPENDENCY') throw new Error(message);
+    onwarn({ message }) {
+      throw new Error(message);
     },
   });
 

@@ -54,6 +54,11 @@ class PartBlock extends HostBlock {
   }
 }
 
+/** Where an allocation lies, if it was registered on a view of another region. */
+export function ownerOfPart(allocation: object): Owner | undefined {
+  return allocation instanceof PartAllocation ? allocation.owner : undefined;
+}
+
 /** Makes a block of the application's buffer, or of a view that a region handed out. */
 export function registerView(view: unknown, platform: Platform | undefined): HostBlock {
   if (!ArrayBuffer.isView(view)) throw invalid('register takes a typed array, Buffer or DataView.');

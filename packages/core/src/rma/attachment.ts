@@ -12,6 +12,7 @@ import type { AnyOperation, Sequencer } from '../progress/operation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
+import { plansOverlap } from '../transfer/overlap.js';
 import { shifted, sizeOf } from '../transfer/plans.js';
 import { type RegionRoute, RegionRoutes } from './region-routes.js';
 import { readShape, type Shape } from './shape.js';
@@ -63,7 +64,7 @@ export class Attachment {
     try {
       const answer = new Fields(await link.calls.request('attach', { id, secret }));
       this.shape = readShape(answer);
-      this.identity = identityNamed(this.shape.allocation);
+      this.identity = identityNamed(this.shape.identity);
       if (answer.has('slot')) {
         this.slot = answer.size('slot');
         this.words = link.board.wordsWith(this.slot);
@@ -126,6 +127,12 @@ export class Attachment {
         if (name === 'put') await this.channels.flushPuts();
       }
     }
+  }
+
+  /** Whether a transfer would read bytes that it also writes. */
+  overlaps(name: 'put' | 'get', local: Span, plans: readonly Plan[]): boolean {
+    const { identityOffset, offset } = this.shape;
+    return plansOverlap(name === 'put', local, this.identity, identityOffset + offset, plans);
   }
 
   map(): LocalRegion {

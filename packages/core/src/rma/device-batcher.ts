@@ -1,6 +1,7 @@
 import { Operation } from '../progress/operation.js';
 import { HawserError, toHawserError } from '../errors.js';
 import type { DeviceBlock } from '../memory/block.js';
+import { identityOf, positionOf } from '../memory/identity.js';
 import type { LocalRegion } from '../memory/local-region.js';
 import { DONE, pacer } from '../progress/pacer.js';
 import type { Outcome, Plan } from '../provider/plan.js';
@@ -45,8 +46,11 @@ export class DeviceBatcher {
   add(data: LocalRegion, offset: number): Promise<void> | undefined {
     if (data.place.sort !== 'device') return undefined;
     if (!this.admits(data, offset)) return undefined;
-    const { name } = this;
+    const { name, attachment } = this;
     const { place } = data;
+    // The scheduled transfer checks for an overlap.
+    if (attachment.identity.visible && identityOf(positionOf(place)) === attachment.identity)
+      return undefined;
     // One region of 2 GiB makes V8 keep every region's length as a double, which it would box.
     const byteLength = data.byteLength | 0;
     const route = this.routeFor(place.kind, byteLength);

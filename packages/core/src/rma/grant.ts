@@ -1,6 +1,6 @@
 import type { Channels } from '../channel/channels.js';
 import type { Block } from '../memory/block.js';
-import { identityOf } from '../memory/identity.js';
+import { describeIdentity } from '../memory/identity.js';
 import { Fields } from '../control/fields.js';
 import { HawserError, ignore, violation } from '../errors.js';
 import { Deferred } from '../progress/waiting.js';
@@ -43,7 +43,7 @@ export class Grant {
     const { memory, offset, byteLength, misalignment } = region;
     const { kind, byteLength: allocationBytes } = region.place.allocation;
     const shape = { memory, kind, offset, byteLength, allocationBytes, misalignment };
-    return { details: { ...shape, access, allocation: identityOf(region.place).id, ...this.word } };
+    return { details: { ...shape, access, ...describeIdentity(region.place), ...this.word } };
   }
 
   pack(transport: string): Parcel {

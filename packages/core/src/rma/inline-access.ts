@@ -1,5 +1,6 @@
 import type { Sequencer } from '../progress/operation.js';
 import type { HostBlock } from '../memory/block.js';
+import { type Identity, identityOf, positionOfView } from '../memory/identity.js';
 import { applyAtomic, type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Tally } from '../observe/stats.js';
 import type { PeerBoard } from '../progress/board.js';
@@ -31,6 +32,7 @@ const MAX_WINDOW_BYTES = 2 ** 30;
 export class InlineAccess {
   private readonly scheduler: Sequencer;
   private readonly board: PeerBoard;
+  private readonly identity: Identity;
   private readonly platform: Platform | undefined = undefined;
   /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
   private unopened: HostBlock | undefined = undefined;
@@ -49,6 +51,7 @@ export class InlineAccess {
     const { link, shape, routes } = attachment;
     this.scheduler = attachment.scheduler;
     this.board = link.board;
+    this.identity = attachment.identity;
     this.platform = link.services.platform;
     const [put, get] = [routes.smallest('put'), routes.smallest('get')];
     const atomics = [routes.choose('atomic', 'host', 4), routes.choose('atomic', 'host', 8)];
@@ -71,7 +74,10 @@ export class InlineAccess {
     const word = plain ? 0 : wordBytes(source);
     const length = plain ? lengthOfBytes(source) : word || lengthOf(source);
     if (!this.admits(offset, length, this.putLimit)) return undefined;
-    if (plain) {
+    // The source may be another mapping of the target. A small one goes through a scratch buffer.
+    const aliased = this.identity.visible && length !== 8;
+    if (aliased && length > SMALL_BYTES && this.overlaps(source, offset, length)) return undefined;
+    if (plain && !(aliased && length <= SMALL_BYTES)) {
       if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);
     } else if (length <= SMALL_BYTES) {
       if (word === 0 || !writeWord(this.view, offset, source, word))
@@ -87,6 +93,7 @@ export class InlineAccess {
     const length = lengthOf(target);
     if (!this.admits(offset, length, this.getLimit)) return undefined;
     if (length <= SMALL_BYTES) readSmall(target, this.view, offset, length);
+    else if (this.identity.visible && this.overlaps(target, offset, length)) return undefined;
     else if (this.platform) this.platform.copyBytes(target, 0, this.bytes, offset, length);
     else return undefined;
     this.gets.count(length);
@@ -118,6 +125,13 @@ export class InlineAccess {
       (length <= MAX_OVERDUE_BYTES || !pacer.overdue) &&
       (offset + length <= this.bytes.length || offset + length <= this.open())
     );
+  }
+
+  private overlaps(view: ArrayBufferView, offset: number, length: number): boolean {
+    const position = positionOfView(view);
+    if (identityOf(position) !== this.identity) return false;
+    const { shape } = this.attachment;
+    return Math.abs(position.start - shape.identityOffset - shape.offset - offset) < length;
   }
 
   /** Gives the length of the views. */

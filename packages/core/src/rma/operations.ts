@@ -7,6 +7,7 @@ import type { WaitOptions } from '../progress/cancellation.js';
 import { type AnyOperation, Operation } from '../progress/operation.js';
 import { recycleIndices } from '../transfer/index-copies.js';
 import type { Layout } from '../transfer/layouts.js';
+import { overlapping } from '../transfer/overlap.js';
 import type { Attachment } from './attachment.js';
 
 export interface Transfer {
@@ -24,6 +25,7 @@ export function transfer(
   options: WaitOptions | undefined,
 ): Promise<void> {
   const { link, shape, routes, transfers } = attachment;
+  if (attachment.overlaps(name, local, plans)) throw overlapping();
   const planned = routes.choose(name, local.place.kind, byteLength);
   const body = async (): Promise<void> => {
     if (after) await link.services.memories.waitForWork(after, local.place, shape.kind, operation);

@@ -12,8 +12,10 @@ export interface Shape {
   readonly allocationBytes: number;
   readonly misalignment: number;
   readonly access: Access;
-  /** The same for every key into one allocation. An older owner gives none. */
-  readonly allocation: string | undefined;
+  /** The same for every key into one piece of memory. An older owner gives none. */
+  readonly identity: string | undefined;
+  /** Where the allocation starts in that. */
+  readonly identityOffset: number;
 }
 
 export function readShape(answer: Fields): Shape {
@@ -25,7 +27,8 @@ export function readShape(answer: Fields): Shape {
     allocationBytes: answer.size('allocationBytes'),
     misalignment: answer.size('misalignment'),
     access: answer.text('access') === 'read-write' ? 'read-write' : 'read',
-    allocation: answer.has('allocation') ? answer.text('allocation', 64) : undefined,
+    identity: answer.has('identity') ? answer.text('identity', 64) : undefined,
+    identityOffset: answer.has('identity') ? answer.size('identityOffset') : 0,
   };
   if (shape.offset + shape.byteLength <= shape.allocationBytes) return shape;
   throw violation('a region that lies outside its allocation');
