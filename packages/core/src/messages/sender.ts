@@ -144,10 +144,10 @@ export class Sender implements Writer {
   announce({ source, synchronous, stream }: Outgoing, operation: Operation<void>): Announcement {
     const { channels, rendezvous, lender } = this;
     const { byteLength } = source;
-    const readable = source instanceof LocalRegion && lender.mayLend(source);
+    const region = source instanceof LocalRegion && lender.mayLend(source) ? source : undefined;
     const plan = channels.planner.plan(
       source.place.kind,
-      readable,
+      region !== undefined,
       byteLength,
       rendezvous.runtInFlight,
     );
@@ -165,7 +165,7 @@ export class Sender implements Writer {
       return { inline, envelope: undefined, tally };
     let from = '';
     if (protocol === 'long-cts') from = name;
-    else if (protocol.endsWith('read')) from = lender.secretFor(source as LocalRegion);
+    else if (protocol.endsWith('read')) from = lender.secretFor(region!);
     const id = synchronous || from !== '' ? rendezvous.nextId() : 0;
     const withdrawable = from !== '' && operation.cancellable && channels.link.has('withdraw');
     const envelope = { id, protocol, byteLength, inline, source: from, withdrawable, stream };
