@@ -7,6 +7,8 @@ export interface StreamLabel {
   readonly number: number;
   /** The writer was destroyed before its end. */
   readonly cut: boolean;
+  /** The sender's stream before this one read to its end and wrote nothing, so this may be its reply. */
+  readonly follows: boolean;
 }
 
 /** Announces any message but a plain eager one. */
@@ -30,11 +32,13 @@ const MAX_SOURCE_BYTES = 128;
 const WITHDRAWABLE = 0x80;
 const STREAM = 0x40;
 const CUT = 0x20;
+const FOLLOWS = 0x10;
 
 export function encodeEnvelope(envelope: Envelope): Buffer {
   const { id, protocol, byteLength, inline, source, withdrawable, stream } = envelope;
   const sourceAt = FIXED_BYTES + (stream ? 4 : 0);
-  const flags = (withdrawable ? WITHDRAWABLE : 0) | (stream ? STREAM : 0) | (stream?.cut ? CUT : 0);
+  const label = stream ? STREAM | (stream.cut ? CUT : 0) | (stream.follows ? FOLLOWS : 0) : 0;
+  const flags = (withdrawable ? WITHDRAWABLE : 0) | label;
   const bytes = Buffer.allocUnsafe(sourceAt + Buffer.byteLength(source));
   bytes.writeUInt32LE(id, 0);
   bytes.writeUInt32LE(inline, 4);
@@ -47,7 +51,7 @@ export function encodeEnvelope(envelope: Envelope): Buffer {
 
 export function decodeEnvelope(bytes: Buffer): Envelope {
   const flags = bytes[16] ?? 0;
-  const protocol = messageProtocols[flags & (CUT - 1)];
+  const protocol = messageProtocols[flags & (FOLLOWS - 1)];
   const sourceAt = FIXED_BYTES + (flags & STREAM ? 4 : 0);
   if (!protocol || bytes.length < sourceAt || bytes.length > sourceAt + MAX_SOURCE_BYTES) {
     throw violation('a malformed envelope');
@@ -59,13 +63,16 @@ export function decodeEnvelope(bytes: Buffer): Envelope {
   if (
     !Number.isSafeInteger(byteLength) ||
     (long ? id === 0 || inline > byteLength : inline !== byteLength) ||
-    (flags & CUT && (byteLength > 0 || !(flags & STREAM)))
+    (flags & CUT && byteLength > 0) ||
+    (flags & (CUT | FOLLOWS) && !(flags & STREAM))
   ) {
     throw violation('an envelope with impossible lengths');
   }
   const source = bytes.toString('utf8', sourceAt);
   const withdrawable = (flags & WITHDRAWABLE) !== 0;
   const cut = (flags & CUT) !== 0;
-  const stream = flags & STREAM ? { number: bytes.readUInt32LE(FIXED_BYTES), cut } : undefined;
+  const follows = (flags & FOLLOWS) !== 0;
+  const stream =
+    flags & STREAM ? { number: bytes.readUInt32LE(FIXED_BYTES), cut, follows } : undefined;
   return { id, protocol, byteLength, inline, source, withdrawable, stream };
 }

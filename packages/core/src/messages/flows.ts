@@ -16,6 +16,8 @@ export interface Flow {
   hasReader: boolean;
   /** Something of it has been given to the matcher. */
   begun: boolean;
+  /** As in its label. */
+  follows: boolean;
   end: 'whole' | 'cut' | undefined;
   refused: boolean;
 }
@@ -34,6 +36,8 @@ interface TagState {
   next: number;
   /** The last stream that wrote to its end without reading. */
   writeOnly: number | undefined;
+  /** The last stream that read to its end without writing. */
+  readOnly: number | undefined;
   /** The newest stream, while it waits for its first chunk. */
   seeker: StreamSide | undefined;
 }
@@ -53,7 +57,12 @@ export class Flows {
   }
 
   open(tag: number): StreamSide {
-    const state = this.tags.get(tag) ?? { next: 0, writeOnly: undefined, seeker: undefined };
+    const state = this.tags.get(tag) ?? {
+      next: 0,
+      writeOnly: undefined,
+      readOnly: undefined,
+      seeker: undefined,
+    };
     this.tags.set(tag, state);
     state.seeker = undefined;
     return { tag, number: state.next++, written: false, continues: false, flow: undefined };
@@ -64,7 +73,8 @@ export class Flows {
     const state = this.tags.get(side.tag)!;
     side.written = true;
     state.next = Math.max(state.next, side.number + 1);
-    return { number: side.number >>> 0, cut };
+    if (state.readOnly === side.number) state.readOnly = undefined;
+    return { number: side.number >>> 0, cut, follows: state.readOnly === side.number - 1 };
   }
 
   /** The stream has written to its end. */
@@ -82,8 +92,9 @@ export class Flows {
       state.seeker = side;
       for (const other of [number - 1, number + 1]) {
         const found = this.flows.get(keyOf(tag, other));
-        if (!found || found.hasReader || found.refused || found.end === 'cut') continue;
-        if (this.adopt(state, other >>> 0)) flow = found;
+        if (!found || found.hasReader || found.refused) continue;
+        const cut = found.end === 'cut' && !found.begun;
+        if (this.adopt(state, { number: other >>> 0, cut, follows: found.follows })) flow = found;
       }
     }
     flow ??= this.create(keyOf(tag, number));
@@ -98,6 +109,7 @@ export class Flows {
     const key = keyOf(side.tag, side.number);
     if (state.seeker === side) state.seeker = undefined;
     if (state.writeOnly === side.number) state.writeOnly = undefined;
+    if (readToEnd && !side.written) state.readOnly = side.number;
     const flow = side.flow ?? this.flows.get(key) ?? this.create(key);
     if (side.flow === undefined && flow.hasReader) return;
     flow.refused = true;
@@ -106,17 +118,19 @@ export class Flows {
     else this.remember(flow);
   }
 
-  arrive(arrival: Arrival, { number, cut }: StreamLabel): void {
+  arrive(arrival: Arrival, label: StreamLabel): void {
+    const { number, cut, follows } = label;
     const key = keyOf(arrival.tag, number);
     const state = this.tags.get(arrival.tag);
     const seeker = state?.seeker;
     let flow = this.flows.get(key);
-    if (flow === undefined && !cut && seeker?.flow && this.adopt(state!, number)) {
+    if (flow === undefined && seeker?.flow && this.adopt(state!, label)) {
       flow = seeker.flow;
       this.flows.delete(flow.key);
       this.flows.set((flow.key = key), flow);
     }
     flow ??= this.create(key);
+    flow.follows ||= follows;
     if (seeker?.flow === flow) state!.seeker = undefined;
     if (arrival.byteLength === 0) flow.end = cut ? 'cut' : 'whole';
     if (flow.refused) {
@@ -136,13 +150,14 @@ export class Flows {
   /**
    * One side may write a request with one stream and read the reply with the next, while the other
    * uses one stream for both. So the seeker may take a neighbour's flow, and counts on from that.
+   * A `cut` that is all of the earlier flow is no reply: a stream that only read may end that way.
    */
-  private adopt(state: TagState, number: number): boolean {
+  private adopt(state: TagState, { number, cut, follows }: StreamLabel): boolean {
     const { seeker } = state;
     if (seeker === undefined) return false;
-    const earlier = state.writeOnly === seeker.number - 1 && !seeker.written;
+    const earlier = state.writeOnly === seeker.number - 1 && !seeker.written && !cut;
     const step = (number - seeker.number) | 0;
-    if (step !== 1 && !(step === -1 && earlier)) return false;
+    if (!(step === 1 && follows) && !(step === -1 && earlier)) return false;
     seeker.continues = step < 0;
     state.next = seeker.number + step + 1;
     state.seeker = state.writeOnly = undefined;
@@ -155,6 +170,7 @@ export class Flows {
       id: ++this.lastId,
       hasReader: false,
       begun: false,
+      follows: false,
       end: undefined,
       refused: false,
     };
