@@ -163,13 +163,13 @@ export class Matcher implements Holder {
     const oldest = (): Arrival | undefined => this.arrivals.oldestOf(tag)?.item;
     const subscription = new Subscription(handler, oldest, refusal);
     this.handlers.set(tag, subscription);
-    this.recentTag = ANY_TAG;
+    this.forgetRecent();
     subscription.wake();
     return () => {
       subscription.stop();
       if (this.handlers.get(tag) !== subscription) return;
       this.handlers.delete(tag);
-      this.recentTag = ANY_TAG;
+      this.forgetRecent();
       for (let next = oldest(); next !== undefined && this.offer(next);) next = oldest();
     };
   }
@@ -216,8 +216,13 @@ export class Matcher implements Holder {
       'The peer closed without receiving this message.',
     );
     this.handlers.clear();
-    this.recentTag = ANY_TAG;
+    this.forgetRecent();
     this.discard(undefined, this.refusal);
+  }
+
+  private forgetRecent(): void {
+    this.recentTag = ANY_TAG;
+    this.recentHandler = undefined;
   }
 
   private offer(arrival: Arrival): boolean {
