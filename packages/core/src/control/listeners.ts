@@ -83,6 +83,8 @@ export class Listeners {
       hosts: listening.hosts,
     });
     const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
+    // The address holds the secret, and some loggers take every enumerable field.
+    Object.defineProperty(listener, 'address', { enumerable: false });
     return showOnly(listener, 'Listener', ['port']);
   }
 
