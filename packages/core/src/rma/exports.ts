@@ -35,6 +35,11 @@ export class Exports {
     return secret;
   }
 
+  /** Whether only the receivers of long messages are given it. */
+  isForReads({ region, secret }: Export): boolean {
+    return this.forReads.get(region) === secret;
+  }
+
   find(secret: string): Export | undefined {
     const found = this.bySecret.get(secret);
     return found?.revoked ? undefined : found;

@@ -12,12 +12,12 @@ import { attachmentExposure } from '../channel/requests.js';
 
 /** The owner's half of an attachment. It holds the memory until the importer has let go. */
 export class Grant {
+  retired = false;
   private readonly exposure: Exposure;
   private readonly packed: PackedKey[] = [];
   private readonly word: { slot: number; generation: number } | undefined = undefined;
   /** The importer has nothing in flight, and will start nothing. */
   private readonly quiet = new Deferred();
-  private retired = false;
   private told = false;
 
   constructor(
@@ -104,8 +104,8 @@ export class Grant {
 /** One peer's grants, and the requests that make and end them. */
 export class Grants {
   private readonly byId = new Map<number, Grant>();
-  /** How many of them lead into each block. */
-  private readonly counts = new Map<Block, number>();
+  /** By block, those from keys that the application exported. */
+  private readonly keyed = new Map<Block, Set<Grant>>();
 
   constructor(channels: Channels, exports: Exports) {
     const { calls } = channels.link;
@@ -117,7 +117,8 @@ export class Grants {
       if (found === undefined) throw staleKey();
       const grant = new Grant(channels, id, found);
       this.byId.set(id, grant);
-      this.counts.set(grant.block, (this.counts.get(grant.block) ?? 0) + 1);
+      if (!exports.isForReads(found))
+        this.keyed.set(grant.block, (this.keyed.get(grant.block) ?? new Set<Grant>()).add(grant));
       return grant.describe();
     });
     calls.handle('pack', (details) => {
@@ -132,9 +133,10 @@ export class Grants {
     });
   }
 
-  /** Whether the peer has attached any key into the block. */
+  /** Whether the peer has attached a key into the block that still holds. */
   reaches(block: Block): boolean {
-    return this.counts.has(block);
+    for (const grant of this.keyed.get(block) ?? []) if (!grant.retired) return true;
+    return false;
   }
 
   retire(): void {
@@ -154,9 +156,9 @@ export class Grants {
   private end(id: number): void {
     const grant = this.byId.get(id);
     if (grant === undefined) return;
-    const left = this.counts.get(grant.block)! - 1;
-    if (left > 0) this.counts.set(grant.block, left);
-    else this.counts.delete(grant.block);
+    const siblings = this.keyed.get(grant.block);
+    siblings?.delete(grant);
+    if (siblings?.size === 0) this.keyed.delete(grant.block);
     this.byId.delete(id);
     grant.release();
   }
