@@ -22,7 +22,8 @@ class Connect(Case):
 
     def listen(self, place, secret="undefined"):
         self.addCleanup(self.node, "await listener.close()")
-        return self.node(f"return listener = await context.listen({place}, {{ secret: {secret} }})")
+        self.node(f"listener = await context.listen({place}, {{ secret: {secret} }})")
+        return self.node("return { address: listener.address, port: listener.port }")
 
     def impostor(self, family, place, answer):
         server = socket.create_server(place, family=family)

@@ -129,7 +129,7 @@ except KeyboardInterrupt:
 
     def test_a_frame_that_breaks_the_protocol_ends_the_connection_by_name(self):
         peer = self.meet(self.node)
-        self.node("peer.connection.proven.frames.send(9, [])")
+        self.node("peer.constructor.connectionOf(peer).link.frames.send(9, [])")
         with self.fails("PROTOCOL", "unknown type 9"):
             peer.receive(timeout=PATIENCE)
         self.assertIn("unknown type 9", self.node("return (await peer.closed).message"))

@@ -83,6 +83,8 @@ export class Listeners {
       hosts: listening.hosts,
     });
     const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
+    // It holds the secret, and some loggers copy an object's fields without asking it.
+    Object.defineProperty(listener, 'address', { enumerable: false });
     return showOnly(listener, 'Listener', ['port']);
   }
 
