@@ -2,53 +2,81 @@
 import { writeFileSync } from 'node:fs';
 import { constants, cpus } from 'node:os';
 import { whySkipped } from './availability.js';
+import { seriesOn } from './baseline.js';
 import { chart } from './chart.js';
-import { placements } from './cpus.js';
+import { type Pinning, placements } from './cpus.js';
 import { HELP, type Options, readOptions } from './options.js';
 import type { Contender, Row } from './row.js';
 import { type Rig, Series } from './series.js';
-import { summarize } from './statistics.js';
+import { compareWithBaseline, summarize } from './statistics.js';
 import { type Result, showFigure, showResults } from './table.js';
 import { findOrInstallUcx, HOW_TO_GET_UCX } from './ucx/locate.js';
 
 interface Contest {
   readonly row: Row;
-  /** Hawser's first. */
-  readonly series: readonly Series[];
+  readonly ours: Series;
+  readonly theirs: Series | undefined;
+  readonly baseline: Series | undefined;
 }
 
-function contestOf(row: Row, rig: Rig): Contest {
-  const hawser: Contender = { name: 'Hawser', job: row.job };
+/** In the order of their turns: Hawser runs next to each that it is compared with. */
+const seriesOf = ({ baseline, ours, theirs }: Contest): Series[] =>
+  [baseline, ours, theirs].filter((each) => each !== undefined);
+
+function contestOf(
+  row: Row,
+  rigFor: (pinning: Pinning) => Rig,
+  BaselineSeries: typeof Series | undefined,
+): Contest {
+  const { job, against } = row;
+  const hawser: Contender = { name: 'Hawser', job };
+  const rig = rigFor(row.pinning);
   const why = (contender: Contender) => whySkipped(contender, rig.ucx, rig.timeoutMs);
-  const contenders = row.against ? [hawser, row.against] : [hawser];
-  return { row, series: contenders.map((each) => new Series(each, rig, why(hawser) ?? why(each))) };
-}
-
-function resultOf({ row, series }: Contest): Result {
-  const [ours, theirs] = series;
+  const skipped = why(hawser);
   return {
-    ...row,
-    ...summarize(row, ours?.figures ?? [], theirs?.figures ?? []),
-    ucxFlags: theirs?.ucxFlags,
-    skipped: [...new Set(series.flatMap(({ skipped }) => skipped ?? []))],
-    failed: series.flatMap(({ failure }) => failure ?? []),
+    row,
+    ours: new Series(hawser, rig, skipped),
+    theirs:
+      against &&
+      new Series(against, rigFor(against.pinning ?? row.pinning), skipped ?? why(against)),
+    baseline: BaselineSeries && new BaselineSeries({ name: 'Baseline', job }, rig, skipped),
   };
 }
 
-async function run({ rows, rounds, timeoutMs, json, svg, ucx: given }: Options): Promise<void> {
+function resultOf(contest: Contest): Result {
+  const { row, ours, theirs, baseline } = contest;
+  const failures = [
+    ours.failure,
+    theirs?.failure,
+    baseline?.failure && `baseline: ${baseline.failure}`,
+  ];
+  return {
+    ...row,
+    ...summarize(row, ours.figures, theirs?.figures ?? []),
+    baseline: baseline && compareWithBaseline(row.unit, ours.figures, baseline.figures),
+    ucxFlags: theirs?.ucxFlags,
+    skipped: [...new Set(seriesOf(contest).flatMap(({ skipped }) => skipped ?? []))],
+    failed: failures.filter((failure) => failure !== undefined),
+  };
+}
+
+async function run(options: Options): Promise<void> {
+  const { rows, rounds, baseline, timeoutMs, json, svg } = options;
   const needsUcx = rows.some(({ against }) => against && 'ucx' in against);
-  const ucx = given ?? (needsUcx ? findOrInstallUcx() : undefined);
+  const ucx = options.ucx ?? (needsUcx ? findOrInstallUcx() : undefined);
   if (needsUcx && ucx === undefined) console.error(HOW_TO_GET_UCX);
   const pinning = placements();
-  const contests = rows.map((row) =>
-    contestOf(row, { placement: pinning[row.pinning], ucx, timeoutMs }),
-  );
+  const rigFor = (name: Pinning): Rig => ({ placement: pinning[name], ucx, timeoutMs });
+  const BaselineSeries = baseline === undefined ? undefined : await seriesOn(baseline);
+  const contests = rows.map((row) => contestOf(row, rigFor, BaselineSeries));
 
   for (let round = 1; round <= rounds; round++) {
-    for (const { row, series } of contests) {
+    for (const contest of contests) {
+      const { row } = contest;
+      const series = seriesOf(contest);
       if (series.every(({ skipped, failure }) => skipped ?? failure)) continue;
       console.error(`Round ${round} of ${rounds}: ${row.name}`);
-      // Neither contender always runs in the other's wake.
+      // No contender always runs in another's wake.
       for (const each of round % 2 === 1 ? series : series.toReversed()) {
         const figure = await each.runRound();
         if (figure === undefined) continue;
@@ -62,11 +90,14 @@ async function run({ rows, rounds, timeoutMs, json, svg, ucx: given }: Options):
   if (results.some(({ failed }) => failed.length > 0)) process.exitCode = 1;
   if (svg !== undefined) writeFileSync(svg, chart(results));
   if (json) {
-    console.log(JSON.stringify({ ...machine, rounds, pinning, results }, null, 2));
+    console.log(JSON.stringify({ ...machine, rounds, baseline, pinning, results }, null, 2));
     return;
   }
   console.log(`${machine.cpu}, Node ${machine.node}. Rounds: ${rounds}; figures are medians.`);
-  console.log('Both contenders of a row are pinned alike, with taskset:');
+  if (baseline !== undefined) console.log(`The baseline is ${baseline}.`);
+  console.log(
+    'The contenders of a row are pinned alike, with taskset, unless their names say otherwise:',
+  );
   for (const [name, { sender, receiver }] of Object.entries(pinning)) {
     const how = sender && receiver && `sender on CPU ${sender}, receiver on ${receiver}`;
     console.log(`- ${name}: ${how ?? 'not pinned, as taskset does not work here'}`);

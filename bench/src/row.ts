@@ -8,9 +8,11 @@ import type { UcxTest } from './ucx/perftest.js';
 
 type AnyJob = Job | PeJob | PingPongJob | StartJob | TorchJob;
 
-export type Contender =
-  | { readonly name: string; readonly job: AnyJob }
-  | { readonly name: string; readonly ucx: UcxTest };
+export type Contender = {
+  readonly name: string;
+  /** Only where the pinning is part of what is compared. Otherwise it is the row's. */
+  readonly pinning?: Pinning;
+} & ({ readonly job: AnyJob } | { readonly ucx: UcxTest });
 
 /** A figure is seconds for each operation, or bytes of heap. This is how it is shown. */
 export type Unit = 'time' | 'rate' | 'heap' | { readonly bandwidthOf: number };

@@ -1,4 +1,4 @@
-import type { Row, Target } from './row.js';
+import type { Row, Target, Unit } from './row.js';
 
 export interface Spread {
   readonly median: number;
@@ -36,16 +36,38 @@ const comparisons: Record<NonNullable<Row['compare']>, (ours: number, theirs: nu
 };
 
 /** A ratio is taken within each round, since the machine's pace drifts from one to the next. */
+function ratioOf(
+  how: keyof typeof comparisons,
+  ours: readonly number[],
+  theirs: readonly number[],
+): Spread | undefined {
+  const compare = comparisons[how];
+  return spreadOf(ours.slice(0, theirs.length).map((time, round) => compare(time, theirs[round]!)));
+}
+
+/** The same job on the baseline's packages. */
+export interface Baseline {
+  readonly figure: Spread | undefined;
+  /** Our time over the baseline's. For heap, which is often 0, it is our bytes less the baseline's. */
+  readonly ratio: Spread | undefined;
+}
+
+export function compareWithBaseline(
+  unit: Unit,
+  ours: readonly number[],
+  theirs: readonly number[],
+): Baseline {
+  const ratio = ratioOf(unit === 'heap' ? 'excess' : 'time', ours, theirs);
+  return { figure: spreadOf(theirs), ratio };
+}
+
 export function summarize(
   row: Pick<Row, 'against' | 'compare' | 'target'>,
   ours: readonly number[],
   theirs: readonly number[],
 ): Summary {
   const hawser = spreadOf(ours);
-  const compare = comparisons[row.compare ?? 'speed'];
-  const ratio = spreadOf(
-    ours.slice(0, theirs.length).map((time, round) => compare(time, theirs[round]!)),
-  );
+  const ratio = ratioOf(row.compare ?? 'speed', ours, theirs);
   const judged = row.against ? ratio : hawser;
   const met = judged && row.target && meets(judged.median, row.target);
   return { hawser, other: spreadOf(theirs), ratio, met };

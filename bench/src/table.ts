@@ -1,7 +1,8 @@
 import type { Row, Unit } from './row.js';
-import type { Spread, Summary } from './statistics.js';
+import type { Baseline, Spread, Summary } from './statistics.js';
 
 export interface Result extends Row, Summary {
+  readonly baseline: Baseline | undefined;
   readonly ucxFlags: string | undefined;
   readonly skipped: readonly string[];
   readonly failed: readonly string[];
@@ -18,11 +19,25 @@ export function showFigure(figure: number, unit: Unit): string {
   return figure < 1e-3 ? `${digits(figure * 1e6)} µs` : `${digits(figure * 1e3)} ms`;
 }
 
+function range(spread: Spread | undefined, show: (value: number) => string): string {
+  return spread ? `${show(spread.min)} to ${show(spread.max)}` : '';
+}
+
+function baselineCells({ baseline, unit }: Result): string[] {
+  if (baseline === undefined) return [];
+  const { figure, ratio } = baseline;
+  const bytes = (value: number): string => showFigure(value, unit);
+  const [show, suffix] = unit === 'heap' ? [bytes, 'more'] : [digits, '× time'];
+  return [
+    figure ? showFigure(figure.median, unit) : '',
+    ratio ? `${show(ratio.median)} ${suffix}` : '',
+    range(ratio, show),
+  ];
+}
+
 function cells(result: Result): string[] {
   const { name, unit, against, target, hawser, other, ratio, met, skipped, failed } = result;
   const figure = (value: number) => showFigure(value, unit);
-  const range = (spread: Spread | undefined, show: typeof figure) =>
-    spread ? `${show(spread.min)} to ${show(spread.max)}` : '';
   const isRatio = against !== undefined && result.compare !== 'excess';
   const verdict =
     met === undefined ? (skipped.length > 0 ? 'skipped' : '') : met ? 'met' : 'MISSED';
@@ -39,12 +54,14 @@ function cells(result: Result): string[] {
     range(against ? ratio : hawser, isRatio ? digits : figure),
     target ? `${target.relation} ${isRatio ? `${target.value} ×` : figure(target.value)}` : '',
     failed.length > 0 ? 'FAILED' : verdict,
+    ...baselineCells(result),
   ];
 }
 
 /** A Markdown table of medians, then UCX's flags and the reason for each gap. */
 export function showResults(results: readonly Result[]): string {
   const heading = ['Work', 'Pinning', 'Hawser', 'Against', 'Ratio', 'Range', 'Target', 'Result'];
+  if (results.some(({ baseline }) => baseline)) heading.push('Baseline', 'Ratio to it', 'Range');
   const body = results.map(cells);
   const widths = heading.map((title, i) =>
     Math.max(title.length, ...body.map((line) => line[i]!.length)),

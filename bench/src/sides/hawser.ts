@@ -1,6 +1,7 @@
 import { type Context, open } from 'hawser';
 import { STAND_IN } from '../fabric/pingpong.js';
 import { heapBytesEach } from './heap.js';
+import { timeAmongIdlePeers } from './idle-peers.js';
 import type { HawserJob } from './job.js';
 import { timeBulk, timeHandlerPingPong, timeMessageRate, timePingPong } from './messages.js';
 import { timePages, timePuts } from './puts.js';
@@ -17,7 +18,7 @@ function openFor(job: HawserJob, sending: boolean): Promise<Context> {
   return open({ transports: transport === 'cuda-ipc' ? 'shm,cuda-ipc' : transport });
 }
 
-function measure(sender: Sender, job: HawserJob): Promise<number> {
+function measure(sender: Sender, job: HawserJob, address: string): Promise<number> {
   switch (job.work) {
     case 'put':
       return timePuts(sender, job);
@@ -27,6 +28,8 @@ function measure(sender: Sender, job: HawserJob): Promise<number> {
       return timePingPong(sender);
     case 'handler-ping-pong':
       return timeHandlerPingPong(sender);
+    case 'idle-peers':
+      return timeAmongIdlePeers(sender, job, address);
     case 'bulk':
       return timeBulk(sender, job);
     case 'message-rate':
@@ -47,7 +50,7 @@ export async function receive(job: HawserJob, announce: (address: string) => voi
 export async function send(job: HawserJob, address: string): Promise<number> {
   const context = await openFor(job, true);
   const sender = new Sender(context, await context.connect(address), job.transport);
-  const figure = await measure(sender, job);
+  const figure = await measure(sender, job, address);
   sender.checkTransport(['put', 'pages', 'stall', 'heap'].includes(job.work) ? 'put' : 'send');
   return figure;
 }

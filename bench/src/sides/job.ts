@@ -1,7 +1,8 @@
 /** What a pair of processes is to measure. It crosses to them as JSON. */
-export type Job = HawserJob | PythonJob | ZeromqJob;
+export type Job = HawserJob | PlainEchoJob | PythonJob | ZeromqJob;
 
-export type HawserJob = PutJob | PagesJob | MessageJob | BulkJob | StallJob | HeapJob;
+export type HawserJob =
+  PutJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob;
 
 interface Over {
   /** The transport under test. A run fails if another carried the operations. */
@@ -35,6 +36,18 @@ export interface PagesJob extends Over {
 
 export interface MessageJob extends Over {
   readonly work: 'ping-pong' | 'handler-ping-pong' | 'message-rate';
+}
+
+export interface IdlePeersJob extends Over {
+  readonly work: 'idle-peers';
+  readonly idle: number;
+  /** Whose `receive` both sides call. */
+  readonly receiveOn: 'peer' | 'context';
+}
+
+export interface PlainEchoJob extends Over {
+  readonly work: 'plain-echo';
+  readonly trips: number;
 }
 
 /** Long messages between ordinary buffers. */

@@ -14,7 +14,11 @@ if (job.work === 'python') {
   if (role === 'receiver') report({ address: '' });
   else report({ figure: await (await import('../python/hand-over.js')).timeHandOver(job) });
 } else {
-  const side = await (job.work === 'zeromq' ? import('./zeromq.js') : import('./hawser.js'));
+  const side = await (job.work === 'zeromq'
+    ? import('./zeromq.js')
+    : job.work === 'plain-echo'
+      ? import('./plain-echo.js')
+      : import('./hawser.js'));
   if (role === 'receiver') await side.receive(job as never, (address) => report({ address }));
   else report({ figure: await side.send(job as never, (await told)[0]) });
 }

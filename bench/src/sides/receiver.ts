@@ -37,6 +37,14 @@ export class Receiver {
     void this.echo();
   }
 
+  startContextEcho(): void {
+    void this.contextEcho();
+  }
+
+  async accept(count: number): Promise<void> {
+    for (let i = 0; i < count; i++) await this.context.accept();
+  }
+
   startHandlerEcho(): void {
     this.peer.onMessage(0, ({ data }) => void this.peer.send(data));
   }
@@ -88,6 +96,14 @@ export class Receiver {
     const { peer } = this;
     const measured = { tag: 0 };
     for (;;) await peer.send((await peer.receive(measured)).data);
+  }
+
+  private async contextEcho(): Promise<never> {
+    const measured = { tag: 0 };
+    for (;;) {
+      const { peer, data } = await this.context.receive(measured);
+      await peer.send(data);
+    }
   }
 }
 

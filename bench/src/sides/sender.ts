@@ -8,7 +8,7 @@ export class Sender {
   private readonly memory: string;
 
   constructor(
-    private readonly context: Context,
+    readonly context: Context,
     readonly peer: Peer,
     private readonly transport: HawserJob['transport'],
   ) {
