@@ -56,6 +56,24 @@ test('streaming stores are right at every alignment and length', (t) => {
   t.deepEqual(wrong, []);
 });
 
+test('an ordinary copy is right at every distance within a page, overlapping or not', (t) => {
+  const pattern = Buffer.from(Array.from({ length: 24_000 }, (_, i) => 1 + (i % 251)));
+  const wrong = [];
+  for (const length of [2047, 2048, 2049, 4096, 8200]) {
+    for (const pages of [0, 1, 3]) {
+      for (let distance = -2; distance < 35; distance++) {
+        const [bytes, expected] = [Buffer.from(pattern), Buffer.from(pattern)];
+        const from = 40 + (distance % 7);
+        const to = from + pages * 4096 + distance;
+        native.copy(bytes, bytes, false, ...plan(to, from, length));
+        expected.copyWithin(to, from, from + length);
+        if (!bytes.equals(expected)) wrong.push({ length, pages, distance });
+      }
+    }
+  }
+  t.deepEqual(wrong, []);
+});
+
 test('another thread gets only memory that cannot go, and keeps it', async (t) => {
   const [kept, freed] = [segmentOf(t, 8 << 20), Segment.create(8 << 20)];
   const whole = plan(0, 0, kept.byteLength);

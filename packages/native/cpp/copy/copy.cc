@@ -3,6 +3,7 @@
 
 #include "binding/background.h"
 #include "binding/resource.h"
+#include "copy/ordinary.h"
 #include "copy/plan.h"
 #include "copy/streaming.h"
 
@@ -31,7 +32,7 @@ struct Copy {
       if (streaming) {
         copyStreaming(to, from, plan.pieceBytes);
       } else {
-        std::memmove(to, from, plan.pieceBytes);
+        copyOrdinary(to, from, plan.pieceBytes);
       }
     }
     if (streaming) finishStreaming();
