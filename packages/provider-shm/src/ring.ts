@@ -5,6 +5,7 @@
 // small packet costs the transfer of one cache line. The reader tells the writer how far it has got
 // only once in each eighth of the ring.
 import { HawserError, type PeerLink } from '@hawser/core/provider';
+import { LONG_COPY_BYTES, LongCopier } from './long-copy.js';
 
 /** The reader's position comes first, alone on its cache lines. */
 const START = 128;
@@ -31,12 +32,14 @@ function corrupt(): HawserError {
 
 export class RingWriter {
   private readonly words: Int32Array;
+  private readonly longCopier: LongCopier;
   private tail = START;
   /** How much is known to be free from the tail on. */
   private room = 0;
 
   constructor(private readonly bytes: Uint8Array) {
     this.words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    this.longCopier = new LongCopier(bytes);
   }
 
   hasRoom(length: number): boolean {
@@ -69,7 +72,8 @@ export class RingWriter {
 
   private copy(source: Uint8Array, at: number): void {
     const { bytes } = this;
-    if (source.length > LOOP_BYTES) bytes.set(source, at);
+    if (source.length >= LONG_COPY_BYTES) this.longCopier.copy(source, at);
+    else if (source.length > LOOP_BYTES) bytes.set(source, at);
     else for (let i = 0; i < source.length; i++) bytes[at + i] = source[i]!;
   }
 
@@ -84,12 +88,20 @@ export class RingWriter {
   private findRoom(needed: number): boolean {
     const head = START + Atomics.load(this.words, 0);
     if (head < START || head >= this.bytes.length) throw corrupt();
-    this.room = (head > this.tail ? head : this.bytes.length) - this.tail;
-    if (needed > this.room && head <= this.tail && needed <= head - START) {
+    const canWrap = head <= this.tail && needed <= head - START;
+    this.room = (head > this.tail ? head : this.endFor(needed, canWrap)) - this.tail;
+    if (needed > this.room && canWrap) {
       this.publish(WRAP, START);
       this.room = head - START;
     }
     return needed <= this.room;
+  }
+
+  /** Short packets keep to the first half while they can, so that the other costs no memory. */
+  private endFor(needed: number, canWrap: boolean): number {
+    const size = this.bytes.length;
+    const short = needed <= size >> 4;
+    return short && (canWrap || this.tail + needed <= size >> 1) ? size >> 1 : size;
   }
 }
 

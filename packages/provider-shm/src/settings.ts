@@ -6,7 +6,7 @@ export const MAX_RING_BYTES = 16 << 20;
 export const settings = {
   ringSize: {
     type: 'size',
-    default: 1 << 20,
+    default: 2 << 20,
     min: MIN_RING_BYTES,
     max: MAX_RING_BYTES,
     help: "The size of the ring that each peer's packets arrive in. A packet takes up to a quarter of it.",

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import test from 'ava';
 import fc from 'fast-check';
 import { maxPacketBytes, RingReader, RingWriter } from '../dist/ring.js';
@@ -76,4 +77,41 @@ test('a ring that only wraps does not hold its reader', (t) => {
   words[FIRST_HEADER] = 0xff;
   t.is(reader.readIf(1, undefined), 'other');
   t.true(reader.read());
+});
+
+test('short packets that are read in time leave the second half of the ring untouched', (t) => {
+  const { words, writer, reader, delivered } = ring();
+  for (let i = 0; i < 1000; i++) {
+    writer.write(1, i, noise.subarray(0, 40));
+    reader.read();
+  }
+  t.is(delivered.length, 1000);
+  t.true(words.subarray(words.length / 2).every((word) => word === 0));
+});
+
+test('short packets that are not read fill the whole ring', (t) => {
+  const { writer } = ring();
+  let bytes = 0;
+  while (writer.write(1, 0, noise.subarray(0, 40))) bytes += 48;
+  t.true(bytes > 0.95 * SIZE);
+});
+
+test('long packets come out whole, whichever stores wrote them', (t) => {
+  const bytes = new Uint8Array(1 << 20);
+  const source = randomBytes(300_000);
+  let expected;
+  let intact = 0;
+  const writer = new RingWriter(bytes);
+  const reader = new RingReader(bytes, {
+    deliver: (type, word, from, at, length) =>
+      (intact += Number(expected.equals(from.subarray(at, at + length)))),
+    wake() {},
+  });
+  // The second run of copies always streams, and these make ten runs.
+  for (let i = 0; i < 100; i++) {
+    expected = source.subarray(i, 200_000 + 3 * i);
+    writer.write(1, 0, expected.subarray(i % 25), expected.subarray(0, i % 25));
+    while (reader.read());
+  }
+  t.is(intact, 100);
 });

@@ -1,0 +1,22 @@
+import { performance } from 'node:perf_hooks';
+import { addon } from '@hawser/native';
+import { StoreChoice } from './store-choice.js';
+
+/** From here on a copy takes long enough to be timed. */
+export const LONG_COPY_BYTES = 32 << 10;
+
+/** Copies long payloads into one ring, with whichever kind of store is quicker there. */
+export class LongCopier {
+  private readonly choice = new StoreChoice();
+
+  constructor(private readonly ring: Uint8Array) {}
+
+  /** The bytes are visible ahead of any later store. */
+  copy(source: Uint8Array, at: number): void {
+    const { choice, ring } = this;
+    const { length } = source;
+    const start = performance.now();
+    addon().copy(ring, source, choice.streaming, at, 0, length, 1, undefined, undefined);
+    choice.report(length, performance.now() - start);
+  }
+}

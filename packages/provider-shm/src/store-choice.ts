@@ -1,0 +1,42 @@
+/** Costs are compared after each run of this many bytes. */
+export const RUN_BYTES = 2 << 20;
+/** One run in so many goes the slower way, since threads move and the answer changes. */
+export const RUNS_PER_TRIAL = 64;
+/** The reader of streamed bytes fetches them from memory, so the writer has to gain this much. */
+const MIN_GAIN = 1.5;
+
+/**
+ * Chooses between ordinary stores and streaming ones, by what each has lately cost.
+ *
+ * An ordinary store first takes its cache line back from the ring's reader. That is quick between
+ * cores that share a cache, and several times slower than streaming between those that do not. A
+ * virtual machine does not show which cores are which, so the only way to know is to time both.
+ */
+export class StoreChoice {
+  /** Whether the next copy should stream. */
+  streaming = false;
+  /** The time for a byte, or 0 until that way has been tried. */
+  private ordinaryCost = 0;
+  private streamingCost = 0;
+  /** The run's quickest copy counts, as any other may have lost its core or faulted pages in. */
+  private leastCost = Infinity;
+  private bytes = 0;
+  private runs = 0;
+
+  /** Takes the time of a copy that went as `streaming` said. */
+  report(byteLength: number, time: number): void {
+    this.leastCost = Math.min(this.leastCost, time / byteLength);
+    this.bytes += byteLength;
+    if (this.bytes >= RUN_BYTES) this.endRun();
+  }
+
+  private endRun(): void {
+    if (this.streaming) this.streamingCost = this.leastCost;
+    else this.ordinaryCost = this.leastCost;
+    this.leastCost = Infinity;
+    this.bytes = 0;
+    this.runs = (this.runs + 1) % RUNS_PER_TRIAL;
+    const streamingWins = this.streamingCost * MIN_GAIN < this.ordinaryCost;
+    this.streaming = this.runs === 0 ? !streamingWins : streamingWins;
+  }
+}
