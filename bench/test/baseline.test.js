@@ -9,7 +9,7 @@ import { compareWithBaseline } from '../dist/statistics.js';
 
 const MAIN = fileURLToPath(new URL('../dist/main.js', import.meta.url));
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
-const ONE_ROW = ['--only', 'tcp.*plain echo', '--no-peers', '--rounds', '1'];
+const ONE_ROW = ['--only', 'tcp.*plain echo$', '--no-peers', '--rounds', '1'];
 
 const bench = (args, env) =>
   new Promise((resolve) => {

@@ -48,6 +48,8 @@ export interface IdlePeersJob extends Over {
 export interface PlainEchoJob extends Over {
   readonly work: 'plain-echo';
   readonly trips: number;
+  /** How many more come first. */
+  readonly untimedTrips: number;
 }
 
 /** Long messages between ordinary buffers. */
