@@ -88,20 +88,20 @@ export class RingWriter {
   private findRoom(needed: number): boolean {
     const head = START + Atomics.load(this.words, 0);
     if (head < START || head >= this.bytes.length) throw corrupt();
-    const canWrap = head <= this.tail && needed <= head - START;
-    this.room = (head > this.tail ? head : this.endFor(needed, canWrap)) - this.tail;
-    if (needed > this.room && canWrap) {
+    this.room = (head > this.tail ? head : this.endFor(needed, head)) - this.tail;
+    if (needed > this.room && head <= this.tail && needed <= head - START) {
       this.publish(WRAP, START);
       this.room = head - START;
     }
     return needed <= this.room;
   }
 
-  /** Short packets keep to the first half while they can, so that the other costs no memory. */
-  private endFor(needed: number, canWrap: boolean): number {
+  /** Short packets keep to the first half while the reader keeps up, so the other costs no memory. */
+  private endFor(needed: number, head: number): number {
     const size = this.bytes.length;
+    const half = size >> 1;
     const short = needed <= size >> 4;
-    return short && (canWrap || this.tail + needed <= size >> 1) ? size >> 1 : size;
+    return short && (this.tail + needed <= half || head > half >> 1) ? half : size;
   }
 }
 
