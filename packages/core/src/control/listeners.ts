@@ -83,7 +83,7 @@ export class Listeners {
       hosts: listening.hosts,
     });
     const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
-    // The address holds the secret, and some loggers take every enumerable field.
+    // It holds the secret, and some loggers copy an object's fields without asking it.
     Object.defineProperty(listener, 'address', { enumerable: false });
     return showOnly(listener, 'Listener', ['port']);
   }
