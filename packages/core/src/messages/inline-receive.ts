@@ -2,6 +2,7 @@ import { Buffer } from 'node:buffer';
 import { performance } from 'node:perf_hooks';
 import { Backoff } from '../progress/backoff.js';
 import { pacer } from '../progress/pacer.js';
+import { WarmUp } from '../progress/warm-up.js';
 import type { Endpoint } from '../provider/endpoint.js';
 import { copyOut, TINY_BYTES } from './buffers.js';
 import { Packet } from '../channel/packets.js';
@@ -22,6 +23,7 @@ export class InlineReceive {
   private lastLength = 0;
   private caught: Buffer | undefined = undefined;
   private caughtTag = 0;
+  private readonly warmUp = new WarmUp();
   private readonly spins = new Backoff();
 
   constructor(private readonly spinMs: number) {}
@@ -57,13 +59,13 @@ export class InlineReceive {
   }
 
   private spin(endpoint: Endpoint, tag: number | undefined): boolean {
-    for (let deadline = 0; this.spinMs > 0;) {
+    for (let start = 0; this.spinMs > 0;) {
       for (let polls = 0; polls < POLLS_BETWEEN_LOOKS; polls++) {
         if (endpoint.deliverNext!(Packet.message, tag) !== 'nothing') return true;
       }
       const now = performance.now();
-      if (deadline === 0) deadline = now + this.spinMs;
-      if (now >= deadline) break;
+      if (start === 0) start = now;
+      if (now - start >= this.spinMs && !this.warmUp.goesOn(start, now)) break;
     }
     return false;
   }

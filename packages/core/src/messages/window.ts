@@ -2,6 +2,11 @@ import { violation } from '../errors.js';
 import { MESSAGE_OVERHEAD } from '../channel/packets.js';
 
 const STALL_MS = 1000;
+/**
+ * Grants start this small and double up to a quarter of the window. V8 throws away compiled code on
+ * reaching a branch that had never run, so both sides must have handled credit before it compiles them.
+ */
+const FIRST_GRANT = 1024;
 
 export interface WindowEvents {
   grant(credit: number): void;
@@ -14,13 +19,16 @@ export class ReceiveWindow {
   /** Held, or let go but not yet granted again. */
   private used = 0;
   private freed = 0;
+  private nextGrant: number;
   private senderBlocked = false;
   private stall: NodeJS.Timeout | undefined = undefined;
 
   constructor(
     readonly size: number,
     private readonly events: WindowEvents,
-  ) {}
+  ) {
+    this.nextGrant = Math.min(FIRST_GRANT, size / 4);
+  }
 
   hold(byteLength: number): void {
     this.used += byteLength + MESSAGE_OVERHEAD;
@@ -29,7 +37,7 @@ export class ReceiveWindow {
 
   release(byteLength: number): void {
     this.freed += byteLength + MESSAGE_OVERHEAD;
-    if (this.senderBlocked || this.freed * 4 >= this.size) this.grant();
+    if (this.senderBlocked || this.freed >= this.nextGrant) this.grant();
   }
 
   /** `cost` is the credit that the sender needs. */
@@ -59,6 +67,7 @@ export class ReceiveWindow {
   private grant(): void {
     const { freed } = this;
     this.used -= freed;
+    this.nextGrant = Math.min(2 * this.nextGrant, this.size / 4);
     this.freed = 0;
     this.close();
     this.events.grant(freed);
