@@ -17,14 +17,19 @@ export function collectGarbage(): void {
   collect();
 }
 
-export function holdings(): Holdings {
+export function javaScriptBytes(): number {
   collectGarbage();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+export function holdings(): Holdings {
+  const bytes = javaScriptBytes();
   return {
     'file descriptors': readdirSync('/proc/self/fd').length,
     threads: readdirSync('/proc/self/task').length,
     'shared mappings': readFileSync('/proc/self/maps', 'utf8').match(/^\S+ ...s /gm)?.length ?? 0,
     'timers and handles': process.getActiveResourcesInfo().length,
-    'times 256 KiB of JavaScript memory': Math.floor((heapUsed + arrayBuffers) / MEMORY_UNIT),
+    'times 256 KiB of JavaScript memory': Math.floor(bytes / MEMORY_UNIT),
   };
 }

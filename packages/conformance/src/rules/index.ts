@@ -1,10 +1,15 @@
 import type { Rule } from '../harness/rule.js';
+import { abandoning } from './abandoning.js';
 import { access } from './access.js';
 import { atomics } from './atomics.js';
+import { bounds } from './bounds.js';
 import { cancellation } from './cancellation.js';
 import { freeing } from './freeing.js';
 import { handlers } from './handlers.js';
+import { idleness } from './idleness.js';
+import { isolation } from './isolation.js';
 import { leaks } from './leaks.js';
+import { lending } from './lending.js';
 import { mapping } from './mapping.js';
 import { matching } from './matching.js';
 import { messages } from './messages.js';
@@ -34,6 +39,11 @@ export const rules: readonly Rule[] = [
   revocation,
   freeing,
   cancellation,
+  abandoning,
+  lending,
+  bounds,
+  isolation,
+  idleness,
   leaks,
   parting,
 ].flat();

@@ -14,7 +14,7 @@ for (const [flaw, subject, rules, symptom] of [
   [
     'keeps a borrowed payload',
     thirdParty('postbox', 'kept-payload'),
-    ['messages arrive whole'],
+    ['messages arrive whole', "a handler's promise keeps"],
     WRONG_BYTES,
   ],
   [
@@ -26,7 +26,12 @@ for (const [flaw, subject, rules, symptom] of [
   [
     'flushes early',
     thirdParty('courier', 'early-flush'),
-    ['put moves any size', 'a fence keeps a message', "a put's notice"],
+    [
+      'put moves any size',
+      'a fence keeps a message',
+      "a put's notice",
+      'an abandoned put lands before a later flush',
+    ],
     WRONG_BYTES,
   ],
   [
@@ -38,7 +43,7 @@ for (const [flaw, subject, rules, symptom] of [
   [
     'lets a short put overtake a fence',
     thirdParty('courier', 'overtaking'),
-    ['a fence keeps a put behind'],
+    ['a fence keeps a put behind', 'an abandoned put lands before what follows'],
     WRONG_BYTES,
   ],
   [
@@ -58,6 +63,36 @@ for (const [flaw, subject, rules, symptom] of [
     thirdParty('postbox', 'reused-memory'),
     ["Node's own write finishes with the bytes of a region"],
     WRONG_BYTES,
+  ],
+  [
+    'gives up on a peer that is busy',
+    thirdParty('courier', 'impatient'),
+    ['operations that time out on a busy peer'],
+    /too slow/,
+  ],
+  [
+    'keeps every packet that it has sent',
+    thirdParty('postbox', 'kept-packets'),
+    ['messages that pass a queued one'],
+    /holds \d+ MiB more/,
+  ],
+  [
+    'breaks every endpoint when one closes',
+    thirdParty('postbox', 'shared-fate'),
+    ['a connection that is broken off'],
+    /Reset/,
+  ],
+  [
+    'runs a timer for each peer',
+    thirdParty('postbox', 'idle-timer'),
+    ['idle peers cause no work'],
+    /idle peers caused \d+ callbacks/,
+  ],
+  [
+    'stops listening to an idle peer',
+    { ...thirdParty('postbox', 'idle-deaf'), timeout: 5000 },
+    ['peers that were idle'],
+    /hung/,
   ],
   [
     'is never chosen',

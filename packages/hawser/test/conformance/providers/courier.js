@@ -35,6 +35,12 @@ function createEndpoint(link, registered, fault) {
   let puts = 0;
   const run = (work) => (pending++, work.finally(() => pending--));
 
+  function request(name, details) {
+    const giveUp = () => link.fail(new HawserError('HAWSER_PEER_LOST', 'The peer is too slow.'));
+    const timer = fault === 'impatient' ? setTimeout(giveUp, 300) : undefined;
+    return link.request(name, details).finally(() => clearTimeout(timer));
+  }
+
   link.handle('store', ({ id, at, length, text }) => {
     store(registered.get(id), at, length, text);
   });
@@ -48,7 +54,7 @@ function createEndpoint(link, registered, fault) {
     // Every other put is slower, so that puts overtake each other.
     const held = fault === 'early-flush' || (fault === 'overtaking' && pieceBytes > 8);
     const landed = sleep(held ? 200 : LATE_MS * (1 + (puts % 2)))
-      .then(() => Promise.all(parts.map((part) => link.request('store', part))))
+      .then(() => Promise.all(parts.map((part) => request('store', part))))
       .catch((cause) => link.fail(new HawserError('HAWSER_PEER_LOST', cause.message, { cause })))
       .finally(() => travelling.delete(landed));
     travelling.add(landed);
@@ -56,7 +62,7 @@ function createEndpoint(link, registered, fault) {
 
   async function fetch(target, { id }, { sourceOffset, targetOffset, pieceBytes }) {
     for (const [at, length] of chunks(pieceBytes)) {
-      const { details: text } = await link.request('load', { id, at: sourceOffset + at, length });
+      const { details: text } = await request('load', { id, at: sourceOffset + at, length });
       store(target, targetOffset + at, length, text);
     }
   }
@@ -87,7 +93,15 @@ export default defineProvider({
   settings: {
     fault: {
       type: 'choice',
-      choices: ['none', 'early-flush', 'early-done', 'lost-offset', 'overtaking', 'kept-keys'],
+      choices: [
+        'none',
+        'early-flush',
+        'early-done',
+        'lost-offset',
+        'overtaking',
+        'kept-keys',
+        'impatient',
+      ],
       default: 'none',
       help: 'A way to break the contract.',
     },

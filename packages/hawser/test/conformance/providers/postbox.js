@@ -2,10 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { defineProvider, tokens } from 'hawser/provider';
+import { defineProvider, HawserError, tokens } from 'hawser/provider';
 
 const HEAD_BYTES = 7;
 const MAX_BYTES = 1000;
+
+const endpoints = new Set();
 
 class PostboxEndpoint {
   #link;
@@ -16,10 +18,14 @@ class PostboxEndpoint {
   #batch = [];
   #luck = 1;
   #due = false;
+  #log = [];
+  #timer;
 
   constructor(link, fault) {
     this.#link = link;
     this.#fault = fault;
+    if (fault === 'shared-fate') endpoints.add(this);
+    if (fault === 'idle-timer') this.#timer = setInterval(() => link.resume(), 5);
     if (link.dialled) return;
     this.address = { details: `\0postbox-${randomUUID()}` };
     this.#server = createServer().listen(this.address.details);
@@ -33,6 +39,7 @@ class PostboxEndpoint {
     let rest = Buffer.alloc(0);
     socket.on('data', (bytes) => (rest = this.#deliver(Buffer.concat([rest, bytes]))));
     socket.on('drain', () => this.#link.resume());
+    if (this.#fault === 'idle-deaf') socket.setTimeout(100, () => socket.pause());
     // The control link reports a peer's death.
     socket.on('error', () => {});
   }
@@ -50,11 +57,15 @@ class PostboxEndpoint {
     head.writeUInt32LE(this.#fault === 'short-word' ? word & 0x7fff_ffff : word, 1);
     head.writeUInt16LE(length, 5);
     const kept = this.#fault === 'kept-payload' ? payload : Buffer.from(payload);
+    if (this.#fault === 'kept-packets') this.#log.push(kept);
     this.#batch.push(head, Buffer.from(prefix), kept);
     return true;
   }
 
   close() {
+    clearInterval(this.#timer);
+    endpoints.delete(this);
+    for (const other of endpoints) other.#link.fail(new HawserError('HAWSER_PEER_LOST', 'Reset.'));
     this.#server?.close();
     if (this.#fault !== 'open-socket') this.#socket?.destroy();
   }
@@ -99,7 +110,17 @@ export default defineProvider({
   settings: {
     fault: {
       type: 'choice',
-      choices: ['none', 'kept-payload', 'short-word', 'open-socket', 'reused-memory'],
+      choices: [
+        'none',
+        'kept-payload',
+        'short-word',
+        'open-socket',
+        'reused-memory',
+        'kept-packets',
+        'shared-fate',
+        'idle-timer',
+        'idle-deaf',
+      ],
       default: 'none',
       help: 'A way to break the contract.',
     },
