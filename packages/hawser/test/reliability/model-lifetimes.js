@@ -6,7 +6,12 @@ import { Store } from './store.js';
 const SIZES = [8, 64, 4096, 70_000, 300_000, 1_200_000];
 
 export const pick = (items, roll) => items[roll(items.length || 1)];
-export const another = (index, roll) => (index + 1 + roll(CONTEXTS - 1)) % CONTEXTS;
+const another = (index, roll) => (index + 1 + roll(CONTEXTS - 1)) % CONTEXTS;
+
+export function anySide(world, roll) {
+  const from = roll(CONTEXTS);
+  return pick(world.sides, roll) ?? world.side(from, another(from, roll));
+}
 
 function allocate(world, roll) {
   const [owner, size] = [roll(CONTEXTS), pick(SIZES, roll)];
@@ -76,13 +81,17 @@ function forget(world, gone) {
   for (const key of world.keys) key.stale ||= gone(key.entry);
 }
 
+export function forgetRegion(world, entry) {
+  const within = (each) => each !== undefined && (each === entry || within(each.parent));
+  forget(world, within);
+}
+
 async function free(world, roll) {
   const entry = pick(world.regions, roll);
   if (entry === undefined) return;
   await beforeEnding(world, entry);
   await entry.region.free();
-  const within = (each) => each !== undefined && (each === entry || within(each.parent));
-  forget(world, within);
+  forgetRegion(world, entry);
 }
 
 async function closePeer(world, roll) {

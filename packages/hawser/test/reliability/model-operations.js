@@ -1,18 +1,19 @@
 // Commands that move bytes. Few are awaited, so that they overlap wherever the promises allow it.
 import assert from 'node:assert/strict';
-import { setImmediate as turn } from 'node:timers/promises';
-import { another, attach, pick } from './model-lifetimes.js';
-import { CONTEXTS, rangeOf } from './model-world.js';
-import { expectBytes, pattern, shuffled } from './pattern.js';
+import { anySide, attach, pick } from './model-lifetimes.js';
+import { rangeOf } from './model-world.js';
+import { pattern, shuffled } from './pattern.js';
 import { Store } from './store.js';
 
-const MESSAGE_SIZES = [0, 1, 8, 150, 201, 9000, 30_000, 70_001, 300_000];
+/** Messages have the tags below this. */
+export const TAGS = 3;
+export const MESSAGE_SIZES = [0, 1, 8, 150, 201, 9000, 30_000, 70_001, 300_000];
 
-const storeAt = (world, index, roll, size) =>
-  new Store(world.contexts[index], world.subject.device, roll(5), size);
+export const storeAt = (world, index, roll, size, exportable) =>
+  new Store(world.contexts[index], world.subject.device, roll(5), size, exportable);
 
 /** Gives an attachment that should serve. Having met one that should not, it checks the refusal. */
-async function choose(world, roll, write, attempt) {
+export async function choose(world, roll, write, attempt) {
   if (world.remotes.every(({ key, detached }) => key.stale || detached)) await attach(world, roll);
   const attached = pick(world.remotes, roll);
   if (attached === undefined) return undefined;
@@ -27,10 +28,10 @@ async function choose(world, roll, write, attempt) {
   return undefined;
 }
 
-const tryPut = (remote) => remote.put(Uint8Array.of(1));
-const tryGet = (remote) => remote.get(new Uint8Array(1));
+export const tryPut = (remote) => remote.put(Uint8Array.of(1));
+export const tryGet = (remote) => remote.get(new Uint8Array(1));
 
-function spanIn({ bytes: { length } }, roll) {
+export function spanIn({ bytes: { length } }, roll) {
   const size = 1 + roll(Math.min(length, pick([8, 300, 20_000, length, length], roll)));
   return [roll(length - size + 1), size];
 }
@@ -103,36 +104,9 @@ async function atomic(world, roll) {
   assert.equal(await remote[name](offset, ...values), Atomics[ATOMICS[name]](word, 0, ...values));
 }
 
-/** The range is undefined afterwards, so the model copies it. It must then stay as it is. */
-async function abort(world, roll) {
-  const { side, remote, entry } = (await choose(world, roll, true, tryPut)) ?? {};
-  if (side === undefined) return;
-  const [offset, size] = spanIn(entry, roll);
-  await world.makeWayFor(rangeOf(entry, offset, size, true));
-  const [bytes, giveUp] = [pattern(roll(1000), size), new AbortController()];
-  const store = await storeAt(world, side.from, roll, size).fill(bytes);
-  const codeOf = (promise) => promise.catch(({ code }) => code);
-  const outcome = codeOf(remote.put(store.data, offset, { signal: giveUp.signal }));
-  for (let turns = roll(3); turns > 0; turns--) await turn();
-  giveUp.abort();
-  const code = await outcome;
-  await store.scribble();
-  await store.free();
-  assert.ok(code === undefined || code === 'HAWSER_ABORTED', code);
-  assert.equal(await codeOf(side.peer.flush()), code);
-  const model = entry.bytes.subarray(offset, offset + size);
-  if (code === undefined) return model.set(bytes);
-  const actual = new Uint8Array(size);
-  await entry.region.read(actual, offset);
-  const mixed = actual.map((byte, i) => (byte === model[i] ? byte : bytes[i]));
-  expectBytes(actual, mixed, 'an aborted put, which may leave only old bytes and new');
-  model.set(actual);
-}
-
 async function send(world, roll) {
-  const from = roll(CONTEXTS);
-  const side = pick(world.sides, roll) ?? (await world.side(from, another(from, roll)));
-  const [tag, bytes] = [roll(3), pattern(roll(1000), pick(MESSAGE_SIZES, roll))];
+  const side = await anySide(world, roll);
+  const [tag, bytes] = [roll(TAGS), pattern(roll(1000), pick(MESSAGE_SIZES, roll))];
   const store = await storeAt(world, side.from, roll, bytes.length).fill(bytes);
   const sent = side.peer
     .send(store.data, { tag, synchronous: roll(5) === 0 })
@@ -144,11 +118,11 @@ async function send(world, roll) {
 
 async function receive(world, roll) {
   const side = pick(
-    world.sides.filter(({ messages }) => messages.length > 0),
+    world.sides.filter(({ receivable }) => receivable.length > 0),
     roll,
   );
   const into = roll(2) === 0 ? undefined : (size) => storeAt(world, side.to, roll, size);
-  await side?.receive(roll(2) === 0 ? undefined : pick(side.messages, roll).tag, into);
+  await side?.receive(roll(2) === 0 ? undefined : pick(side.receivable, roll).tag, into);
 }
 
 function fence(world) {
@@ -164,7 +138,6 @@ export const operations = {
   putPages: transfer('put', true),
   getPages: transfer('get', true),
   atomic,
-  abort,
   send,
   receive,
   fence,

@@ -1,44 +1,10 @@
 // Three contexts, and beside each thing of theirs what a plain model says of it.
 import assert from 'node:assert/strict';
+import { Side } from './model-side.js';
 import { openSubject } from './open-subject.js';
 import { expectBytes } from './pattern.js';
 
 export const CONTEXTS = 3;
-
-/** One direction of a connection. */
-class Side {
-  /** How many fences there have been. */
-  epoch = 0;
-  /** Sent and not received: `{ tag, bytes, epoch, notice, sent }`. */
-  messages = [];
-  /** Not known to be over and visible: `{ region, start, end, write, epoch, done }`. */
-  transfers = [];
-
-  constructor(from, to, peer) {
-    Object.assign(this, { from, to, peer });
-  }
-
-  /** Waits for its transfers. A flush is owed no failure, since each expected one gets its own. */
-  async settle() {
-    await this.peer.flush();
-    await Promise.all(this.transfers.splice(0).map(({ done }) => done));
-  }
-
-  /** Takes the oldest message with that tag, or with any. */
-  async receive(tag, into) {
-    const index = this.messages.findIndex((each) => tag === undefined || each.tag === tag);
-    const [expected] = this.messages.splice(index, 1);
-    const target = into?.(expected.bytes.length);
-    const message = await this.back.peer.receive({ tag, into: target?.data });
-    assert.equal(message.tag, expected.tag);
-    expectBytes(target ? await target.read() : message.data, expected.bytes, 'a message');
-    await Promise.all([expected.sent, target?.free()]);
-    // What was fenced ahead of it is visible now, with no flush.
-    for (const transfer of this.transfers) {
-      transfer.visible ||= transfer.write && transfer.epoch < expected.epoch;
-    }
-  }
-}
 
 export class World {
   contexts = [];
@@ -94,6 +60,8 @@ export class World {
   /** What was sent or put before the close must arrive. */
   async disconnect(side) {
     const { back } = side;
+    await side.windDown();
+    await back.windDown();
     await back.settle();
     while (back.messages.length > 0) await back.receive();
     const closing = side.peer.close();

@@ -1,18 +1,30 @@
 import fc from 'fast-check';
+import { interruptions } from './model-interruptions.js';
 import { lifetimes } from './model-lifetimes.js';
 import { operations } from './model-operations.js';
+import { streams } from './model-streams.js';
 import { CONTEXTS, World } from './model-world.js';
 import { dice } from './pattern.js';
 import { coreSettings } from './traffic.js';
 
-const commands = { ...lifetimes, ...operations };
-const weights = { restart: 1, closePeer: 1, detach: 1, revoke: 2, free: 2, attach: 6, put: 12 };
+const commands = { ...lifetimes, ...operations, ...streams, ...interruptions };
+const weights = {
+  restart: 1,
+  closePeer: 1,
+  detach: 1,
+  revoke: 2,
+  free: 2,
+  attach: 6,
+  put: 12,
+  send: 14,
+  freeTarget: 2,
+};
 
 const command = fc.tuple(
   fc.oneof(
     ...Object.keys(commands).map((name) => ({
       arbitrary: fc.constant(name),
-      weight: weights[name] ?? (name in operations ? 6 : 2),
+      weight: weights[name] ?? (name in lifetimes ? 2 : 5),
     })),
   ),
   fc.noShrink(fc.noBias(fc.nat())),

@@ -4,7 +4,7 @@ import { firstSeed, full } from './effort.js';
 import { forSubjects } from './subjects.js';
 
 const BATCHES = full ? 10 : 1;
-const RUNS = full ? 5 : 3;
+const RUNS = 8;
 
 forSubjects(test.serial, 'random calls among three contexts match a model', async (t, subject) => {
   const actor = hire(t, 'model', subject);
