@@ -103,7 +103,11 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     const { anyPeer, services } = this.#host;
     if (anyPeer.error !== undefined) return Promise.reject(anyPeer.error);
     const received = postReceive(anyPeer, options);
-    if (anyPeer.receives.oldest !== undefined) services.engine.stir();
+    if (anyPeer.receives.oldest !== undefined) {
+      // A tight spin finds only what local peers write, and would hold back a socket.
+      if (services.board.readers > 0) services.engine.expect();
+      else services.engine.stir();
+    }
     return received as Promise<Message<Into>>;
   }
 
