@@ -41,7 +41,10 @@ export const bounds = keeping(
           }
         };
         const done = putAll();
-        for (let before = -1; before < settled; await lull()) before = settled;
+        for (let before = -1; before < settled;) {
+          before = settled;
+          await lull();
+        }
         assert.ok(settled < NOTICES / 2, `${settled} puts settled with no notice received`);
         await Promise.all([done, side.meet()]);
       },

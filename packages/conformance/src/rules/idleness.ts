@@ -21,7 +21,7 @@ async function crowd(side: Side): Promise<Peer[]> {
 /** How many callbacks the event loop runs in a while. Its own are a few. */
 async function callbacks(): Promise<number> {
   let count = 0;
-  const hook = createHook({ before: () => void count++ }).enable();
+  const hook = createHook({ before: () => count++ }).enable();
   await sleep(IDLE_MS);
   hook.disable();
   return count;

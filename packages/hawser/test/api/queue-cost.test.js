@@ -17,7 +17,12 @@ function watchQueued(peer) {
   for (const object of entries.flatMap((entry) => [entry, entry.item])) {
     for (let [name, value] of Object.entries(object)) {
       const get = () => (looks.count++, value);
-      Object.defineProperty(object, name, { get, set: (next) => (value = next) });
+      Object.defineProperty(object, name, {
+        get,
+        set(next) {
+          value = next;
+        },
+      });
     }
   }
   looks.watched = entries.length;

@@ -90,7 +90,7 @@ for (const transports of ['shm', 'tcp']) {
           for (const [reaction, react] of Object.entries(reactions)) {
             const streams = { client: open(peer), server: open(back) };
             const other = streams[quitter === 'client' ? 'server' : 'client'];
-            await reach(streams);
+            await Promise.resolve(reach(streams));
             giveUp(streams[quitter]);
             react(other);
             await exchange(t, peer, back, `${way}, and the other ${reaction}`);
