@@ -1,6 +1,7 @@
 import test from 'ava';
 import { collectGarbage } from '../../../conformance/dist/harness/holdings.js';
-import { attached } from './pair.js';
+import { attached, pair, warnings } from './pair.js';
+import { stall } from './stall.js';
 import { codeOf, turns } from './waiting.js';
 
 const SIZES = [8, 1000, 100_000, 2 << 20];
@@ -62,6 +63,32 @@ for (const transports of ['shm', 'tcp']) {
             );
           }
         }
+      },
+    );
+  }
+
+  for (const name of ['put', 'get', 'send']) {
+    test.serial(
+      `${transports}: an abandoned ${name} holds no memory while it awaits its answer`,
+      async (t) => {
+        warnings(t);
+        const { owner, peer, back } = await pair(t, {
+          transports,
+          settings: { shm: { crossMemoryAttach: false } },
+        });
+        const remote = await peer.attach(owner.register(Buffer.alloc(1 << 20)).export());
+        const { reached } = stall(t, back);
+        const giveUp = new AbortController();
+        const options = { signal: giveUp.signal };
+        const [reference, done] = begin(1 << 20, (bytes) =>
+          codeOf(name === 'send' ? peer.send(bytes, options) : remote[name](bytes, 0, options)),
+        );
+        await reached;
+        giveUp.abort();
+        await done;
+        await turns(2);
+        collectGarbage();
+        t.true(reference.deref() === undefined);
       },
     );
   }
