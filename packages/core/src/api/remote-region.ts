@@ -98,7 +98,7 @@ export class RemoteRegion implements AsyncDisposable {
   put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     const quick =
       options === undefined
-        ? (this.#putInline(source, offset) ?? batch(this.#puts, source, offset))
+        ? (putInline(this.#inline, source, offset) ?? batch(this.#puts, source, offset))
         : undefined;
     return quick ?? this.#whole('put', source, offset, options);
   }
@@ -109,14 +109,14 @@ export class RemoteRegion implements AsyncDisposable {
    * tells what is wrong.
    */
   tryPut(source: Data, offset = 0): boolean {
-    return this.#putInline(source, offset) !== undefined;
+    return putInline(this.#inline, source, offset) !== undefined;
   }
 
   /** Fills the target from `offset` on. */
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
     const quick =
       options === undefined
-        ? (this.#getInline(target, offset) ?? batch(this.#gets, target, offset))
+        ? (getInline(this.#inline, target, offset) ?? batch(this.#gets, target, offset))
         : undefined;
     return quick ?? this.#whole('get', target, offset, options);
   }
@@ -196,16 +196,6 @@ export class RemoteRegion implements AsyncDisposable {
     return this.detach();
   }
 
-  #putInline(source: Data, offset: number): Promise<void> | undefined {
-    const view = ArrayBuffer.isView(source) ? source : viewOf(source);
-    return view && this.#inline?.put(view, offset);
-  }
-
-  #getInline(target: Data, offset: number): Promise<void> | undefined {
-    const view = ArrayBuffer.isView(target) ? target : viewOf(target);
-    return view && this.#inline?.get(view, offset);
-  }
-
   /** Throws a caller's own mistakes. Any other failure is the promise's. */
   #transfer(
     name: 'put' | 'get',
@@ -280,10 +270,26 @@ export class RemoteRegion implements AsyncDisposable {
 
 showOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);
 
-/** The bytes of a host region that is small enough to move on the spot. */
-function viewOf(data: Data): Uint8Array | undefined {
-  const small = data instanceof Region && data.byteLength <= MAX_INLINE_BYTES;
-  return small && data.memory === 'host' ? data.bytes : undefined;
+function putInline(
+  inline: InlineAccess | undefined,
+  source: Data,
+  offset: number,
+): Promise<void> | undefined {
+  if (ArrayBuffer.isView(source)) return inline?.put(source, offset);
+  return isSmallHostRegion(source) ? inline?.put(source.bytes, offset) : undefined;
+}
+
+function getInline(
+  inline: InlineAccess | undefined,
+  target: Data,
+  offset: number,
+): Promise<void> | undefined {
+  if (ArrayBuffer.isView(target)) return inline?.get(target, offset);
+  return isSmallHostRegion(target) ? inline?.get(target.bytes, offset) : undefined;
+}
+
+function isSmallHostRegion(data: Data): data is Region {
+  return data instanceof Region && data.memory === 'host' && data.byteLength <= MAX_INLINE_BYTES;
 }
 
 function batch(batcher: DeviceBatcher, data: Data, offset: number): Promise<void> | undefined {

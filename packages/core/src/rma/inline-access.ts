@@ -74,16 +74,10 @@ export class InlineAccess {
     const word = plain ? 0 : wordBytes(source);
     const length = plain ? lengthOfBytes(source) : word || lengthOf(source);
     if (!this.admits(offset, length, this.putLimit)) return undefined;
-    // The source may be another mapping of the target. A small one goes through a scratch buffer.
-    const aliased = this.identity.visible && length !== 8;
-    if (aliased && length > SMALL_BYTES && this.overlaps(source, offset, length)) return undefined;
-    if (plain && !(aliased && length <= SMALL_BYTES)) {
-      if (length !== 8 || !writeEight(this.view, offset, source)) this.bytes.set(source, offset);
-    } else if (length <= SMALL_BYTES) {
-      if (word === 0 || !writeWord(this.view, offset, source, word))
-        this.bytes.set(smallBytes(source, length), offset);
-    } else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
-    else return undefined;
+    const stored = plain
+      ? length === 8 && writeEight(this.view, offset, source)
+      : word !== 0 && writeWord(this.view, offset, source, word);
+    if (!stored && !this.copyIn(source, offset, length)) return undefined;
     this.board.wakeWatcher();
     this.puts.count(length);
     return pacer.finish(length);
@@ -110,6 +104,19 @@ export class InlineAccess {
     this.board.wakeWatcher();
     this.atomics.count(width);
     return pacer.finishWith(before, 0);
+  }
+
+  /** Apart from `put`, so that V8 can inline that whole. */
+  private copyIn(source: ArrayBufferView, offset: number, length: number): boolean {
+    // The source may be another mapping of the target. A small one then goes through a scratch buffer.
+    const { visible } = this.identity;
+    const small = length <= SMALL_BYTES;
+    if (visible && !small && this.overlaps(source, offset, length)) return false;
+    if (source instanceof Uint8Array && !(visible && small)) this.bytes.set(source, offset);
+    else if (small) this.bytes.set(smallBytes(source, length), offset);
+    else if (this.platform) this.platform.copyBytes(this.bytes, offset, source, 0, length);
+    else return false;
+    return true;
   }
 
   private admits(offset: number, length: number, limit: number): boolean {
