@@ -42,6 +42,8 @@ export class Delivery implements Courier {
   readonly active = new Activity();
   /** By id, the messages whose sender waits for `finish`. */
   readonly unfinished = new PassingMap<number, Arrival>();
+  /** The channel that the peer's envelopes come by, which need not be the one that ours take. */
+  inbound: Channel | undefined = undefined;
   /** Bytes that have arrived can be received after the peer has gone, so this checks nothing. */
   private readonly scope: Scope = {
     check: ignore,
@@ -165,7 +167,7 @@ export class Delivery implements Courier {
     target: Span,
     operation: AnyOperation,
   ): Promise<void> {
-    const { link, main } = this.channels;
+    const { link } = this.channels;
     const { mover, memories } = link.services;
     const { inline, envelope, byteLength } = arrival;
     const { place, offset } = target;
@@ -188,15 +190,19 @@ export class Delivery implements Courier {
       const read = await this.readCache.read(envelope.source, place, rest, operation);
       // A sender that has given up may reuse its source at once, and nothing stops a direct read. So
       // the bytes count only if the sender is seen to be waiting still, after the last was read.
-      if (envelope.withdrawable || read.unconfirmed) {
-        const answered = this.channels.packets.roundTrip();
-        main.expectPackets();
-        await answered;
-      }
+      if (envelope.withdrawable || read.unconfirmed) await this.hearFromSender();
       if (arrival.withdrawn) throw withdrawn();
       channel = read.channel;
     }
     arrival.tally = channel.ledger.tally('receive', envelope.protocol);
+  }
+
+  /** The answer follows any `cancel` that the sender has queued, since both take one channel. */
+  private hearFromSender(): Promise<void> {
+    const inbound = this.inbound!;
+    const answered = inbound.packets!.roundTrip();
+    inbound.expectPackets();
+    return answered;
   }
 
   /** Each request of the emulation clears the sender to send one more packet. */

@@ -96,13 +96,15 @@ export class Inbox {
     this.engine.keepSpinning();
   }
 
-  onEnvelope({ ledger }: Channel, tag: number, packet: Buffer): void {
+  onEnvelope(channel: Channel, tag: number, packet: Buffer): void {
     if (this.partial !== undefined) throw violation('a message inside another');
     const envelope = decodeEnvelope(packet);
     const { inline, byteLength, protocol } = envelope;
     this.window.hold(inline);
     const bytes = inline > TINY_BYTES ? this.slabs.take(inline) : Buffer.alloc(inline);
-    this.partial = new Arrival(tag, byteLength, bytes, envelope, ledger.tally('receive', protocol));
+    const tally = channel.ledger.tally('receive', protocol);
+    this.delivery.inbound = channel;
+    this.partial = new Arrival(tag, byteLength, bytes, envelope, tally);
     this.filled = 0;
     this.onFragment(NO_BYTES);
   }

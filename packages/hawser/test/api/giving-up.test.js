@@ -1,0 +1,37 @@
+// What an abort, a revocation or a stray notice may cost the operations around it.
+import { setImmediate as turn } from 'node:timers/promises';
+import test from 'ava';
+import { Peer } from '../../../core/dist/api/peer.js';
+import { code, pair } from './pair.js';
+
+const LONG = 1 << 20;
+
+/** Resolves when the receiver has read one message from the region, and so has attached it. */
+const warmUp = ({ peer, back }, source) => Promise.all([peer.send(source), back.receive()]);
+
+test('a withdrawn message is not received when the two sides send by different transports', async (t) => {
+  const rules = [{ when: { operation: 'send', maxSize: 1024 }, prefer: ['tcp'] }];
+  const sides = await pair(t, { rules }, {});
+  const { user, peer, back } = sides;
+  const source = user.allocate(LONG);
+  await warmUp(sides, source);
+  const controller = new AbortController();
+  const sent = peer.send(source, { signal: controller.signal });
+  await peer.flush();
+
+  // Whatever the sender writes to TCP is now slow to arrive.
+  const { endpoint } = Peer.connectionOf(peer).channels.main;
+  const { send } = endpoint;
+  endpoint.send = () => false;
+  controller.abort();
+  await t.throwsAsync(sent, code('ABORTED'));
+  source.bytes.fill(0xee);
+  const received = back.receive();
+  for (let i = 0; i < 20; i++) await turn();
+  endpoint.send = send;
+  Peer.connectionOf(peer).channels.main.resume();
+
+  await peer.send(Buffer.from('next'));
+  t.is((await received).byteLength, 4);
+  await t.throwsAsync(peer.flush(), code('ABORTED'));
+});
