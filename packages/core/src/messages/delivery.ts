@@ -13,7 +13,7 @@ import { contiguous } from '../transfer/plans.js';
 import type { Arrival } from './arrival.js';
 import type { Envelope } from './envelope.js';
 import type { Courier, Quitter } from './matcher.js';
-import type { ReadCache } from './read-cache.js';
+import type { Read, ReadCache } from './read-cache.js';
 import type { Receive, Received } from './receive.js';
 import type { ReceiveWindow } from './window.js';
 
@@ -183,18 +183,29 @@ export class Delivery implements Courier {
     if (envelope === undefined || arrival.whole) return;
     link.check();
     const rest = contiguous(offset + inline.length, inline.length, byteLength - inline.length);
-    let channel: Channel;
-    if (envelope.protocol === 'long-cts') {
-      channel = await this.pull(envelope, place, rest, operation);
-    } else {
-      const read = await this.readCache.read(envelope.source, place, rest, operation);
-      // A sender that has given up may reuse its source at once, and nothing stops a direct read. So
-      // the bytes count only if the sender is seen to be waiting still, after the last was read.
-      if (envelope.withdrawable || read.unconfirmed) await this.hearFromSender();
-      if (arrival.withdrawn) throw withdrawn();
-      channel = read.channel;
-    }
+    const channel = await (envelope.protocol === 'long-cts'
+      ? this.pull(envelope, place, rest, operation)
+      : this.read(envelope, place, rest, operation));
+    if (arrival.withdrawn && envelope.withdrawable) throw withdrawn();
     arrival.tally = channel.ledger.tally('receive', envelope.protocol);
+  }
+
+  /**
+   * A sender that has given up may reuse or free its source at once, and nothing stops a direct read.
+   * So neither the bytes nor a failure count until the sender has been heard from afterwards.
+   */
+  private async read(
+    { source, withdrawable }: Envelope,
+    place: Span['place'],
+    plan: Plan,
+    operation: AnyOperation,
+  ): Promise<Channel> {
+    let read: Read | undefined;
+    try {
+      return (read = await this.readCache.read(source, place, plan, operation)).channel;
+    } finally {
+      if (withdrawable || read?.unconfirmed) await this.hearFromSender();
+    }
   }
 
   /** The answer follows any `cancel` that the sender has queued, since both take one channel. */

@@ -35,3 +35,28 @@ test('a withdrawn message is not received when the two sides send by different t
   t.is((await received).byteLength, 4);
   await t.throwsAsync(peer.flush(), code('ABORTED'));
 });
+
+test('a receive goes on waiting when its message is withdrawn and the source freed', async (t) => {
+  const { user, peer, back } = await pair(t);
+  const source = user.allocate(LONG);
+  const controller = new AbortController();
+  const sent = peer.send(source, { signal: controller.signal });
+  await peer.send(Buffer.from('announced'), { tag: 1 });
+  await back.receive({ tag: 1 });
+
+  // The refusal to attach, on the control link, overtakes the withdrawal.
+  const { main } = Peer.connectionOf(peer).channels;
+  const { send } = main.endpoint;
+  main.endpoint.send = () => false;
+  controller.abort();
+  await t.throwsAsync(sent, code('ABORTED'));
+  await source.free();
+  const received = back.receive();
+  for (let i = 0; i < 20; i++) await turn();
+  main.endpoint.send = send;
+  main.resume();
+
+  await peer.send(Buffer.from('next'));
+  t.is(String((await received).data), 'next');
+  await t.throwsAsync(peer.flush(), code('ABORTED'));
+});
