@@ -84,8 +84,8 @@ export class Operation<T> extends Cancellation {
     options: WaitOptions | undefined,
     private memory: Memory | undefined,
     private body: (() => Promise<T>) | undefined,
-    /** Counts it until it has ended. */
-    private readonly activity?: Activity,
+    /** Counts it until it has ended, or until `leaveActivity`. */
+    private activity?: Activity,
   ) {
     super(name, options);
     this.droppable = name === 'put' || name === 'send';
@@ -142,8 +142,13 @@ export class Operation<T> extends Cancellation {
   /** From outside, this is only for an operation that is still queued. */
   end(error: HawserError | undefined, value?: T): void {
     this.settle(error, value);
-    this.activity?.leave();
+    this.leaveActivity();
     this.supervisor?.onEnded(this);
+  }
+
+  leaveActivity(): void {
+    this.activity?.leave();
+    this.activity = undefined;
   }
 
   private settle(error: HawserError | undefined, value?: T): void {

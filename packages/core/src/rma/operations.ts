@@ -38,7 +38,10 @@ export function transfer(
     if (operation.error !== undefined) throw operation.error;
     route.tally.count(byteLength);
     const notified = notify?.(operation);
-    if (notified !== undefined) await notified;
+    if (notified === undefined) return;
+    // The owner may await a revocation of this key before it receives any more.
+    operation.leaveActivity();
+    await notified;
   };
   const operation: Operation<void> = new Operation(
     link,

@@ -5,6 +5,7 @@ import { Peer } from '../../../core/dist/api/peer.js';
 import { code, pair } from './pair.js';
 
 const LONG = 1 << 20;
+const smallWindow = { settings: { core: { messageWindow: 4096 } } };
 
 /** Resolves when the receiver has read one message from the region, and so has attached it. */
 const warmUp = ({ peer, back }, source) => Promise.all([peer.send(source), back.receive()]);
@@ -59,4 +60,15 @@ test('a receive goes on waiting when its message is withdrawn and the source fre
   await peer.send(Buffer.from('next'));
   t.is(String((await received).data), 'next');
   await t.throwsAsync(peer.flush(), code('ABORTED'));
+});
+
+test('a key can be revoked while puts through it wait to send their notices', async (t) => {
+  const { owner, peer, back } = await pair(t, smallWindow);
+  const region = owner.allocate(8);
+  const key = region.export();
+  const remote = await peer.attach(key);
+  const puts = Array.from({ length: 64 }, () => remote.put(Buffer.alloc(8), 0, { notify: {} }));
+  await puts[0];
+  await t.notThrowsAsync(region.revoke(key, { timeout: 10_000 }));
+  for (const put of puts) await Promise.all([put, back.receive()]);
 });
