@@ -97,6 +97,8 @@ export class Negotiation {
     ]);
     link.frames.step({ results: Object.fromEntries(results) as unknown });
     const theirs = (await link.frames.next()).fields('results');
+    // A later notice would close a channel that is in use.
+    link.calls.handle('unreachable', () => undefined);
 
     for (const attempt of attempts) {
       const { name } = attempt.transport;

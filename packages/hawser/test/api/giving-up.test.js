@@ -72,3 +72,11 @@ test('a key can be revoked while puts through it wait to send their notices', as
   await t.notThrowsAsync(region.revoke(key, { timeout: 10_000 }));
   for (const put of puts) await Promise.all([put, back.receive()]);
 });
+
+test('a late notice that a transport is unreachable closes nothing', async (t) => {
+  const { peer, back } = await pair(t);
+  const failure = { code: 'HAWSER_UNREACHABLE', message: 'No.' };
+  await Peer.connectionOf(peer).link.calls.request('unreachable', { shm: { failure } });
+  await peer.send(Buffer.from('still here'));
+  t.is(String((await back.receive({ timeout: 10_000 })).data), 'still here');
+});
