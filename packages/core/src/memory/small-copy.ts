@@ -92,15 +92,12 @@ export function readSmall(
   offset: number,
   byteLength: number,
 ): void {
-  if (isDataView(target)) {
-    for (let i = 0; i < byteLength; i++) target.setUint8(i, source.getUint8(offset + i));
-    return;
-  }
   const bytes = scratchBytes[byteLength]!;
   let at = 0;
   for (; at + 4 <= byteLength; at += 4) scratchWords[at >> 2] = source.getInt32(offset + at, true);
   for (; at < byteLength; at++) bytes[at] = source.getUint8(offset + at);
   if (target instanceof Uint8Array) target.set(bytes);
+  else if (isDataView(target)) for (let i = 0; i < byteLength; i++) target.setUint8(i, bytes[i]!);
   else (target as TypedArray).set(scratchLike(target as TypedArray));
 }
 

@@ -2,7 +2,7 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import test from 'ava';
 import { Peer } from '../../../core/dist/api/peer.js';
-import { code, pair } from './pair.js';
+import { attached, code, pair } from './pair.js';
 
 const LONG = 1 << 20;
 const smallWindow = { settings: { core: { messageWindow: 4096 } } };
@@ -79,4 +79,11 @@ test('a late notice that a transport is unreachable closes nothing', async (t) =
   await Peer.connectionOf(peer).link.calls.request('unreachable', { shm: { failure } });
   await peer.send(Buffer.from('still here'));
   t.is(String((await back.receive({ timeout: 10_000 })).data), 'still here');
+});
+
+test('a short get into a DataView on its own source reads the bytes as they were', async (t) => {
+  const { region, remote } = await attached(t, 8);
+  region.bytes.set([1, 2, 3, 4, 5, 6, 7, 8]);
+  await remote.get(region.view(DataView, 1, 7), 0);
+  t.deepEqual([...region.bytes], [1, 1, 2, 3, 4, 5, 6, 7]);
 });
