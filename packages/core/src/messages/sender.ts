@@ -223,7 +223,8 @@ export class Sender implements Writer {
         const wasFirst = queue.first === seat;
         queue.remove(seat);
         next.done.reject(reason);
-        if (wasFirst) this.resume();
+        // Not at once: the same signal may be about to cancel the next message.
+        if (wasFirst) queueMicrotask(() => this.resume());
       });
     }
     return next.done.promise;

@@ -281,6 +281,17 @@ test.serial('messages count as delivered once a flush is answered', async (t) =>
   t.true(sender.delivered);
 });
 
+test.serial('messages that share an aborted signal all stay behind', async (t) => {
+  const { endpoint, send } = rig({ credit: MESSAGE_OVERHEAD + 1 });
+  const controller = new AbortController();
+  send(Buffer.alloc(100), 1, controller);
+  send(Buffer.alloc(1), 2, controller);
+  endpoint.take();
+  controller.abort();
+  await turn();
+  t.deepEqual(endpoint.takeHeads(), []);
+});
+
 const steps = fc.array(
   fc.tuple(fc.constantFrom('send', 'send', 'soon', 'abort', 'credit', 'room'), fc.nat(MEDIUM)),
   { maxLength: 40, size: 'max' },
