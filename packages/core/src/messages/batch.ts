@@ -8,6 +8,7 @@ const MAX_MESSAGES = 256;
 /** Small messages that found no room. They wait as one operation, and share its promise. */
 export class Batch implements Waiting {
   readonly done = new Deferred();
+  readonly fail = this.done.reject;
   readonly begun = false;
   /** That of its operation. */
   result: Promise<void> | undefined = undefined;

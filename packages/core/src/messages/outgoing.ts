@@ -5,7 +5,7 @@ import type { HawserError } from '../errors.js';
 import { isHost, type Span, ViewPlace } from '../memory/places.js';
 import type { Tally } from '../observe/stats.js';
 import type { Operation, Sequencer } from '../progress/operation.js';
-import { pacer } from '../progress/pacer.js';
+import { DONE, pacer } from '../progress/pacer.js';
 import { Deferred } from '../progress/waiting.js';
 import { contiguous } from '../transfer/plans.js';
 import type { Credit } from './credit.js';
@@ -28,6 +28,8 @@ export interface Waiting {
   readonly begun: boolean;
   /** `full` waits for room in the transport. `stalled` waits for credit, or for `Writer.resume`. */
   write(): 'written' | 'full' | 'stalled';
+  /** It has left the queue unsent. */
+  fail(error: unknown): void;
 }
 
 /** How one message travels. A plain eager one has no envelope. */
@@ -56,7 +58,8 @@ export class Transmission implements Waiting {
   readonly done = new Deferred();
   begun = false;
   private after: PriorWork | undefined = undefined;
-  private preparing = false;
+  /** Work on a device that must end before the first packet. It never rejects. */
+  private preparing: Promise<void> | undefined = undefined;
   private failure: { error: unknown } | undefined = undefined;
   private announcement: Announcement | undefined = undefined;
   /** The inline bytes of device memory, and later whichever inline bytes are yet to go. */
@@ -90,13 +93,18 @@ export class Transmission implements Waiting {
     return 'written';
   }
 
+  /** A device may still be reading the source, and the send must not settle under it. */
+  fail(error: unknown): void {
+    void (this.preparing ?? DONE).then(() => this.done.reject(error));
+  }
+
   /** Sends the first packet, or says what prevents that. */
   private begin(): 'full' | 'stalled' | undefined {
     const { writer, operation, after } = this;
     const { source, tag } = this.message;
     const { place, offset } = source;
     const { link, packets } = writer.channels;
-    if (this.preparing) return 'stalled';
+    if (this.preparing !== undefined) return 'stalled';
     if (this.failure !== undefined) throw this.failure.error;
     operation.check();
     if (after !== undefined) {
@@ -124,12 +132,11 @@ export class Transmission implements Waiting {
   }
 
   private prepare(work: Promise<void>): 'stalled' {
-    this.preparing = true;
     const goOn = (): void => {
-      this.preparing = false;
+      this.preparing = undefined;
       this.writer.resume();
     };
-    work.then(goOn, (error: unknown) => {
+    this.preparing = work.then(goOn, (error: unknown) => {
       this.failure = { error };
       goOn();
     });

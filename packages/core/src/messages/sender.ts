@@ -138,7 +138,7 @@ export class Sender implements Writer {
 
   close(error: HawserError): void {
     this.rendezvous.close(error);
-    for (let next; (next = this.queue.shift());) next.done.reject(error);
+    for (let next; (next = this.queue.shift());) next.fail(error);
   }
 
   announce({ source, synchronous, stream }: Outgoing, operation: Operation<void>): Announcement {
@@ -222,7 +222,7 @@ export class Sender implements Writer {
         if (next.begun) return;
         const wasFirst = queue.first === seat;
         queue.remove(seat);
-        next.done.reject(reason);
+        next.fail(reason);
         // Not at once: the same signal may be about to cancel the next message.
         if (wasFirst) queueMicrotask(() => this.resume());
       });
@@ -250,7 +250,7 @@ export class Sender implements Writer {
           return true;
         }
       } catch (error) {
-        next.done.reject(error);
+        next.fail(error);
       }
       queue.remove(seat);
       pacer.charge(1024);

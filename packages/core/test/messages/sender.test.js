@@ -292,6 +292,24 @@ test.serial('messages that share an aborted signal all stay behind', async (t) =
   t.deepEqual(endpoint.takeHeads(), []);
 });
 
+for (const [event, state, stop] of [
+  ['an abort', 'ABORTED', (controller) => controller.abort()],
+  ['the end of the peer', 'PEER_LOST', (_, sender) => sender.close(failure('PEER_LOST'))],
+]) {
+  test.serial(`after ${event}, a send waits for the device that copies its source`, async (t) => {
+    const { link, sender, send } = rig();
+    const { device, source } = onDevice(link, 8);
+    const controller = new AbortController();
+    const sent = send(source, 1, controller);
+    stop(controller, sender);
+    await turn();
+    t.deepEqual([sent.state, device.users], ['pending', 1]);
+    device.finishCopies();
+    await turn();
+    t.deepEqual([sent.state, device.users], [state, 0]);
+  });
+}
+
 const steps = fc.array(
   fc.tuple(fc.constantFrom('send', 'send', 'soon', 'abort', 'credit', 'room'), fc.nat(MEDIUM)),
   { maxLength: 40, size: 'max' },
