@@ -30,7 +30,7 @@ export class Rendezvous {
   }
 
   /** Lets the receiver fetch the source, and resolves with how that ended. */
-  async wait(
+  wait(
     { id, protocol, inline, byteLength, withdrawable }: Envelope,
     source: Span,
     operation: Operation<void>,
@@ -42,18 +42,19 @@ export class Rendezvous {
     this.unfinished.set(id, finish);
     this.runtInFlight += runt;
     if (protocol === 'long-cts') channels.exposures.set(messageExposure(id), exposure);
-    // A peer that does not know of withdrawal takes the bytes as good until it has finished.
-    if (inline < byteLength && !withdrawable) void operation.borrow(finish.promise);
     operation.onCancel(() => {
       channels.packets.post(Packet.cancel, id);
       this.scheduler.holdFlushes(operation);
     });
     channels.main.expectPackets();
-    const error = await finish.promise;
-    this.runtInFlight -= runt;
-    channels.exposures.delete(messageExposure(id));
-    await exposure.requests.idle();
-    return error;
+    const finished = finish.promise.then(async (error) => {
+      this.runtInFlight -= runt;
+      channels.exposures.delete(messageExposure(id));
+      await exposure.requests.idle();
+      return error;
+    });
+    // A peer that does not know of withdrawal trusts the bytes until it has finished the message.
+    return inline < byteLength && !withdrawable ? operation.borrow(finished) : finished;
   }
 
   onFinish(id: number, error: HawserError | undefined): void {

@@ -310,6 +310,21 @@ for (const [event, state, stop] of [
   });
 }
 
+test.serial("an aborted send waits for a device that serves an older peer's request", async (t) => {
+  const { link, sender, send, pull } = rig({ features: [] });
+  const { device, source } = onDevice(link, LONG);
+  const controller = new AbortController();
+  const sent = send(source, 1, controller);
+  pull(1, 16);
+  controller.abort();
+  sender.close(failure('PEER_LOST'));
+  await turn();
+  t.deepEqual([sent.state, device.users], ['pending', 1]);
+  device.finishCopies();
+  await turn();
+  t.deepEqual([sent.state, device.users], ['ABORTED', 0]);
+});
+
 const steps = fc.array(
   fc.tuple(fc.constantFrom('send', 'send', 'soon', 'abort', 'credit', 'room'), fc.nat(MEDIUM)),
   { maxLength: 40, size: 'max' },
