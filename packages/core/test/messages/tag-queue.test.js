@@ -45,3 +45,24 @@ test('a tag queue answers as a plain list would', (t) => {
   });
   t.notThrows(() => fc.assert(property, { seed: 1, numRuns: 200 }));
 });
+
+test('items that are put back, in any order, return to their places', (t) => {
+  const tags = fc.array(fc.nat(2), { minLength: 1, maxLength: 30 });
+  const property = fc.property(tags, fc.array(fc.nat()), (list, picks) => {
+    const queue = new TagQueue();
+    const entries = list.map((tag, item) => queue.push(tag, item));
+    const picked = new Set(picks.map((pick) => entries[pick % entries.length]));
+    for (const entry of picked) queue.remove(entry);
+    for (const { item, sequence } of picked) queue.push(list[item], item, sequence);
+    const items = [...list.keys()];
+    deepStrictEqual(
+      queue.take(0),
+      items.filter((item) => list[item] === 0),
+    );
+    deepStrictEqual(
+      queue.take(),
+      items.filter((item) => list[item] !== 0),
+    );
+  });
+  t.notThrows(() => fc.assert(property, { seed: 1, numRuns: 200 }));
+});
