@@ -127,7 +127,7 @@ export class Inbox {
   onCancel(id: number): void {
     const arrival = this.delivery.unfinished.get(id);
     if (arrival?.holder !== undefined) arrival.holder.dismiss(arrival, withdrawn());
-    else if (arrival && (this.early || arrival.envelope!.withdrawable)) arrival.withdrawn = true;
+    else if (arrival !== undefined) arrival.withdrawn = true;
   }
 
   /** Takes the transport's next message within this call, where it would go to a new receive. */

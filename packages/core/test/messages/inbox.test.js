@@ -114,3 +114,13 @@ for (const [withdrawable, state] of [
     t.deepEqual([finish.type, finish.bytes.length > 0], ['finish', withdrawable]);
   });
 }
+
+test("an older peer's cancel is answered when the receive gives up too", (t) => {
+  const { inbox, endpoint, announceLong, receive } = rig();
+  const controller = new AbortController();
+  announceLong(false);
+  receive(controller);
+  inbox.onCancel(5);
+  controller.abort();
+  t.deepEqual(endpoint.takeHeads(), ['get 1', 'finish 5']);
+});
