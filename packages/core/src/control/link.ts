@@ -108,11 +108,12 @@ export class ControlLink implements Scope {
 
   /** Once nothing of the peer's is in use. */
   closeBoards(): void {
-    const { board } = this.services;
+    const { board, engine } = this.services;
     if (this.board.shared !== undefined) board.readers--;
     this.board.close();
-    this.unpark();
-    if (this.doorbell !== undefined) board.returnDoorbell(this.doorbell.slot);
+    if (this.doorbell === undefined) return;
+    engine.pollers.retire(this.doorbell);
+    board.returnDoorbell(this.doorbell.slot);
     this.doorbell = undefined;
   }
 

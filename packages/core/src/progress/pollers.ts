@@ -66,6 +66,14 @@ export class Pollers {
     ];
   }
 
+  /** The doorbell's word will serve another peer, so a poller that is still here is never parked again. */
+  retire(doorbell: Doorbell): void {
+    this.unpark(doorbell);
+    this.active = this.active.map((each) =>
+      each.doorbell === doorbell ? { poller: each.poller, doorbell: undefined } : each,
+    );
+  }
+
   /** Parks the peers that have been idle since the last sweep. Says whether it found work instead. */
   sweep(now: number): boolean {
     if (now < this.nextSweep || this.active.length <= ALWAYS_POLLED) return false;

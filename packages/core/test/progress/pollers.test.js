@@ -80,6 +80,14 @@ test('a poller that is removed while parked stays away', (t) => {
   t.deepEqual(polled(), []);
 });
 
+test('a poller that outlives its peer leaves the doorbell to the next one', (t) => {
+  const { parked, pollers, peers, sweep, polled } = rig(6);
+  for (let i = 0; i < 2; i++) sweep();
+  for (const { doorbell } of peers) pollers.retire(doorbell);
+  for (let i = 0; i < 2; i++) sweep();
+  t.deepEqual([polled(), parked.size], [[0, 1, 2, 3, 4, 5], 0]);
+});
+
 test('a peer that rings whenever it is parked is always read by the next poll', async (t) => {
   const steps = fc.array(fc.tuple(fc.constantFrom('write', 'sweep', 'poll'), fc.nat(7)), {
     maxLength: 60,
