@@ -100,15 +100,9 @@ export class Delivery implements Courier {
     onEnd: (quitter: Quitter) => boolean,
   ): void {
     let data = dataIn(target, receive, arrival.byteLength);
-    const body = (): Promise<void> => this.bring(arrival, receive, target, operation);
-    const operation: Operation<void> = new Operation(
-      this.scope,
-      'receive',
-      undefined,
-      target.place,
-      body,
-      this.active,
-    );
+    const body = (self: AnyOperation): Promise<void> => this.bring(arrival, receive, target, self);
+    const { scope, active } = this;
+    const operation = new Operation(scope, 'receive', undefined, target.place, body, active);
     const onSettled = (_: unknown, error: HawserError | undefined): void => {
       operation.supervisor = undefined;
       this.unsettled.leave();

@@ -4,7 +4,12 @@ import { type HawserError, ignore } from '../errors.js';
 import { LocalRegion } from '../memory/local-region.js';
 import { isHost, spanOf } from '../memory/places.js';
 import type { WaitOptions } from '../progress/cancellation.js';
-import { type AnyOperation, Operation, type Sequencer } from '../progress/operation.js';
+import {
+  type AnyOperation,
+  type Memory,
+  Operation,
+  type Sequencer,
+} from '../progress/operation.js';
 import { pacer } from '../progress/pacer.js';
 import { Queue } from '../progress/queue.js';
 import type { Task } from '../progress/task-queue.js';
@@ -88,18 +93,15 @@ export class Sender implements Writer {
     const last = this.queue.last?.item;
     const batch = last instanceof Batch && last.takesMore ? last : new Batch(this);
     batch.add(bytes, tag);
-    return (batch.result ??= this.scheduler.submit(
-      this.operation(undefined, undefined, () => batch),
-    ));
+    batch.result ??= this.scheduler.submit(this.operation((self) => this.enqueue(batch, self)));
+    return batch.result;
   }
 
   /** Gives the operation that sends a message, for the caller to submit. */
   sending(message: Outgoing, options?: WaitOptions): Operation<void> {
-    return this.operation(
-      message,
-      options,
-      (operation) => new Transmission(this, message, operation),
-    );
+    const body = (self: AnyOperation): Promise<void> =>
+      this.enqueue(new Transmission(this, message, self), self);
+    return this.operation(body, message.source.place, options);
   }
 
   /**
@@ -194,20 +196,12 @@ export class Sender implements Writer {
   }
 
   private operation(
-    message: Outgoing | undefined,
-    options: WaitOptions | undefined,
-    toWaiting: (operation: Operation<void>) => Waiting,
+    body: (self: AnyOperation) => Promise<void>,
+    source?: Memory,
+    options?: WaitOptions,
   ): Operation<void> {
-    const { link, main } = this.channels;
-    const body = (): Promise<void> => this.enqueue(toWaiting(operation), operation);
-    const operation: Operation<void> = new Operation(
-      link,
-      'send',
-      options,
-      message?.source.place,
-      body,
-    );
-    operation.ledger = main.ledger;
+    const operation = new Operation(this.channels.link, 'send', options, source, body);
+    operation.ledger = this.channels.main.ledger;
     return operation;
   }
 

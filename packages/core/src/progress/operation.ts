@@ -83,7 +83,7 @@ export class Operation<T> extends Cancellation {
     readonly name: 'put' | 'get' | 'atomic' | 'send' | 'receive',
     options: WaitOptions | undefined,
     private memory: Memory | undefined,
-    private body: (() => Promise<T>) | undefined,
+    private body: ((operation: AnyOperation) => Promise<T>) | undefined,
     /** Counts it until it has ended, or until `leaveActivity`. */
     private activity?: Activity,
   ) {
@@ -128,7 +128,7 @@ export class Operation<T> extends Cancellation {
     const body = this.body!;
     this.state = 'posted';
     this.body = undefined;
-    body().then(
+    body(this).then(
       (value) => {
         // A body may need only microtasks, and a loop of such calls would never hear of a death.
         if (pacer.overdue) void pacer.result.then(() => this.end(undefined, value));

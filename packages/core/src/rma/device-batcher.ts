@@ -1,4 +1,4 @@
-import { Operation } from '../progress/operation.js';
+import { type AnyOperation, Operation } from '../progress/operation.js';
 import { HawserError, toHawserError } from '../errors.js';
 import type { DeviceBlock } from '../memory/block.js';
 import { identityOf, positionOf } from '../memory/identity.js';
@@ -138,21 +138,15 @@ export class DeviceBatcher {
   ): Batch {
     const { link, scheduler, transfers } = this.attachment;
     const list = new PieceList(first.targetOffset, first.sourceOffset, first.pieceBytes);
-    const operation: Operation<void> = new Operation(
-      link,
-      this.name,
-      undefined,
-      place,
-      () => this.run(operation, place, route, list, started),
-      transfers,
-    );
+    const body = (self: AnyOperation): Promise<void> => this.run(self, place, route, list, started);
+    const operation = new Operation(link, this.name, undefined, place, body, transfers);
     operation.ledger = route.channel.ledger;
     void scheduler.submit(operation);
     return { operation, route, list, barriers: scheduler.barriers };
   }
 
   private async run(
-    operation: Operation<void>,
+    operation: AnyOperation,
     place: DeviceBlock,
     route: RegionRoute,
     list: PieceList,

@@ -27,7 +27,7 @@ export function transfer(
   const { link, shape, routes, transfers } = attachment;
   if (attachment.overlaps(name, local, plans)) throw overlapping();
   const planned = routes.choose(name, local.place.kind, byteLength);
-  const body = async (): Promise<void> => {
+  const body = async (operation: AnyOperation): Promise<void> => {
     if (after) await link.services.memories.waitForWork(after, local.place, shape.kind, operation);
     const route = await attachment.move(name, planned, local, plans, operation);
     if (name === 'put' && route.direct) {
@@ -43,14 +43,7 @@ export function transfer(
     operation.leaveActivity();
     await notified;
   };
-  const operation: Operation<void> = new Operation(
-    link,
-    name,
-    options,
-    local.place,
-    body,
-    transfers,
-  );
+  const operation = new Operation(link, name, options, local.place, body, transfers);
   operation.ledger = planned.channel.ledger;
   return attachment.scheduler.submit(operation, attachment.refusal);
 }
@@ -64,7 +57,7 @@ export function atomic(
   const { link, routes, transfers } = attachment;
   const width = widthOf(change.value);
   let route = routes.choose('atomic', 'host', width);
-  const body = async (): Promise<Word> => {
+  const body = async (operation: AnyOperation): Promise<Word> => {
     attachment.check();
     if (routes.isAbandoned(route)) route = routes.choose('atomic', 'host', width);
     const { place, channel, tally } = route;
@@ -84,14 +77,7 @@ export function atomic(
     tally.count(width);
     return before;
   };
-  const operation: Operation<Word> = new Operation(
-    link,
-    'atomic',
-    options,
-    undefined,
-    body,
-    transfers,
-  );
+  const operation = new Operation(link, 'atomic', options, undefined, body, transfers);
   operation.ledger = route.channel.ledger;
   return attachment.scheduler.submit(operation, attachment.refusal);
 }
