@@ -12,9 +12,9 @@ export interface Memory {
   leave(use: Use): void;
 }
 
-/** What an operation needs of its peer. */
+/** What an operation runs under: a connection, or a key to a peer's region. */
 export interface Scope {
-  /** Throws if the connection is over. */
+  /** Throws if that has ended. */
   check(): void;
   /** Closes the peer shortly, unless the returned function is called first. */
   startGrace(error: HawserError): () => void;
@@ -79,7 +79,7 @@ export class Operation<T> extends Cancellation {
   private leaveParent: () => void = ignore;
 
   constructor(
-    private readonly scope: Scope,
+    public scope: Scope,
     readonly name: 'put' | 'get' | 'atomic' | 'send' | 'receive',
     options: WaitOptions | undefined,
     private memory: Memory | undefined,

@@ -7,8 +7,7 @@ import { identify, type Identity, identityNamed } from '../memory/identity.js';
 import { LocalRegion } from '../memory/local-region.js';
 import type { Span } from '../memory/places.js';
 import { memoryBarrier } from '../progress/board.js';
-import type { Guard } from '../progress/cancellation.js';
-import type { AnyOperation, Sequencer } from '../progress/operation.js';
+import type { AnyOperation, Scope, Sequencer } from '../progress/operation.js';
 import { Activity, Deferred } from '../progress/waiting.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Plan } from '../provider/plan.js';
@@ -20,7 +19,7 @@ import { readShape, type Shape } from './shape.js';
 const NO_WORDS = new Int32Array(1);
 
 /** The importer's half of a key: its lifetime, and the means to reach its memory. */
-export class Attachment {
+export class Attachment implements Scope {
   readonly link: ControlLink;
   /** Operations that have been accepted and have not ended. */
   readonly transfers = new Activity();
@@ -89,6 +88,10 @@ export class Attachment {
     if (this.words[this.slot] !== this.generation) throw staleKey();
   }
 
+  startGrace(error: HawserError): () => void {
+    return this.link.startGrace(error);
+  }
+
   /**
    * The plans' offsets count from the start of the local span and of the region. Gives the route that
    * served, which is another if this one has failed.
@@ -100,10 +103,11 @@ export class Attachment {
     plans: readonly Plan[],
     operation: AnyOperation,
   ): Promise<RegionRoute> {
-    const guard = new KeyGuard(operation, this);
+    // From here on, the end of the key stops the operation too.
+    operation.scope = this;
     const { mover } = this.link.services;
     for (;;) {
-      guard.check();
+      operation.check();
       if (this.routes.isAbandoned(route)) {
         const size = plans.reduce((sum, plan) => sum + sizeOf(plan), 0);
         route = this.routes.choose(name, local.place.kind, size);
@@ -112,8 +116,9 @@ export class Attachment {
       const [target, source] = name === 'put' ? [route, local] : [local, route];
       const placed = plans.map((plan) => shifted(plan, target.offset, source.offset));
       try {
-        if (placed.length === 1) await mover.move(target.place, source.place, placed[0]!, guard);
-        else await mover.moveAll(target.place, source.place, placed, guard);
+        if (placed.length === 1)
+          await mover.move(target.place, source.place, placed[0]!, operation);
+        else await mover.moveAll(target.place, source.place, placed, operation);
         // Unless it is mapped here, memory goes with its owner, and may have been reused under a read.
         if (name === 'get' && route.direct && route.place.sort === 'port') this.checkOwner();
         return route;
@@ -122,7 +127,7 @@ export class Attachment {
         if (!route.channel.open) await this.channels.lossesSettled;
         const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
         if (!unreachable || (!route.direct && route.channel.open)) throw error;
-        guard.check();
+        operation.check();
         this.routes.abandon(route, error);
         if (name === 'put') await this.channels.flushPuts();
       }
@@ -202,34 +207,5 @@ export class Attachment {
     if (!this.released || this.maps.size > 0) return;
     this.onGone();
     this.link.calls.notify('detach', { id: this.id });
-  }
-}
-
-/** An operation's guard, which also stops when the key ends. */
-class KeyGuard implements Guard {
-  constructor(
-    private readonly operation: Guard,
-    private readonly attachment: Attachment,
-  ) {}
-
-  get cancellable(): boolean {
-    return this.operation.cancellable;
-  }
-
-  get error(): HawserError | undefined {
-    return this.operation.error;
-  }
-
-  onCancel(listener: (error: HawserError) => void): () => void {
-    return this.operation.onCancel(listener);
-  }
-
-  borrow<T>(work: Promise<T>): Promise<T> {
-    return this.operation.borrow(work);
-  }
-
-  check(): void {
-    this.operation.check();
-    this.attachment.check();
   }
 }
