@@ -3,7 +3,7 @@ import type { Channels } from '../channel/channels.js';
 import { bufferAt, encodeError, Packet } from '../channel/packets.js';
 import { messageExposure } from '../channel/requests.js';
 import { HawserError, ignore, violation } from '../errors.js';
-import { isHost, type Span, spanOf, ViewPlace } from '../memory/places.js';
+import { type Span, spanOf, ViewPlace } from '../memory/places.js';
 import { type AnyOperation, Operation, type Scope } from '../progress/operation.js';
 import { pacer } from '../progress/pacer.js';
 import { PassingMap } from '../progress/passing-map.js';
@@ -63,12 +63,10 @@ export class Delivery implements Courier {
   }
 
   deliverNow(arrival: Arrival, receive: Receive, target: Span | undefined): boolean {
-    if (!arrival.whole || (target !== undefined && target.place.sort !== 'view')) return false;
-    const { inline } = arrival;
-    const data = target ? (dataIn(target, receive, inline.length) as Buffer) : inline;
-    if (data !== inline) data.set(inline);
-    this.succeed(arrival, receive, data);
-    return true;
+    if (!arrival.whole) return false;
+    const data = target ? this.copyNow(arrival.inline, receive, target) : arrival.inline;
+    if (data !== undefined) this.succeed(arrival, receive, data);
+    return data !== undefined;
   }
 
   /**
@@ -83,14 +81,8 @@ export class Delivery implements Courier {
     } catch {
       return undefined;
     }
-    const { place, offset } = target;
-    if (!isHost(place) || byteLength === 0 || receive.after !== undefined) return undefined;
-    const data = dataIn(target, receive, byteLength);
-    const { copier } = this.channels.link.services.mover;
-    if (place.sort === 'view') (data as Buffer).set(packet);
-    else copier.copyNow(place, new ViewPlace(packet), contiguous(offset, 0, byteLength));
-    pacer.charge(byteLength);
-    return { peer: this.peer, tag, byteLength, data };
+    const data = this.copyNow(packet, receive, target);
+    return data === undefined ? undefined : { peer: this.peer, tag, byteLength, data };
   }
 
   fetch(
@@ -123,6 +115,19 @@ export class Delivery implements Courier {
     if (envelope === undefined || envelope.id === 0) return;
     this.unfinished.delete(envelope.id);
     this.channels.packets.post(Packet.finish, envelope.id, error && encodeError(error));
+  }
+
+  /** Gives the message's `data`, or nothing if the target takes more than a plain copy. */
+  private copyNow(bytes: Buffer, receive: Receive, target: Span): unknown {
+    const { place, offset } = target;
+    const { length } = bytes;
+    const data = dataIn(target, receive, length);
+    const { copier } = this.channels.link.services.mover;
+    if (place.sort === 'view') (data as Buffer).set(bytes);
+    else if (place.sort !== 'host' || length === 0 || receive.after !== undefined) return undefined;
+    else copier.copyNow(place, new ViewPlace(bytes), contiguous(offset, 0, length));
+    pacer.charge(length);
+    return data;
   }
 
   private succeed(arrival: Arrival, receive: Receive, data: unknown): void {

@@ -207,20 +207,9 @@ export class RegionRoutes {
   private complete(operation: OneSided, route: Route<Channel>): RegionRoute {
     const channel = route.offer;
     const tally = channel.ledger.tally(operation, route.direct ? 'direct' : 'emulated');
-    return route.direct
-      ? {
-          ...route,
-          channel,
-          tally,
-          place: this.keys.get(channel)!.place,
-          offset: this.shape.offset,
-        }
-      : {
-          ...route,
-          channel,
-          tally,
-          place: channel.emulation!.port(attachmentExposure(this.id)),
-          offset: 0,
-        };
+    const { place, offset } = route.direct
+      ? { place: this.keys.get(channel)!.place, offset: this.shape.offset }
+      : { place: channel.emulation!.port(attachmentExposure(this.id)), offset: 0 };
+    return { ...route, channel, tally, place, offset };
   }
 }
