@@ -102,7 +102,7 @@ export class Channel implements Offer {
     this.responder = new Responder(this.packets, this, { services, exposures });
   }
 
-  /** From now on it only reaches memory. */
+  /** For a link-only peer: the channel will reach memory, and carry no packets. */
   dropPackets(): void {
     this.capabilities = { ...this.capabilities, packets: undefined };
     this.packetBytes = 0;

@@ -12,15 +12,15 @@ import { controlEndpoint, controlIface } from './control-transport.js';
 import type { Exposure } from './exposure.js';
 import type { PacketQueue } from './packet-queue.js';
 
-/** An orderly close ends the data sockets too, and that news can overtake the goodbye. */
+/** How long a broken channel waits for a goodbye. An orderly close may end the data sockets first. */
 const VERDICT_MS = 200;
 
 /** One peer's channels. A broken one leaves the set, and ends the connection only if it must. */
 export class Channels implements ChannelOwner {
   readonly control: Channel;
-  /** Those that reach the peer, with the control link last. Replaced whenever it changes. */
+  /** The channels that reach the peer, with the control link last. Replaced whenever it changes. */
   all: readonly Channel[];
-  /** Those that have no endpoint, because nothing would choose them. */
+  /** The channels that have no endpoint, because nothing would choose them. */
   standby: readonly Channel[] = [];
   /** By transport, why it does not reach the peer. */
   readonly unusable = new Map<string, string>();
@@ -54,7 +54,7 @@ export class Channels implements ChannelOwner {
     });
   }
 
-  /** The set is settled. */
+  /** Chooses the main channel, once negotiation has fixed the set. */
   open(): void {
     this.plan();
     this.main = this.planner.main;

@@ -39,7 +39,7 @@ interface Carrier {
 
 /** Put, get and atomics as requests to the owner, within a window that messages do not share. */
 export class Emulation {
-  /** Its own, since a buffer is held until the peer answers, and one peer must not stall another. */
+  /** Not shared: a buffer is held until the peer answers, and one peer must not stall another. */
   private readonly staging: Pool<HostBlock> = stagingPool((size) => new HeapAllocation(size));
   private readonly waiting = new TaskQueue();
   private readonly pending = new PassingMap<number, [Request, Deferred]>();
@@ -102,7 +102,7 @@ export class Emulation {
     const [request, done] = this.pending.get(id) ?? [];
     if (request?.place === undefined || request.replyBytes !== length) return undefined;
     const end = (whole: boolean): void => {
-      // Otherwise the channel has closed, which failed the request.
+      // A reply is cut short only when the channel closes, which has failed the request already.
       if (!whole) return;
       done!.resolve();
       this.retire(id, request);
@@ -197,7 +197,7 @@ export class Emulation {
   }
 }
 
-/** A transport cannot give memory back early, so it gets none of a caller who may give up. */
+/** A transport cannot give memory back early, so it is lent none of a call that can be cancelled. */
 function canLend(place: HostPlace, guard: Guard): boolean {
   return isLendable(place) && (!guard.cancellable || place.pool !== undefined);
 }

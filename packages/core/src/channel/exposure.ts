@@ -20,7 +20,7 @@ export function readOnly(): HawserError {
 
 /** Local memory that one peer may reach by requests. */
 export class Exposure {
-  /** Those being served. */
+  /** The requests that are being served. */
   readonly requests = new Activity();
   /** A transport may still be reading it for a reply. */
   lent = false;
@@ -30,7 +30,7 @@ export class Exposure {
     readonly access: Access,
     /** Its address modulo 8. */
     readonly misalignment: number,
-    /** That of the send, for a message that can be withdrawn. */
+    /** For a message that can be withdrawn, its send. Requests are refused once that is cancelled. */
     readonly guard: Guard = UNSTOPPABLE,
   ) {}
 }

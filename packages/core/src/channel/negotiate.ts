@@ -23,7 +23,7 @@ interface Attempt {
 
 const natural = (message: string): HawserError => new HawserError('HAWSER_UNSUPPORTED', message);
 
-/** A lack of descriptors passes, so it should not leave the peer on a slow route for good. */
+/** A lack of descriptors is temporary, so it should not leave the peer on a slow route for good. */
 function checkDescriptors(attempts: readonly Attempt[]): void {
   for (const { failure } of attempts) {
     const { code } = (failure?.cause ?? {}) as NodeJS.ErrnoException;

@@ -25,7 +25,7 @@ export class PacketQueue extends TaskQueue {
     super();
   }
 
-  /** For the task whose turn it is, and for anyone while the queue is idle. */
+  /** Sends one packet now. Only the running task may call it, or anyone while the queue is idle. */
   send(
     type: number,
     word: number,
@@ -58,7 +58,7 @@ export class PacketQueue extends TaskQueue {
     return this.idle && this.hasDelivered(this.sent) ? DONE : this.roundTrip(this.immediate);
   }
 
-  /** Resolves when the peer has answered, or if `unanswered` when it is this call's turn. */
+  /** Resolves when the peer has answered a flush. With `unanswered`, once earlier tasks have run. */
   roundTrip(unanswered = false): Promise<void> {
     const done = new Deferred();
     const attempt = (): boolean => {

@@ -71,7 +71,7 @@ export class Responder {
     });
   }
 
-  /** Anything that is not plainly in order is left for `onPut` to refuse. */
+  /** Gives the place for a valid put of one piece. Any other is left for `onPut` to serve or refuse. */
   landPut(id: number, head: Buffer, length: number): Landing | undefined {
     const put = peekPlainPut(head, length);
     const exposure = put && this.owner.exposures.get(put.exposure);

@@ -89,7 +89,7 @@ export class ControlLink implements Scope {
     return this.doorbell?.slot;
   }
 
-  /** Sees that this peer's transports are polled. */
+  /** Resumes polling this peer's transports, if they were parked. */
   unpark(): void {
     if (this.doorbell !== undefined) this.services.engine.pollers.unpark(this.doorbell);
   }
@@ -106,7 +106,7 @@ export class ControlLink implements Scope {
     return () => clearTimeout(timer);
   }
 
-  /** Once nothing of the peer's is in use. */
+  /** Call it once none of the peer's memory is in use. */
   closeBoards(): void {
     const { board, engine } = this.services;
     if (this.board.shared !== undefined) board.readers--;

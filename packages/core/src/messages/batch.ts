@@ -1,7 +1,7 @@
 import { Deferred } from '../progress/waiting.js';
 import type { Waiting, Writer } from './outgoing.js';
 
-/** A message up to this size is copied while it waits, which costs less than a record would. */
+/** A message up to this size is copied while it waits, which costs less than an operation of its own. */
 export const MAX_BATCHED_BYTES = 128;
 const MAX_MESSAGES = 256;
 
@@ -10,7 +10,7 @@ export class Batch implements Waiting {
   readonly done = new Deferred();
   readonly fail = this.done.reject;
   readonly begun = false;
-  /** That of its operation. */
+  /** The promise of its operation, which all of its sends return. */
   result: Promise<void> | undefined = undefined;
   private readonly barriers: number;
   private readonly tags: number[] = [];
@@ -21,7 +21,7 @@ export class Batch implements Waiting {
     this.barriers = writer.scheduler.barriers;
   }
 
-  /** A message that follows a flush must not be waited for by it. */
+  /** False after a flush too, which must not wait for messages that are sent later. */
   get takesMore(): boolean {
     return this.tags.length < MAX_MESSAGES && this.barriers === this.writer.scheduler.barriers;
   }

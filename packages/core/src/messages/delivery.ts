@@ -71,7 +71,7 @@ export class Delivery implements Courier {
 
   /**
    * Copies an eager message from its packet to a receive's host memory. A buffer in between would be
-   * fresh pages each time, which cost more than both copies. What does not suit is left to the matcher.
+   * fresh pages each time, which cost more than both copies. Any other case is left to the matcher.
    */
   land(receive: Receive, tag: number, packet: Buffer): Received | undefined {
     const byteLength = packet.length;
@@ -100,6 +100,7 @@ export class Delivery implements Courier {
       this.unsettled.leave();
       if (error !== undefined) this.interrupt(arrival, receive, error, onEnd);
       else if (!onEnd(undefined)) this.succeed(arrival, receive, data);
+      // An abandoned fetch may go on, and must not keep the caller's buffer alive.
       data = undefined;
     };
     operation.supervisor = { onSettled, onEnded: ignore };
@@ -137,7 +138,7 @@ export class Delivery implements Courier {
     receive.succeed({ peer: this.peer, tag, byteLength, data });
   }
 
-  /** One side's giving up should not cost the other its operation. */
+  /** Ends a fetch that failed. If only one side gave up, the other goes back to wait for a match. */
   private interrupt(
     arrival: Arrival,
     receive: Receive,

@@ -15,9 +15,9 @@ const POLLS_BETWEEN_LOOKS = 128;
  * request would spin in vain, so each miss doubles the number of calls that only look once.
  */
 export class InlineReceive {
-  /** The packet being delivered is for us. */
+  /** Whether `take` is asking the transport, so that the message now delivered goes to `fill`. */
   open = false;
-  /** For a tiny message like the last, made while there is time to spare. */
+  /** A buffer as long as the last tiny message, allocated before the spin and not after it. */
   private spare: Buffer | undefined = undefined;
   private lastLength = 0;
   private caught: Buffer | undefined = undefined;

@@ -26,7 +26,7 @@ export class Receive {
   after: PriorWork | undefined = undefined;
   /** Only where there is a signal or a timeout. It is disposed of when the call settles. */
   cancellation: Cancellation | undefined = undefined;
-  /** Where it waits, if its message is withdrawn. A handler's has none. */
+  /** The queue that it waits in, and returns to if its message is withdrawn. A handler's has none. */
   home: TagQueue<Receive> | undefined = undefined;
   /** Told when it joins that queue or leaves it. */
   onMove: (() => void) | undefined = undefined;

@@ -13,7 +13,7 @@ const MAX_ID = 0x7fff_ffff;
 
 /** Long and synchronous messages that have been announced, until the receiver finishes each. */
 export class Rendezvous {
-  /** How many bytes have gone ahead of reads that are not over. */
+  /** The inline bytes of unfinished runting reads, which the `runt` setting bounds. */
   runtInFlight = 0;
   private lastId = 0;
   private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();

@@ -24,7 +24,7 @@ import {
 } from './outgoing.js';
 import { Rendezvous } from './rendezvous.js';
 
-/** What a notice that waits is taken to hold, beyond its data. */
+/** The memory that a waiting notice is counted as holding, beyond its data. */
 const NOTICE_OVERHEAD = 2048;
 
 /** Lets the peer read a region for itself. */
@@ -37,7 +37,7 @@ export interface Lender {
 export class Sender implements Writer {
   readonly credit = new Credit((cost) => this.channels.packets.post(Packet.blocked, cost));
   readonly rendezvous: Rendezvous;
-  /** How many messages are out. */
+  /** How many messages have been sent. */
   count = 0;
   /** After the peer's orderly close, how many of them it had got. */
   peerReceived = -1;
@@ -45,7 +45,7 @@ export class Sender implements Writer {
   private lastPacket = 0;
   private noticeBytes = 0;
   private readonly queue = new Queue<Waiting>();
-  /** Whether `turn` is in the packet queue. */
+  /** Whether `turn`, the one task that writes all queued messages, is in the packet queue. */
   private hasTurn = false;
   private readonly turn: Task = { guard: undefined, attempt: () => this.takeTurn(), fail: ignore };
 
@@ -57,12 +57,12 @@ export class Sender implements Writer {
     this.rendezvous = new Rendezvous(channels, scheduler);
   }
 
-  /** Whether every message that is out is known to be at the peer. */
+  /** Whether every message that has been sent is known to be at the peer. */
   get delivered(): boolean {
     return this.channels.packets.hasDelivered(this.lastPacket);
   }
 
-  /** The whole of an eager send, if nothing stands in its way. */
+  /** Sends an eager message within this call, if none is queued and there is credit and room. */
   sendNow(bytes: Uint8Array, tag: number): boolean {
     const { packets, planner } = this.channels;
     const free = this.queue.first === undefined && packets.idle;
@@ -123,7 +123,7 @@ export class Sender implements Writer {
     return sent;
   }
 
-  /** Resolves when all messages that are out have reached the peer. */
+  /** Resolves when all messages that have been sent have reached the peer. */
   async confirm(): Promise<void> {
     const { count } = this;
     if (this.delivered) return;

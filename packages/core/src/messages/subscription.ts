@@ -14,7 +14,7 @@ export type MessageHandler = (message: Received) => unknown;
  * those behind a long one wait, and unsubscribing leaves the order as it was.
  */
 export class Subscription {
-  /** It is working through the queue. */
+  /** Whether it is working through queued messages, which a new one must not overtake. */
   busy = false;
   /** The handler has returned a promise, so it gets buffers of its own. */
   keepsData = false;
@@ -44,7 +44,7 @@ export class Subscription {
     }
   }
 
-  /** A message with its tag may be queued. */
+  /** Starts on the queued messages with its tag, if there are any. */
   wake(): void {
     if (!this.busy && this.oldest() !== undefined) void this.work();
   }

@@ -11,7 +11,7 @@ export interface WindowEvents {
 
 /** The receiver's half of message credits: it bounds what is held for one peer. */
 export class ReceiveWindow {
-  /** Held, or let go but not yet granted again. */
+  /** The bytes that are held, plus those released whose credit has not been returned. */
   private used = 0;
   private freed = 0;
   private senderBlocked = false;

@@ -69,7 +69,7 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     return this.link.error === undefined && this.closing === undefined;
   }
 
-  /** Settles the transports with the peer. */
+  /** Agrees with the peer on the transports, and lets messages flow. */
   async open(): Promise<void> {
     const { channels, peer } = this;
     await new Negotiation(channels, this.closed.promise).run();
@@ -224,7 +224,7 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     debug('peer %s closed: %s', link.proven.incarnation, error.message);
     if (peerEvents.hasSubscribers) peerEvents.publish({ event: 'closed', peer, error: outcome });
     this.closed.resolve(outcome);
-    // After those who wait have had their chance to flush.
+    // Deferred, so that code which awaits `closed` can still learn of a failure by `flush`.
     setImmediate(() => this.reportUnflushed());
     await this.linkEnded.promise;
     this.grants.release();

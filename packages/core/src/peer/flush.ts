@@ -23,7 +23,7 @@ export function flush(connection: Connection, options: WaitOptions | undefined):
   });
 }
 
-/** Whether all that has left is at the peer. */
+/** Whether every put and message that has been sent has reached the peer. */
 async function confirm({ channels, sender, link, closed }: Connection): Promise<boolean> {
   const messages = sender.count;
   const envelopes = sender.confirm().catch(ignore);

@@ -18,7 +18,7 @@ export interface Transports {
 }
 
 const FENCE = 'fence';
-/** The rest wait as small records, which bounds the memory of any number of unawaited calls. */
+/** Operations beyond this many wait as small records, which bounds the memory of unawaited calls. */
 export const MAX_RUNNING = 512;
 
 type Waiter = AnyOperation | typeof FENCE;
@@ -31,7 +31,7 @@ export class Scheduler implements Sequencer, Supervisor {
   clear = true;
   barriers = 0;
   readonly active = new Activity();
-  /** Those whose promise is pending. */
+  /** Operations whose promise is pending. */
   readonly unsettled = new Activity();
   /** Why new operations are refused. */
   refusal: HawserError | undefined = undefined;
@@ -40,8 +40,9 @@ export class Scheduler implements Sequencer, Supervisor {
   private running = 0;
   private paused = false;
   private epoch: Epoch = { index: 0, operations: new Activity() };
+  /** Resolves when all epochs before this one have drained. */
   private earlier = DONE;
-  /** The first of each epoch that no flush has reported. */
+  /** By epoch, the first failure that no flush has reported. */
   private readonly failures = new Map<number, HawserError>();
 
   constructor(private readonly transports: Transports) {}
@@ -130,7 +131,7 @@ export class Scheduler implements Sequencer, Supervisor {
     this.clear = false;
   }
 
-  /** Fails those that have not started too. */
+  /** Refuses new operations, and fails those that have not started. */
   abort(error: HawserError): void {
     this.close(error);
     for (let next; (next = this.waiting.shift());) if (next !== FENCE) next.end(error);

@@ -1,11 +1,11 @@
 const MAX_PAUSE = 4096;
 
-/** Rations a spin that may be in vain: each miss in a row doubles the chances that are let pass. */
+/** Spins less often after spins that found no work. Each miss in a row doubles the number skipped. */
 export class Backoff {
   private pause = 0;
   private left = 0;
 
-  /** Whether to take this chance. */
+  /** Whether to spin this time. */
   due(): boolean {
     return --this.left < 0;
   }

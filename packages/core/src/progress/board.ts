@@ -32,7 +32,7 @@ export class Board {
   private readonly shared: SharedWords | undefined = undefined;
   private words: Int32Array = new Int32Array(FIRST_SLOT);
   private readonly freeSlots: number[] = [];
-  /** Kept apart from the others, whose words must never return to an earlier value. */
+  /** Kept apart from `freeSlots`: a doorbell is reset, and a generation must never repeat. */
   private readonly freeDoorbells: number[] = [];
   private nextSlot = FIRST_SLOT;
   private epoch = 0;
@@ -79,7 +79,7 @@ export class Board {
     this.freeSlots.push(slot);
   }
 
-  /** Gives the slot of a word that is like ASLEEP, for one peer. */
+  /** Gives the slot of a word that tells one peer when we have stopped polling for it. */
   takeDoorbell(): number {
     return this.freeDoorbells.pop() ?? this.freshSlot();
   }

@@ -49,7 +49,7 @@ export interface Sequencer {
   submit<T>(operation: Operation<T>, refusal?: HawserError): Promise<T>;
   /** Starts a send that belongs to a posted operation, whatever has been issued since. */
   follow(leader: AnyOperation, send: Operation<void>): Promise<void>;
-  /** What remains of the operation need hold back no fence and no flush. */
+  /** Stops fences and flushes from waiting for the rest of the operation. */
   letPass(operation: AnyOperation): void;
   /** Makes later flushes wait for it again. */
   holdFlushes(operation: AnyOperation): void;
@@ -64,7 +64,7 @@ export interface Sequencer {
 export class Operation<T> extends Cancellation {
   state: 'queued' | 'posted' | 'done' = 'queued';
   readonly result = new Deferred<T>();
-  /** Whose count of errors a failure adds to. */
+  /** Counts a failure against the transport that the operation took. */
   ledger: { failed(name: Operation<T>['name'], error: HawserError): void } | undefined = undefined;
   /** Whether `flush` answers for it, so that its promise may be dropped. */
   droppable: boolean;
@@ -84,7 +84,7 @@ export class Operation<T> extends Cancellation {
     options: WaitOptions | undefined,
     private memory: Memory | undefined,
     private body: ((operation: AnyOperation) => Promise<T>) | undefined,
-    /** Counts it until it has ended, or until `leaveActivity`. */
+    /** Counts the operation until it has ended, or until `leaveActivity`. */
     private activity?: Activity,
   ) {
     super(name, options);
@@ -139,7 +139,7 @@ export class Operation<T> extends Cancellation {
     );
   }
 
-  /** From outside, this is only for an operation that is still queued. */
+  /** Settles the operation, with nothing left in flight. Others may call it only while it is queued. */
   end(error: HawserError | undefined, value?: T): void {
     this.settle(error, value);
     this.leaveActivity();

@@ -1,7 +1,7 @@
 import type { Poller } from '../provider/progress.js';
 import type { Board } from './board.js';
 
-/** So few peers cost less to poll than to wake. */
+/** With this many pollers or fewer, polling them all costs less than waking a parked one. */
 const ALWAYS_POLLED = 4;
 const SWEEP_MS = 2;
 
@@ -22,13 +22,13 @@ interface Polled {
 
 /** Everything that a context polls. Idle peers are parked, so a poll costs only what is active. */
 export class Pollers {
-  /** Replaced, never changed, since a poller may add or remove another. */
+  /** The pollers that are not parked. It is replaced, never changed, since one may remove another. */
   private active: readonly Polled[] = [];
   private nextSweep = 0;
 
   constructor(private readonly board: Board) {}
 
-  /** One with no doorbell is never parked. */
+  /** Gives the function that removes the poller. One with no doorbell is never parked. */
   add(poller: Poller, doorbell: Doorbell | undefined): () => void {
     if (doorbell !== undefined) this.unpark(doorbell);
     doorbell?.pollers.add(poller);

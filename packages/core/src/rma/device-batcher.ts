@@ -21,17 +21,17 @@ interface Batch {
   readonly operation: Operation<void>;
   readonly route: RegionRoute;
   readonly list: PieceList;
-  /** The scheduler's count when it was made. */
+  /** The scheduler's count of barriers when the batch was made. */
   readonly barriers: number;
 }
 
 /**
- * Makes one operation, with one promise, of the plain puts or gets that a stretch of code issues on
- * one block of device memory, where the transport takes ranges. Like `InlineAccess`, it gives
- * `undefined` if anything is amiss.
+ * Makes one operation, with one promise, of the plain puts or gets that one synchronous stretch of
+ * code issues on one block of device memory, where the transport takes ranges. Like `InlineAccess`,
+ * it gives `undefined` for any other call, which the scheduled transfer then does or refuses.
  */
 export class DeviceBatcher {
-  /** Those that have not started. */
+  /** The batches that have not started. */
   private readonly open = new Map<DeviceBlock, Batch>();
   /** How many calls this stretch of code has made, and whether the last stretch made just one. */
   private calls = 0;
@@ -84,7 +84,7 @@ export class DeviceBatcher {
     this.calls = 0;
   };
 
-  /** An operation's record and promises take half as long as a short copy on a device does. */
+  /** Starts a lone transfer with no operation, which would add half to the time of a short copy. */
   private goAlone(place: DeviceBlock, route: RegionRoute, plan: Plan): Promise<void> | undefined {
     const { attachment } = this;
     const { scheduler, link } = attachment;
@@ -161,7 +161,7 @@ export class DeviceBatcher {
       if (!over) route = await attachment.move(name, route, { place, offset: 0 }, plans, operation);
     } catch (cause) {
       const error = toHawserError(cause, 'HAWSER_PEER_LOST', name);
-      // The scheduler counts one of them.
+      // The operation counts the first failure itself.
       for (let i = 1; i < list.count; i++) operation.ledger!.failed(name, error);
       throw error;
     }

@@ -34,7 +34,7 @@ export class InlineAccess {
   private readonly board: PeerBoard;
   private readonly identity: Identity;
   private readonly platform: Platform | undefined = undefined;
-  /** Until the first small operation. A view of 1 GiB costs a full collection, so none is made in vain. */
+  /** The mapping, until the first small operation views it. A view of 1 GiB costs a full collection. */
   private unopened: HostBlock | undefined = undefined;
   private bytes: Uint8Array = new Uint8Array(0);
   private view: DataView = new DataView(this.bytes.buffer);

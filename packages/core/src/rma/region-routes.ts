@@ -46,8 +46,8 @@ export class RegionRoutes {
   ) {}
 
   /**
-   * Tries each transport that claims this kind of memory. A lack of resources passes, so it is an
-   * error, and leaves no attachment on a slow route for good, unless that is `shortLived`.
+   * Tries each transport that claims this kind of memory. A lack of resources is temporary, so it
+   * fails the attachment rather than leave it on a slow route for good, unless that is `shortLived`.
    */
   async unpack(attachment: Pick<Guard, 'check'>, shortLived: boolean): Promise<void> {
     const { channels, shape } = this;
