@@ -19,6 +19,8 @@ export interface Endpoint {
    * in order. `type` is from 1 to 254 and `word` has 32 bits. The bytes are borrowed only for the
    * call, except that a `lent` payload stays in place until it has arrived.
    *
+   * It must not call `deliver` or `resume`, on either side, before it has returned.
+   *
    * False means that there is no room: call `PeerLink.resume` when there is.
    */
   send?(
