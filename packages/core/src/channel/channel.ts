@@ -54,10 +54,10 @@ export class Channel implements Offer {
   endpoint: Endpoint | undefined = undefined;
   packets: PacketQueue | undefined = undefined;
   emulation: Emulation | undefined = undefined;
+  responder: Responder | undefined = undefined;
   direct: Direct | undefined = undefined;
   /** How many packets have come in. */
   received = 0;
-  private responder: Responder | undefined = undefined;
   private hostStaging: Pool<HostBlock> | undefined = undefined;
   private readonly known = new Map<string, Thresholds>();
   private closedBy: HawserError | undefined = undefined;

@@ -33,6 +33,8 @@ export class Channels implements ChannelOwner {
   packets: PacketQueue;
   /** Resolves once the peer has closed each lost channel too, so that nothing more lands by one. */
   lossesSettled = DONE;
+  /** Resolves once no request that came by a lost channel is still being served here. */
+  private lossesDrained = DONE;
 
   constructor(
     readonly link: ControlLink,
@@ -48,8 +50,7 @@ export class Channels implements ChannelOwner {
       const news = new Fields(details);
       const channel = this.named(news.text('transport'));
       if (channel !== undefined) this.lose(channel, news.error('error'), false);
-      // The endpoint closes in a microtask.
-      await DONE;
+      await this.lossesDrained;
       return undefined;
     });
   }
@@ -134,11 +135,13 @@ export class Channels implements ChannelOwner {
     this.all = this.all.filter((other) => other !== channel);
     this.unusable.set(name, cause.message);
     this.plan();
-    if (tell) {
-      const told = calls.request('lost', { transport: name, error: errorFields(cause) });
-      this.lossesSettled = Promise.all([this.lossesSettled, told]).then(ignore, ignore);
-    }
     const message = `The connection over ${name} was lost. ${cause.message}`;
     channel.close(new HawserError('HAWSER_UNREACHABLE', message, { cause }));
+    // The peer repeats its puts once it hears from us, so none may still be on its way to a device.
+    this.lossesDrained = this.lossesDrained.then(() => channel.responder?.unanswered.idle());
+    if (!tell) return;
+    const news = { transport: name, error: errorFields(cause) };
+    const told = this.lossesDrained.then(() => calls.request('lost', news));
+    this.lossesSettled = Promise.all([this.lossesSettled, told]).then(ignore, ignore);
   }
 }

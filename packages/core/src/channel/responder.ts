@@ -10,6 +10,7 @@ import {
 } from '../memory/words.js';
 import { UNSTOPPABLE } from '../progress/cancellation.js';
 import { DONE } from '../progress/pacer.js';
+import { Activity } from '../progress/waiting.js';
 import type { PacketQueue } from './packet-queue.js';
 import { encodeError, NO_BYTES, Packet } from './packets.js';
 import type { Landing } from '../provider/peer-link.js';
@@ -42,7 +43,7 @@ const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
 
 /** Serves one channel's emulated put, get and atomics. Bounds and access are checked here again. */
 export class Responder {
-  private unanswered = 0;
+  readonly unanswered = new Activity();
 
   constructor(
     private readonly packets: PacketQueue,
@@ -75,7 +76,8 @@ export class Responder {
   landPut(id: number, head: Buffer, length: number): Landing | undefined {
     const put = peekPlainPut(head, length);
     const exposure = put && this.owner.exposures.get(put.exposure);
-    if (exposure?.access !== 'read-write' || this.unanswered >= MAX_REQUESTS) return undefined;
+    if (exposure?.access !== 'read-write' || this.unanswered.count >= MAX_REQUESTS)
+      return undefined;
     const { offset, byteLength } = put!;
     const { place, offset: base, byteLength: size } = exposure.span;
     if (!isLendable(place) || offset + byteLength > size) return undefined;
@@ -149,7 +151,7 @@ export class Responder {
     writes: boolean,
     work: (exposure: Exposure) => Reply | Promise<Reply>,
   ): void {
-    if (this.unanswered >= MAX_REQUESTS) throw violation('more requests than it may');
+    if (this.unanswered.count >= MAX_REQUESTS) throw violation('more requests than it may');
     const exposure = this.owner.exposures.get(key);
     this.admit(exposure);
     const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure);
@@ -192,12 +194,12 @@ export class Responder {
   }
 
   private admit(exposure: Exposure | undefined): void {
-    this.unanswered++;
+    this.unanswered.enter();
     exposure?.requests.enter();
   }
 
   private dismiss(exposure: Exposure | undefined): void {
-    this.unanswered--;
+    this.unanswered.leave();
     exposure?.requests.leave();
   }
 }

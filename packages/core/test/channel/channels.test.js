@@ -1,6 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
+import { Exposure } from '../../dist/channel/exposure.js';
+import { encodeExtent } from '../../dist/channel/requests.js';
 import { UNSTOPPABLE } from '../../dist/progress/cancellation.js';
-import { code, deliver, failure, stubChannels, stubLink, turn, watch } from '../stubs.js';
+import {
+  code,
+  deliver,
+  failure,
+  stubChannels,
+  stubDevice,
+  stubLink,
+  turn,
+  watch,
+} from '../stubs.js';
 
 const wantsSpare = [{ when: { operation: 'put' }, prefer: ['spare'] }];
 
@@ -12,17 +24,19 @@ function rig(options) {
   return { link, channels, spare: channels.named('spare'), lostAtPeer };
 }
 
+async function breakDown(channel) {
+  channel.fail(failure('PEER_LOST'));
+  while (channel.open) await sleep(10);
+}
+
 const namesOf = (channels) => channels.all.map(({ name }) => name);
 
 test('a spare channel that breaks leaves the set, and the peer is told', async (t) => {
   const { link, channels, spare } = rig();
   const change = { name: 'add', value: 1, expected: 1 };
-  const atomic = spare.emulation.atomic(2, 0, change, UNSTOPPABLE);
-  // The wait for a goodbye does not keep the process alive; a real link's socket would.
-  const alive = setInterval(() => {}, 1000);
-  t.teardown(() => clearInterval(alive));
-  spare.fail(failure('PEER_LOST'));
-  await t.throwsAsync(atomic, code('UNREACHABLE'));
+  const atomic = watch(spare.emulation.atomic(2, 0, change, UNSTOPPABLE));
+  await breakDown(spare);
+  t.is(atomic.state, 'UNREACHABLE');
   t.deepEqual([link.error, namesOf(channels)], [undefined, ['main', 'control']]);
   t.true(channels.unusable.has('spare'));
   t.like(link.requests, [{ name: 'lost', details: { transport: 'spare' } }]);
@@ -42,6 +56,25 @@ test("the peer's news of a loss is answered once nothing more can land", async (
   deliver(spare, { type: 'flush', word: 0 });
   await lostAtPeer('spare');
   t.deepEqual([spare.received, link.requests, link.error], [0, [], undefined]);
+});
+
+test('the peer hears nothing of a loss while its put is still being copied to a device', async (t) => {
+  const { link, channels, spare, lostAtPeer } = rig();
+  const device = stubDevice();
+  link.services.mover = device.mover;
+  channels.exposures.set(
+    2,
+    new Exposure({ place: device, offset: 0, byteLength: 1 }, 'read-write', 0),
+  );
+  const extent = encodeExtent(2, { count: 1, pieceBytes: 1, offset: 0 });
+  deliver(spare, { type: 'put', word: 1, bytes: Buffer.concat([extent, Buffer.of(1)]) });
+  await breakDown(spare);
+  const answer = watch(lostAtPeer('spare'));
+  await turn();
+  t.deepEqual([answer.state, link.requests.length], ['pending', 0]);
+  device.finishCopies();
+  await turn();
+  t.deepEqual([answer.state, link.requests.length], ['resolved', 1]);
 });
 
 for (const [rules, downgraded] of [
