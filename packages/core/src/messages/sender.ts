@@ -99,7 +99,7 @@ export class Sender implements Writer {
 
   /** Gives the operation that sends a message, for the caller to submit. */
   sending(message: Outgoing, options?: WaitOptions): Operation<void> {
-    const body = (self: AnyOperation): Promise<void> =>
+    const body = (self: Operation<void>): Promise<void> =>
       this.enqueue(new Transmission(this, message, self), self);
     return this.operation(body, message.source.place, options);
   }
@@ -196,7 +196,7 @@ export class Sender implements Writer {
   }
 
   private operation(
-    body: (self: AnyOperation) => Promise<void>,
+    body: (self: Operation<void>) => Promise<void>,
     source?: Memory,
     options?: WaitOptions,
   ): Operation<void> {

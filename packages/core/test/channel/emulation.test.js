@@ -144,8 +144,8 @@ for (const cancellable of [false, true]) {
   test(`a transport ${verb} be cancelled`, (t) => {
     const { user, port } = rig();
     const guard = cancellable ? new Cancellation('put', new AbortController()) : UNSTOPPABLE;
-    port.write(blockOf(Buffer.alloc(8)), contiguous(0, 0, 8), guard);
-    port.read(blockOf(Buffer.alloc(8)), contiguous(0, 0, 8), guard);
+    void port.write(blockOf(Buffer.alloc(8)), contiguous(0, 0, 8), guard);
+    void port.read(blockOf(Buffer.alloc(8)), contiguous(0, 0, 8), guard);
     const [put, get] = user.main.endpoint.take();
     t.is(put.lent, !cancellable);
     t.is(user.main.emulation.landReply(get.word, 8) !== undefined, !cancellable);
@@ -155,7 +155,7 @@ for (const cancellable of [false, true]) {
 test('an exposure is in use until its reply has left, or the channel has closed', async (t) => {
   const { user, owner, exposure, get, carry } = rig();
   owner.main.endpoint.room = 0;
-  for (let i = 0; i < 2; i++) get(Buffer.alloc(8));
+  for (let i = 0; i < 2; i++) void get(Buffer.alloc(8));
   carry(user, owner);
   owner.main.endpoint.room = 1;
   owner.main.resume();
@@ -187,7 +187,7 @@ for (const [what, packets] of [
 ]) {
   test(`${what} breaks the protocol`, (t) => {
     const { user, get } = rig();
-    get(Buffer.alloc(8));
+    void get(Buffer.alloc(8));
     user.main.endpoint.room = 0;
     for (const packet of packets) {
       t.is(user.link.error, undefined);

@@ -25,6 +25,9 @@ const WINDOW = 16 * PACKET_BYTES;
 const MEDIUM = 3 * PACKET_BYTES;
 const LONG = 8 * PACKET_BYTES;
 
+// A sender pauses while the event loop is owed a turn, so each test starts in a fresh one.
+test.beforeEach(() => turn());
+
 function rig({ credit = WINDOW, features = ['withdraw'] } = {}) {
   const link = stubLink({ features });
   const channels = stubChannels(link, ['stub'], { window: WINDOW });
@@ -361,7 +364,7 @@ test.serial('whatever the credit and the room, messages leave whole and in order
         const controller = new AbortController();
         issued.push({ tag, data, controller });
         if (step === 'send') send(data, tag, controller);
-        else if (!sender.sendNow(data, tag)) sender.sendSoon(data, tag);
+        else if (!sender.sendNow(data, tag)) void sender.sendSoon(data, tag);
       }
       ok(sender.credit.available >= 0);
     }

@@ -28,7 +28,7 @@ function rig() {
   }
   function issue(...description) {
     const job = make(...description);
-    scheduler.submit(job.operation);
+    void scheduler.submit(job.operation);
     return job;
   }
   return { link, transports, scheduler, make, issue };
@@ -53,7 +53,7 @@ test.serial('an operation starts at once, and holds its memory until it settles'
 test.serial('an operation that is refused, or aborted already, never starts', async (t) => {
   const { scheduler, make, issue } = rig();
   const refused = make();
-  scheduler.submit(refused.operation, failure('STALE_KEY'));
+  void scheduler.submit(refused.operation, failure('STALE_KEY'));
   const aborted = issue('put', { signal: AbortSignal.abort() });
   await settle();
   t.like(refused, { started: false, users: 0, result: { state: 'STALE_KEY' } });
@@ -190,7 +190,7 @@ test.serial("a follower passes a fence, and counts towards its leader's flush", 
   const flush = watch(scheduler.mark().drained);
   scheduler.fence();
   const notice = make('send');
-  scheduler.follow(leader.operation, notice.operation);
+  void scheduler.follow(leader.operation, notice.operation);
   t.true(notice.started);
   leader.body.resolve();
   await settle();
