@@ -89,7 +89,7 @@ export class ControlLink implements Scope {
     return this.doorbell?.slot;
   }
 
-  /** Sees that this peer's transports are polled. */
+  /** Resumes polling this peer's transports, if they were parked. */
   unpark(): void {
     if (this.doorbell !== undefined) this.services.engine.pollers.unpark(this.doorbell);
   }
@@ -106,13 +106,14 @@ export class ControlLink implements Scope {
     return () => clearTimeout(timer);
   }
 
-  /** Once nothing of the peer's is in use. */
+  /** Call it once none of the peer's memory is in use. */
   closeBoards(): void {
-    const { board } = this.services;
+    const { board, engine } = this.services;
     if (this.board.shared !== undefined) board.readers--;
     this.board.close();
-    this.unpark();
-    if (this.doorbell !== undefined) board.returnDoorbell(this.doorbell.slot);
+    if (this.doorbell === undefined) return;
+    engine.pollers.retire(this.doorbell);
+    board.returnDoorbell(this.doorbell.slot);
     this.doorbell = undefined;
   }
 

@@ -13,7 +13,7 @@ const MAX_ID = 0x7fff_ffff;
 
 /** Long and synchronous messages that have been announced, until the receiver finishes each. */
 export class Rendezvous {
-  /** How many bytes have gone ahead of reads that are not over. */
+  /** The inline bytes of unfinished runting reads, which the `runt` setting bounds. */
   runtInFlight = 0;
   private lastId = 0;
   private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();
@@ -30,7 +30,7 @@ export class Rendezvous {
   }
 
   /** Lets the receiver fetch the source, and resolves with how that ended. */
-  async wait(
+  wait(
     { id, protocol, inline, byteLength, withdrawable }: Envelope,
     source: Span,
     operation: Operation<void>,
@@ -42,18 +42,19 @@ export class Rendezvous {
     this.unfinished.set(id, finish);
     this.runtInFlight += runt;
     if (protocol === 'long-cts') channels.exposures.set(messageExposure(id), exposure);
-    // A peer that does not know of withdrawal takes the bytes as good until it has finished.
-    if (inline < byteLength && !withdrawable) void operation.borrow(finish.promise);
     operation.onCancel(() => {
       channels.packets.post(Packet.cancel, id);
       this.scheduler.holdFlushes(operation);
     });
     channels.main.expectPackets();
-    const error = await finish.promise;
-    this.runtInFlight -= runt;
-    channels.exposures.delete(messageExposure(id));
-    await exposure.requests.idle();
-    return error;
+    const finished = finish.promise.then(async (error) => {
+      this.runtInFlight -= runt;
+      channels.exposures.delete(messageExposure(id));
+      await exposure.requests.idle();
+      return error;
+    });
+    // A peer that does not know of withdrawal trusts the bytes until it has finished the message.
+    return inline < byteLength && !withdrawable ? operation.borrow(finished) : finished;
   }
 
   onFinish(id: number, error: HawserError | undefined): void {

@@ -4,7 +4,12 @@ import { type HawserError, ignore } from '../errors.js';
 import { LocalRegion } from '../memory/local-region.js';
 import { isHost, spanOf } from '../memory/places.js';
 import type { WaitOptions } from '../progress/cancellation.js';
-import { type AnyOperation, Operation, type Sequencer } from '../progress/operation.js';
+import {
+  type AnyOperation,
+  type Memory,
+  Operation,
+  type Sequencer,
+} from '../progress/operation.js';
 import { pacer } from '../progress/pacer.js';
 import { Queue } from '../progress/queue.js';
 import type { Task } from '../progress/task-queue.js';
@@ -19,7 +24,7 @@ import {
 } from './outgoing.js';
 import { Rendezvous } from './rendezvous.js';
 
-/** What a notice that waits is taken to hold, beyond its data. */
+/** The memory that a waiting notice is counted as holding, beyond its data. */
 const NOTICE_OVERHEAD = 2048;
 
 /** Lets the peer read a region for itself. */
@@ -32,7 +37,7 @@ export interface Lender {
 export class Sender implements Writer {
   readonly credit = new Credit((cost) => this.channels.packets.post(Packet.blocked, cost));
   readonly rendezvous: Rendezvous;
-  /** How many messages are out. */
+  /** How many messages have been sent. */
   count = 0;
   /** After the peer's orderly close, how many of them it had got. */
   peerReceived = -1;
@@ -40,7 +45,7 @@ export class Sender implements Writer {
   private lastPacket = 0;
   private noticeBytes = 0;
   private readonly queue = new Queue<Waiting>();
-  /** Whether `turn` is in the packet queue. */
+  /** Whether `turn`, the one task that writes all queued messages, is in the packet queue. */
   private hasTurn = false;
   private readonly turn: Task = { guard: undefined, attempt: () => this.takeTurn(), fail: ignore };
 
@@ -52,12 +57,12 @@ export class Sender implements Writer {
     this.rendezvous = new Rendezvous(channels, scheduler);
   }
 
-  /** Whether every message that is out is known to be at the peer. */
+  /** Whether every message that has been sent is known to be at the peer. */
   get delivered(): boolean {
     return this.channels.packets.hasDelivered(this.lastPacket);
   }
 
-  /** The whole of an eager send, if nothing stands in its way. */
+  /** Sends an eager message within this call, if none is queued and there is credit and room. */
   sendNow(bytes: Uint8Array, tag: number): boolean {
     const { packets, planner } = this.channels;
     const free = this.queue.first === undefined && packets.idle;
@@ -88,18 +93,15 @@ export class Sender implements Writer {
     const last = this.queue.last?.item;
     const batch = last instanceof Batch && last.takesMore ? last : new Batch(this);
     batch.add(bytes, tag);
-    return (batch.result ??= this.scheduler.submit(
-      this.operation(undefined, undefined, () => batch),
-    ));
+    batch.result ??= this.scheduler.submit(this.operation((self) => this.enqueue(batch, self)));
+    return batch.result;
   }
 
   /** Gives the operation that sends a message, for the caller to submit. */
   sending(message: Outgoing, options?: WaitOptions): Operation<void> {
-    return this.operation(
-      message,
-      options,
-      (operation) => new Transmission(this, message, operation),
-    );
+    const body = (self: Operation<void>): Promise<void> =>
+      this.enqueue(new Transmission(this, message, self), self);
+    return this.operation(body, message.source.place, options);
   }
 
   /**
@@ -121,7 +123,7 @@ export class Sender implements Writer {
     return sent;
   }
 
-  /** Resolves when all messages that are out have reached the peer. */
+  /** Resolves when all messages that have been sent have reached the peer. */
   async confirm(): Promise<void> {
     const { count } = this;
     if (this.delivered) return;
@@ -138,7 +140,7 @@ export class Sender implements Writer {
 
   close(error: HawserError): void {
     this.rendezvous.close(error);
-    for (let next; (next = this.queue.shift());) next.done.reject(error);
+    for (let next; (next = this.queue.shift());) next.fail(error);
   }
 
   announce({ source, synchronous, stream }: Outgoing, operation: Operation<void>): Announcement {
@@ -194,20 +196,12 @@ export class Sender implements Writer {
   }
 
   private operation(
-    message: Outgoing | undefined,
-    options: WaitOptions | undefined,
-    toWaiting: (operation: Operation<void>) => Waiting,
+    body: (self: Operation<void>) => Promise<void>,
+    source?: Memory,
+    options?: WaitOptions,
   ): Operation<void> {
-    const { link, main } = this.channels;
-    const body = (): Promise<void> => this.enqueue(toWaiting(operation), operation);
-    const operation: Operation<void> = new Operation(
-      link,
-      'send',
-      options,
-      message?.source.place,
-      body,
-    );
-    operation.ledger = main.ledger;
+    const operation = new Operation(this.channels.link, 'send', options, source, body);
+    operation.ledger = this.channels.main.ledger;
     return operation;
   }
 
@@ -222,8 +216,9 @@ export class Sender implements Writer {
         if (next.begun) return;
         const wasFirst = queue.first === seat;
         queue.remove(seat);
-        next.done.reject(reason);
-        if (wasFirst) this.resume();
+        next.fail(reason);
+        // Not at once: the same signal may be about to cancel the next message.
+        if (wasFirst) queueMicrotask(() => this.resume());
       });
     }
     return next.done.promise;
@@ -249,7 +244,7 @@ export class Sender implements Writer {
           return true;
         }
       } catch (error) {
-        next.done.reject(error);
+        next.fail(error);
       }
       queue.remove(seat);
       pacer.charge(1024);

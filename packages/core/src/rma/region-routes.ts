@@ -46,8 +46,8 @@ export class RegionRoutes {
   ) {}
 
   /**
-   * Tries each transport that claims this kind of memory. A lack of resources passes, so it is an
-   * error, and leaves no attachment on a slow route for good, unless that is `shortLived`.
+   * Tries each transport that claims this kind of memory. A lack of resources is temporary, so it
+   * fails the attachment rather than leave it on a slow route for good, unless that is `shortLived`.
    */
   async unpack(attachment: Pick<Guard, 'check'>, shortLived: boolean): Promise<void> {
     const { channels, shape } = this;
@@ -207,20 +207,9 @@ export class RegionRoutes {
   private complete(operation: OneSided, route: Route<Channel>): RegionRoute {
     const channel = route.offer;
     const tally = channel.ledger.tally(operation, route.direct ? 'direct' : 'emulated');
-    return route.direct
-      ? {
-          ...route,
-          channel,
-          tally,
-          place: this.keys.get(channel)!.place,
-          offset: this.shape.offset,
-        }
-      : {
-          ...route,
-          channel,
-          tally,
-          place: channel.emulation!.port(attachmentExposure(this.id)),
-          offset: 0,
-        };
+    const { place, offset } = route.direct
+      ? { place: this.keys.get(channel)!.place, offset: this.shape.offset }
+      : { place: channel.emulation!.port(attachmentExposure(this.id)), offset: 0 };
+    return { ...route, channel, tally, place, offset };
   }
 }
