@@ -3,7 +3,7 @@ import type { Channels } from '../channel/channels.js';
 import { bufferAt, encodeError, Packet } from '../channel/packets.js';
 import { messageExposure } from '../channel/requests.js';
 import { HawserError, ignore, violation } from '../errors.js';
-import { isHost, type Span, spanOf, ViewPlace } from '../memory/places.js';
+import { type Span, spanOf, ViewPlace } from '../memory/places.js';
 import { type AnyOperation, Operation, type Scope } from '../progress/operation.js';
 import { pacer } from '../progress/pacer.js';
 import { PassingMap } from '../progress/passing-map.js';
@@ -13,7 +13,7 @@ import { contiguous } from '../transfer/plans.js';
 import type { Arrival } from './arrival.js';
 import type { Envelope } from './envelope.js';
 import type { Courier, Quitter } from './matcher.js';
-import type { ReadCache } from './read-cache.js';
+import type { Read, ReadCache } from './read-cache.js';
 import type { Receive, Received } from './receive.js';
 import type { ReceiveWindow } from './window.js';
 
@@ -42,6 +42,8 @@ export class Delivery implements Courier {
   readonly active = new Activity();
   /** By id, the messages whose sender waits for `finish`. */
   readonly unfinished = new PassingMap<number, Arrival>();
+  /** The channel that the peer's envelopes come by, which need not be the one that ours take. */
+  inbound: Channel | undefined = undefined;
   /** Bytes that have arrived can be received after the peer has gone, so this checks nothing. */
   private readonly scope: Scope = {
     check: ignore,
@@ -61,17 +63,15 @@ export class Delivery implements Courier {
   }
 
   deliverNow(arrival: Arrival, receive: Receive, target: Span | undefined): boolean {
-    if (!arrival.whole || (target !== undefined && target.place.sort !== 'view')) return false;
-    const { inline } = arrival;
-    const data = target ? (dataIn(target, receive, inline.length) as Buffer) : inline;
-    if (data !== inline) data.set(inline);
-    this.succeed(arrival, receive, data);
-    return true;
+    if (!arrival.whole) return false;
+    const data = target ? this.copyNow(arrival.inline, receive, target) : arrival.inline;
+    if (data !== undefined) this.succeed(arrival, receive, data);
+    return data !== undefined;
   }
 
   /**
    * Copies an eager message from its packet to a receive's host memory. A buffer in between would be
-   * fresh pages each time, which cost more than both copies. What does not suit is left to the matcher.
+   * fresh pages each time, which cost more than both copies. Any other case is left to the matcher.
    */
   land(receive: Receive, tag: number, packet: Buffer): Received | undefined {
     const byteLength = packet.length;
@@ -81,14 +81,8 @@ export class Delivery implements Courier {
     } catch {
       return undefined;
     }
-    const { place, offset } = target;
-    if (!isHost(place) || byteLength === 0 || receive.after !== undefined) return undefined;
-    const data = dataIn(target, receive, byteLength);
-    const { copier } = this.channels.link.services.mover;
-    if (place.sort === 'view') (data as Buffer).set(packet);
-    else copier.copyNow(place, new ViewPlace(packet), contiguous(offset, 0, byteLength));
-    pacer.charge(byteLength);
-    return { peer: this.peer, tag, byteLength, data };
+    const data = this.copyNow(packet, receive, target);
+    return data === undefined ? undefined : { peer: this.peer, tag, byteLength, data };
   }
 
   fetch(
@@ -98,20 +92,15 @@ export class Delivery implements Courier {
     onEnd: (quitter: Quitter) => boolean,
   ): void {
     let data = dataIn(target, receive, arrival.byteLength);
-    const body = (): Promise<void> => this.bring(arrival, receive, target, operation);
-    const operation: Operation<void> = new Operation(
-      this.scope,
-      'receive',
-      undefined,
-      target.place,
-      body,
-      this.active,
-    );
+    const body = (self: AnyOperation): Promise<void> => this.bring(arrival, receive, target, self);
+    const { scope, active } = this;
+    const operation = new Operation(scope, 'receive', undefined, target.place, body, active);
     const onSettled = (_: unknown, error: HawserError | undefined): void => {
       operation.supervisor = undefined;
       this.unsettled.leave();
       if (error !== undefined) this.interrupt(arrival, receive, error, onEnd);
       else if (!onEnd(undefined)) this.succeed(arrival, receive, data);
+      // An abandoned fetch may go on, and must not keep the caller's buffer alive.
       data = undefined;
     };
     operation.supervisor = { onSettled, onEnded: ignore };
@@ -129,6 +118,19 @@ export class Delivery implements Courier {
     this.channels.packets.post(Packet.finish, envelope.id, error && encodeError(error));
   }
 
+  /** Gives the message's `data`, or nothing if the target takes more than a plain copy. */
+  private copyNow(bytes: Buffer, receive: Receive, target: Span): unknown {
+    const { place, offset } = target;
+    const { length } = bytes;
+    const data = dataIn(target, receive, length);
+    const { copier } = this.channels.link.services.mover;
+    if (place.sort === 'view') (data as Buffer).set(bytes);
+    else if (place.sort !== 'host' || length === 0 || receive.after !== undefined) return undefined;
+    else copier.copyNow(place, new ViewPlace(bytes), contiguous(offset, 0, length));
+    pacer.charge(length);
+    return data;
+  }
+
   private succeed(arrival: Arrival, receive: Receive, data: unknown): void {
     const { tag, byteLength, tally } = arrival;
     this.drop(arrival, undefined);
@@ -136,7 +138,7 @@ export class Delivery implements Courier {
     receive.succeed({ peer: this.peer, tag, byteLength, data });
   }
 
-  /** One side's giving up should not cost the other its operation. */
+  /** Ends a fetch that failed. If only one side gave up, the other goes back to wait for a match. */
   private interrupt(
     arrival: Arrival,
     receive: Receive,
@@ -165,7 +167,7 @@ export class Delivery implements Courier {
     target: Span,
     operation: AnyOperation,
   ): Promise<void> {
-    const { link, main } = this.channels;
+    const { link } = this.channels;
     const { mover, memories } = link.services;
     const { inline, envelope, byteLength } = arrival;
     const { place, offset } = target;
@@ -181,22 +183,37 @@ export class Delivery implements Courier {
     if (envelope === undefined || arrival.whole) return;
     link.check();
     const rest = contiguous(offset + inline.length, inline.length, byteLength - inline.length);
-    let channel: Channel;
-    if (envelope.protocol === 'long-cts') {
-      channel = await this.pull(envelope, place, rest, operation);
-    } else {
-      const read = await this.readCache.read(envelope.source, place, rest, operation);
-      // A sender that has given up may reuse its source at once, and nothing stops a direct read. So
-      // the bytes count only if the sender is seen to be waiting still, after the last was read.
-      if (envelope.withdrawable || read.unconfirmed) {
-        const answered = this.channels.packets.roundTrip();
-        main.expectPackets();
-        await answered;
-      }
-      if (arrival.withdrawn) throw withdrawn();
-      channel = read.channel;
-    }
+    const channel = await (envelope.protocol === 'long-cts'
+      ? this.pull(envelope, place, rest, operation)
+      : this.read(envelope, place, rest, operation));
+    if (arrival.withdrawn && envelope.withdrawable) throw withdrawn();
     arrival.tally = channel.ledger.tally('receive', envelope.protocol);
+  }
+
+  /**
+   * A sender that has given up may reuse or free its source at once, and nothing stops a direct read.
+   * So neither the bytes nor a failure count until the sender has been heard from afterwards.
+   */
+  private async read(
+    { source, withdrawable }: Envelope,
+    place: Span['place'],
+    plan: Plan,
+    operation: AnyOperation,
+  ): Promise<Channel> {
+    let read: Read | undefined;
+    try {
+      return (read = await this.readCache.read(source, place, plan, operation)).channel;
+    } finally {
+      if (withdrawable || read?.unconfirmed) await this.hearFromSender();
+    }
+  }
+
+  /** The answer follows any `cancel` that the sender has queued, since both take one channel. */
+  private hearFromSender(): Promise<void> {
+    const inbound = this.inbound!;
+    const answered = inbound.packets!.roundTrip();
+    inbound.expectPackets();
+    return answered;
   }
 
   /** Each request of the emulation clears the sender to send one more packet. */

@@ -12,9 +12,9 @@ export interface Memory {
   leave(use: Use): void;
 }
 
-/** What an operation needs of its peer. */
+/** What an operation runs under: a connection, or a key to a peer's region. */
 export interface Scope {
-  /** Throws if the connection is over. */
+  /** Throws if that has ended. */
   check(): void;
   /** Closes the peer shortly, unless the returned function is called first. */
   startGrace(error: HawserError): () => void;
@@ -49,7 +49,7 @@ export interface Sequencer {
   submit<T>(operation: Operation<T>, refusal?: HawserError): Promise<T>;
   /** Starts a send that belongs to a posted operation, whatever has been issued since. */
   follow(leader: AnyOperation, send: Operation<void>): Promise<void>;
-  /** What remains of the operation need hold back no fence and no flush. */
+  /** Stops fences and flushes from waiting for the rest of the operation. */
   letPass(operation: AnyOperation): void;
   /** Makes later flushes wait for it again. */
   holdFlushes(operation: AnyOperation): void;
@@ -64,7 +64,7 @@ export interface Sequencer {
 export class Operation<T> extends Cancellation {
   state: 'queued' | 'posted' | 'done' = 'queued';
   readonly result = new Deferred<T>();
-  /** Whose count of errors a failure adds to. */
+  /** Counts a failure against the transport that the operation took. */
   ledger: { failed(name: Operation<T>['name'], error: HawserError): void } | undefined = undefined;
   /** Whether `flush` answers for it, so that its promise may be dropped. */
   droppable: boolean;
@@ -79,13 +79,13 @@ export class Operation<T> extends Cancellation {
   private leaveParent: () => void = ignore;
 
   constructor(
-    private readonly scope: Scope,
+    public scope: Scope,
     readonly name: 'put' | 'get' | 'atomic' | 'send' | 'receive',
     options: WaitOptions | undefined,
     private memory: Memory | undefined,
-    private body: (() => Promise<T>) | undefined,
-    /** Counts it until it has ended. */
-    private readonly activity?: Activity,
+    private body: ((operation: AnyOperation) => Promise<T>) | undefined,
+    /** Counts the operation until it has ended, or until `leaveActivity`. */
+    private activity?: Activity,
   ) {
     super(name, options);
     this.droppable = name === 'put' || name === 'send';
@@ -128,7 +128,7 @@ export class Operation<T> extends Cancellation {
     const body = this.body!;
     this.state = 'posted';
     this.body = undefined;
-    body().then(
+    body(this).then(
       (value) => {
         // A body may need only microtasks, and a loop of such calls would never hear of a death.
         if (pacer.overdue) void pacer.result.then(() => this.end(undefined, value));
@@ -139,11 +139,16 @@ export class Operation<T> extends Cancellation {
     );
   }
 
-  /** From outside, this is only for an operation that is still queued. */
+  /** Settles the operation, with nothing left in flight. Others may call it only while it is queued. */
   end(error: HawserError | undefined, value?: T): void {
     this.settle(error, value);
-    this.activity?.leave();
+    this.leaveActivity();
     this.supervisor?.onEnded(this);
+  }
+
+  leaveActivity(): void {
+    this.activity?.leave();
+    this.activity = undefined;
   }
 
   private settle(error: HawserError | undefined, value?: T): void {
