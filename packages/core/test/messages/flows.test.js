@@ -12,8 +12,8 @@ function rig() {
     deliverNow: ({ inline }, receive) => (receive.succeed(String(inline)), true),
     drop: ({ inline }, error) => dropped.push([String(inline), error?.code]),
   });
-  function arrive(number, text, cut = false) {
-    flows.arrive(new Arrival(TAG, text.length, Buffer.from(text)), { number, cut });
+  function arrive(number, text, cut = false, follows = false) {
+    flows.arrive(new Arrival(TAG, text.length, Buffer.from(text)), { number, cut, follows });
   }
   /** Gives a list that fills with the stream's chunks, up to the empty one that ends it. */
   function read(side) {
@@ -93,6 +93,26 @@ test('a stream that has written a request does not read the reply to an earlier 
 test('one stream reads the reply that the peer writes with its second', (t) => {
   const { arrive, read, open } = rig();
   const chunks = read(open());
-  arrive(1, 'reply');
+  arrive(1, 'reply', false, true);
   t.deepEqual([chunks, open().number], [['reply'], 2]);
+});
+
+test('a stream does not read a later one that is no reply', (t) => {
+  const { arrive, read, open } = rig();
+  const chunks = read(open());
+  arrive(1, 'other');
+  t.deepEqual([chunks, read(open())], [[], ['other']]);
+});
+
+test('a label follows only a stream that read to its end and wrote nothing', (t) => {
+  const { flows, arrive, read, open } = rig();
+  const first = open();
+  arrive(0, '');
+  read(first);
+  const second = open();
+  t.false(flows.label(second, false).follows);
+  flows.close(first, true);
+  t.true(flows.label(second, false).follows);
+  flows.label(first, false);
+  t.false(flows.label(second, false).follows);
 });
