@@ -1,5 +1,6 @@
 """The samples in docs/protocol.md. packages/core/test/protocol.test.js reads the same ones."""
 
+import json
 import socket
 import unittest
 from unittest import mock
@@ -10,7 +11,7 @@ from hawser._capabilities import Address, Key, decode_address, decode_key, encod
 from hawser._dial import PREAMBLE
 from hawser._errors import error
 from hawser._frames import STEP, FrameParser, encode_json
-from hawser._handshake import negotiate, prove
+from hawser._handshake import FEATURES, negotiate, prove
 from hawser._link import Link
 from hawser._waiting import Deadline, Monitor
 from samples import DIALLER, LISTENER, SAMPLES, SECRET
@@ -34,7 +35,8 @@ class Protocol(unittest.TestCase):
         self.theirs.sendall(SAMPLES["listener-hello"] + SAMPLES["listener-proof"])
         with mock.patch("secrets.token_hex", return_value="11" * 16):
             self.assertEqual(prove(self.link, DIALLER, Address(SECRET), Deadline("", 5)), LISTENER)
-        self.assertEqual(self.theirs.recv(999), SAMPLES["dialler-hello"] + SAMPLES["dialler-proof"])
+        hello = {**json.loads(SAMPLES["dialler-hello"][8:]), "features": FEATURES}
+        self.assertEqual(self.theirs.recv(999), encode_json(STEP, hello) + SAMPLES["dialler-proof"])
 
     def test_the_terms(self):
         terms = SAMPLES["offers"] + SAMPLES["results"]

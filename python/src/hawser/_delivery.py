@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+
 from ._attachments import Attachment
 from ._connection import Connection
 from ._errors import HawserError, error, violation
@@ -12,6 +14,7 @@ from ._waiting import Deadline
 
 #: After these the message is still queued, for a receive with more time or more room.
 _HARMLESS = ("HAWSER_TIMEOUT", "HAWSER_TRUNCATED", "HAWSER_NO_RESOURCE")
+_GIVING_UP = ("HAWSER_ABORTED", "HAWSER_TIMEOUT")
 
 
 def receive(
@@ -19,22 +22,37 @@ def receive(
 ) -> tuple[Arrival, bytes]:
     """Gives the message's bytes, unless they went `into` a target."""
     monitor, inbox = connection.monitor, connection.inbox
-    with monitor:
-        if monitor.inherited:
-            monitor.check()
-        arrival = inbox.take(tag, deadline)
+    while True:
+        with monitor:
+            if monitor.inherited:
+                monitor.check()
+            arrival = inbox.take(tag, deadline)
+        # The grace that a fetch earns ends with it.
+        data = deliver(connection, arrival, into, copy.copy(deadline))
+        if data is not None:
+            return arrival, data
+
+
+def deliver(
+    connection: Connection, arrival: Arrival, into: Memory | None, deadline: Deadline
+) -> bytes | None:
+    """Finishes a message that has been taken. Gives None if its sender has withdrawn it."""
+    monitor, inbox = connection.monitor, connection.inbox
     try:
         data = _contents(connection, arrival, into, deadline)
     except BaseException as cause:
         with monitor:
-            if isinstance(cause, HawserError) and cause.code not in _HARMLESS:
+            withdrawn = arrival.withdrawn and arrival.envelope.withdrawable
+            if isinstance(cause, HawserError) and cause.code not in _HARMLESS and not withdrawn:
                 inbox.finish(arrival, cause)
             else:
                 inbox.restore(arrival)
+        if withdrawn and isinstance(cause, HawserError):
+            return None
         raise
     with monitor:
         inbox.finish(arrival)
-    return arrival, data
+    return data
 
 
 def _contents(
@@ -59,7 +77,7 @@ def _contents(
 
 
 def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: Deadline) -> None:
-    id, inline, size, protocol, source = arrival.envelope
+    id, inline, size, protocol, source, withdrawable = arrival.envelope
     target.part(0, inline).fill(HostMemory(memoryview(arrival.inline)))
     if inline == size:
         return
@@ -67,7 +85,13 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
     deadline.patient = True
     deadline.grace()
     if protocol == LONG_CTS:
-        connection.requests.get(message_exposure(id), inline, rest, deadline)
+        try:
+            connection.requests.get(message_exposure(id), inline, rest, deadline)
+        except HawserError as failure:
+            # A refusal can overtake the `cancel`. With time left, the timeout is the sender's.
+            if withdrawable and failure.code in _GIVING_UP and deadline.left > 0:
+                arrival.withdrawn = True
+            raise
         return
     with connection.reading_answers():
         attachment = Attachment(connection.attachments, source, deadline)
@@ -77,7 +101,10 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
         if attachment.kind in ("host", target.kind):
             attachment.map(deadline)
     attachment.move(False, rest, inline, deadline)
-    if attachment.mapped is not None:
-        # A sender that gives the peer up may reuse its source at once, even amid our read.
+    if attachment.mapped is not None or withdrawable:
+        # A sender that gives up may reuse its source at once, even amid our read. So the bytes
+        # count only if it is seen to be waiting still, after the last was read.
         deadline.grace()
         connection.outbox.round_trip(deadline)
+    if withdrawable and arrival.withdrawn:
+        raise error("ABORTED", "The send was withdrawn.")

@@ -14,6 +14,8 @@ from ._packets import MESSAGE_OVERHEAD
 from ._waiting import Deadline
 
 WIRE_VERSION = 1
+#: Extensions of the wire version. One is used only if both sides name it.
+FEATURES = ["withdraw"]
 #: The most that is held for one peer of messages that nobody has received.
 WINDOW_BYTES = 8 << 20
 #: By kind of memory, the transport that maps it.
@@ -33,7 +35,7 @@ def sign(secret: bytes, role: str, transcript: str) -> str:
 def prove(link: Link, own: str, address: Address, deadline: Deadline) -> str:
     """Gives the peer's incarnation."""
     nonce = secrets.token_hex(ID_BYTES)
-    link.step({"hawser": WIRE_VERSION, "incarnation": own, "nonce": nonce})
+    link.step({"hawser": WIRE_VERSION, "incarnation": own, "nonce": nonce, "features": FEATURES})
     hello = link.next_step(deadline)
     version = hello.size("hawser")
     if version != WIRE_VERSION:

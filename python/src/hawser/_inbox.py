@@ -111,6 +111,9 @@ class Inbox:
         self._queue_if_whole(arrival)
 
     def on_cancel(self, id: int, _: memoryview) -> None:
+        if self._partial is not None and self._partial.envelope.id == id != 0:
+            self._partial.withdrawn = True
+            return
         for arrival in self._queues.get(None, ()):
             if arrival.envelope.id == id != 0:
                 arrival.withdrawn = True
@@ -133,4 +136,6 @@ class Inbox:
             self.count += 1
             for key in (None, arrival.tag):
                 self._queues.setdefault(key, OrderedDict())[arrival] = None
+            if arrival.withdrawn:
+                self.restore(arrival)
             self.update_bell()

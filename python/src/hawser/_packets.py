@@ -24,6 +24,7 @@ Packet = IntEnum(
     "PUT GET ATOMIC REPLY REFUSAL",
 )
 EAGER, MEDIUM, LONG_CTS, LONG_READ, RUNTING_READ = range(5)
+_WITHDRAWABLE = 0x80
 ADD, SWAP, AND, OR, XOR, COMPARE_SWAP = range(6)
 
 
@@ -60,17 +61,22 @@ class Envelope(NamedTuple):
     byte_length: int
     protocol: int
     source: str = ""
+    #: The sender may take its memory back at any time, and then sends `cancel`.
+    withdrawable: bool = False
 
     def encode(self) -> bytes:
-        return _ENVELOPE.pack(*self[:4]) + self.source.encode()
+        flags = _WITHDRAWABLE if self.withdrawable else 0
+        return _ENVELOPE.pack(*self[:3], self.protocol | flags) + self.source.encode()
 
     @classmethod
     def decode(cls, body: memoryview) -> Envelope:
-        id, inline, length, protocol = _ENVELOPE.unpack_from(body)
+        id, inline, length, flags = _ENVELOPE.unpack_from(body)
+        protocol = flags & ~_WITHDRAWABLE
         sound = id != 0 and inline <= length if protocol >= LONG_CTS else inline == length
         if protocol > RUNTING_READ or id >= 2**31 or not sound:
             raise violation("a malformed envelope")
-        return cls(id, inline, _whole(length), protocol, bytes(body[_ENVELOPE.size :]).decode())
+        source = bytes(body[_ENVELOPE.size :]).decode()
+        return cls(id, inline, _whole(length), protocol, source, flags != protocol)
 
 
 class Extent(NamedTuple):
