@@ -16,8 +16,13 @@ const hawser = (...args) =>
   project.run([process.execPath, join(root, 'packages/hawser/dist/cli/main.js'), ...args]);
 
 const scripts = samples.filter(({ language, from }) => !from && /^[jt]s$/.test(language));
-const faulty = { text: "await peer.send('text');\nawait peer.sned(data);" };
-const errors = typeErrors([...scripts, faulty]);
+const faulty = {
+  text: 'await peer.send(7);\nawait peer.sned(data);\nawait open({ settings: { core: { spinn: 0 } } });',
+};
+const sound = {
+  text: 'new Response(region.bytes);\nawait open({ settings: { core: { spin: 0 }, other: { any: 1 } } });',
+};
+const errors = typeErrors([...scripts, sound, faulty]);
 
 const helps = new Map();
 async function helpOf(command) {
@@ -90,5 +95,12 @@ for (const sample of samples) {
 }
 
 test('a sample that misuses the API is caught', (t) => {
-  t.regex(errors.at(-1).join('\n'), /^Line 1: .*'string'[^]*^Line 2: .*'sned'/m);
+  t.regex(
+    errors.at(-1).join('\n'),
+    /^Line 1: .*'(7|number)'[^]*^Line 2: .*'sned'[^]*^Line 3: .*'spinn'/m,
+  );
+});
+
+test("a region's bytes suit web APIs, and any provider's settings compile", (t) => {
+  t.deepEqual(errors.at(-2), []);
 });

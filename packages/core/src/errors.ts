@@ -16,6 +16,7 @@ const names = [
   'CONFIG',
   'PROTOCOL',
   'NOT_SYMMETRIC',
+  'REMOTE',
 ] as const;
 
 /** Every code that a `HawserError` can carry. */

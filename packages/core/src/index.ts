@@ -17,3 +17,5 @@ export type { Explanation, RouteExplanation } from './peer/explain.js';
 export type { Locality, OperationName, Rule } from './selection/rule.js';
 export type { TransferOptions } from './arguments.js';
 export type { Pages, Ranges } from './transfer/layouts.js';
+export type { Pool } from './api/pool.js';
+export { isRegion, type Lender, lenderFor, type Loan } from './api/lending.js';

@@ -1,5 +1,6 @@
-import { type Context, openContext, type OpenOptions } from '@hawser/core';
+import { type Context, openContext } from '@hawser/core';
 import { builtIns } from './built-ins.js';
+import type { OpenOptions } from './options.js';
 
 export type {
   Access,
@@ -15,10 +16,10 @@ export type {
   MeetingPlace,
   Message,
   Notify,
-  OpenOptions,
   OperationName,
   Pages,
   Peer,
+  Pool,
   Protocol,
   Ranges,
   ReceiveOptions,
@@ -37,6 +38,7 @@ export type {
   Widened,
   Word,
 } from '@hawser/core';
+export type { OpenOptions };
 export { HawserError } from '@hawser/core';
 
 /** Opens a context, with the built-in providers and any that the configuration adds. */

@@ -1,6 +1,6 @@
-import type { OpenOptions } from '@hawser/core';
 import { type Pe, start } from '@hawser/shmem';
 import { builtIns } from './built-ins.js';
+import type { OpenOptions } from './options.js';
 
 export type {
   Pe,

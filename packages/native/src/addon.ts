@@ -42,6 +42,9 @@ export interface Addon {
   createSegment(byteLength: number): Fd;
   sealSegment(segment: Fd, againstWriters: boolean): void;
   mapSegment(segment: Fd, byteLength: number, shared: boolean): Memory;
+  openFile(path: string): Fd;
+  sizeOfFile(file: Fd): number;
+  mapFile(file: Fd, byteLength: number): Memory;
   isolateMapping(mapping: Memory): void;
   /** The mapping gives up its hold on the descriptor, and can no longer be isolated. */
   dropMappingDescriptor(mapping: Memory): void;

@@ -60,13 +60,30 @@ export class Mapping extends HostMemory {
   }
 }
 
+/** Gives `make` a share of the descriptor to keep, and closes that if it throws. */
+export function withShare<T>(descriptor: Descriptor, make: (own: NativeDescriptor) => T): T {
+  const own = new NativeDescriptor(addon().shareDescriptor(handleOf(descriptor)));
+  try {
+    return make(own);
+  } catch (error) {
+    own.close();
+    throw error;
+  }
+}
+
 /** Anonymous memory of a sealed size, which other processes can map. Nothing is left after a crash. */
 export class Segment extends Mapping {
   private constructor(
     readonly descriptor: NativeDescriptor,
     byteLength: number,
+    shared = true,
   ) {
-    super(descriptor, byteLength, true);
+    super(descriptor, byteLength, shared);
+  }
+
+  /** Maps a peer's segment so that it can be passed on. The descriptor is borrowed for the call. */
+  static open(descriptor: Descriptor, byteLength: number, shared: boolean): Segment {
+    return withShare(descriptor, (own) => new Segment(own, byteLength, shared));
   }
 
   /** With `soleWriter`, no later mapping can write to it, where the kernel can see to that. */

@@ -11,6 +11,7 @@ export {
 } from './fabric.js';
 export { HostMemory, Mapping, Segment } from './host-memory.js';
 export { libraryCalls, type Meaning } from './library-calls.js';
+export { MappedFile } from './mapped-file.js';
 export { type NeuronAddon, neuronAddon } from './neuron.js';
 export { registerPlatform } from './platform.js';
 export { synapseAddon } from './synapse.js';

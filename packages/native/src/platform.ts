@@ -1,6 +1,7 @@
 import { type Container, type CopySide, type Platform, tokens } from '@hawser/core/provider';
 import { addon, type Handle, hasAddon, planArguments } from './addon.js';
 import { HostMemory } from './host-memory.js';
+import { MappedFile } from './mapped-file.js';
 import { createWords, openWords } from './shared-words.js';
 import { unixSockets } from './unix-sockets.js';
 
@@ -25,6 +26,7 @@ function createPlatform(): Platform {
     },
     barrierEverywhere: () => native.barrierEverywhere(),
     joinedBarriers: false,
+    mapFile: (path) => MappedFile.at(path),
     addressOf: (view) => native.addressOf(view),
     copyBytes: (target, targetOffset, source, sourceOffset, byteLength) =>
       native.copy(

@@ -11,36 +11,41 @@ import {
   type RemoteAllocation,
   type RemoteKey,
 } from '@hawser/core/provider';
-import { Mapping, Segment } from '@hawser/native';
+import { MappedFile, Segment } from '@hawser/native';
 import { CrossMemoryKey, describeForAttach } from './cross-memory.js';
 
+/** A peer's segment or file. */
 class SegmentKey implements RemoteKey {
-  readonly mapping: Mapping;
+  readonly mapping: Segment | MappedFile;
   private readonly segment: Descriptor;
 
   constructor(
     segment: Descriptor,
     private readonly remote: RemoteAllocation,
+    private readonly isFile: boolean,
   ) {
-    this.mapping = mapOf(segment, remote);
+    this.mapping = this.mapOf(segment);
     this.segment = segment.share();
   }
 
-  map(): Mapping {
-    return mapOf(this.segment, this.remote);
+  map(): Allocation {
+    return this.mapOf(this.segment);
   }
 
   release(): void {
     this.segment.close();
   }
+
+  /** A private mapping still follows the owner's stores, for every page that it has not written to. */
+  private mapOf(segment: Descriptor): Segment | MappedFile {
+    const { byteLength, access } = this.remote;
+    return this.isFile
+      ? MappedFile.open(segment, byteLength)
+      : Segment.open(segment, byteLength, access === 'read-write');
+  }
 }
 
-/** A private mapping still follows the owner's stores, for every page that it has not written to. */
-function mapOf(segment: Descriptor, { byteLength, access }: RemoteAllocation): Mapping {
-  return new Mapping(segment, byteLength, access === 'read-write');
-}
-
-/** Our own segments are mapped by the peer. Other memory goes by cross-memory attach. */
+/** Segments and files are mapped by the peer. Other memory goes by cross-memory attach. */
 export class ShmDomain implements MemoryDomain {
   readonly kinds = ['host'];
 
@@ -48,6 +53,8 @@ export class ShmDomain implements MemoryDomain {
 
   pack(allocation: Allocation, access: Access): PackedKey {
     if (allocation instanceof Segment) return { descriptors: [allocation.descriptor] };
+    if (allocation instanceof MappedFile)
+      return { details: { file: true }, descriptors: [allocation.descriptor] };
     this.checkCrossMemory();
     if (access === 'read-write' && !isMainThread) {
       const message =
@@ -58,7 +65,8 @@ export class ShmDomain implements MemoryDomain {
   }
 
   unpack({ details, descriptors }: Parcel, remote: RemoteAllocation, link: PeerLink): RemoteKey {
-    if (descriptors?.[0] !== undefined) return new SegmentKey(descriptors[0], remote);
+    const isFile = (details as { file?: unknown } | null | undefined)?.file === true;
+    if (descriptors?.[0] !== undefined) return new SegmentKey(descriptors[0], remote, isFile);
     this.checkCrossMemory();
     return new CrossMemoryKey(details, link);
   }

@@ -18,6 +18,7 @@ import { parting } from './parting.js';
 import { pressure } from './pressure.js';
 import { reporting } from './reporting.js';
 import { revocation } from './revocation.js';
+import { serving } from './serving.js';
 import { transfers } from './transfers.js';
 import { views } from './views.js';
 import { waiting } from './waiting.js';
@@ -36,6 +37,7 @@ export const rules: readonly Rule[] = [
   ordering,
   waiting,
   mapping,
+  serving,
   revocation,
   freeing,
   cancellation,

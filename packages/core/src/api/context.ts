@@ -13,7 +13,12 @@ import { type ConnectOptions, Reception } from '../peer/reception.js';
 import { HawserError, invalid, toHawserError } from '../errors.js';
 import type { Block } from '../memory/block.js';
 import { registerView } from '../memory/register.js';
-import { type Data, Region } from './region.js';
+import { mapFile } from '../memory/map-file.js';
+import { aligned, RegionPool } from '../memory/region-pool.js';
+import type { Access } from '../provider/memory-domain.js';
+import { checkName } from '../rma/names.js';
+import { Pool } from './pool.js';
+import { accessIn, type Data, Region } from './region.js';
 import { LocalRegion, type Origin } from '../memory/local-region.js';
 import { showOnly } from '../observe/appearance.js';
 import type { Stats } from '../observe/stats.js';
@@ -121,6 +126,38 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
       byteLength,
       'allocated',
     );
+  }
+
+  /** Allocates once, for regions that are acquired and freed often. It lasts until it is freed. */
+  pool(byteLength: number, options?: { readonly memory?: string }): Pool {
+    const whole = this.allocate(aligned(checkSize(byteLength, 'byteLength')), options);
+    return new Pool(this.#host, new RegionPool(Region.localOf(whole)!, byteLength));
+  }
+
+  /**
+   * Gives a read-only region on a file's own pages, which peers on this host map too. Never shorten the
+   * file while it is mapped: a process that touches the lost pages is killed by SIGBUS.
+   */
+  mapFile(path: string | URL, options?: WaitOptions): Promise<Region> {
+    return cancellable('map', options, () => {
+      this.#checkOpen();
+      const { platform, regions } = this.#host.services;
+      return Promise.resolve(new Region(this.#host, mapFile(path, platform, regions)));
+    });
+  }
+
+  /**
+   * Gives a key, read-only by default, and lets any connected peer attach it by name. Publishing a name
+   * again replaces it for later attaches. Revoking the key or freeing the region removes the name.
+   */
+  publish(name: string, region: Region, options?: { readonly access?: Access }): string {
+    this.#checkOpen();
+    const local = Region.localOf(region);
+    if (local?.roots !== this.#host.services.regions) {
+      throw invalid(`publish takes a name and a region of this context, not ${show(region)}.`);
+    }
+    const access = accessIn(options, 'publish') ?? 'read';
+    return this.#host.exports.publish(checkName(name), local, access);
   }
 
   /** Makes a region of an ordinary buffer, which can no longer be transferred. */

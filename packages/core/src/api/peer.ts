@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { types } from 'node:util';
 import { bytesOf, checkTag, checkTransferOptions, priorWork } from '../arguments.js';
 import { decodeKey } from '../control/credentials.js';
 import { HawserError, ignore, invalid, rejecting } from '../errors.js';
@@ -9,8 +10,15 @@ import { showOnly } from '../observe/appearance.js';
 import type { Connection } from '../peer/connection.js';
 import { explain, type Explanation } from '../peer/explain.js';
 import { flush } from '../peer/flush.js';
-import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
+import {
+  cancellable,
+  type Cancellation,
+  checkOptions,
+  type WaitOptions,
+} from '../progress/cancellation.js';
 import { pacer } from '../progress/pacer.js';
+import type { Wanted } from '../rma/attachment.js';
+import { checkName } from '../rma/names.js';
 import {
   plainReceiveTag,
   plainSendTag,
@@ -57,9 +65,17 @@ export class Peer implements AsyncDisposable {
     return peer.#connection;
   }
 
-  /** Opens a region by a key that this peer exported. */
-  attach(key: string, options?: WaitOptions): Promise<RemoteRegion> {
+  /**
+   * Opens a region by a key that this peer exported, as text or its bytes, or by the name that it
+   * published. With `wait`, it waits until there is such a name.
+   */
+  attach(
+    key: string | Uint8Array | { readonly name: string },
+    options?: WaitOptions & { readonly wait?: boolean },
+  ): Promise<RemoteRegion> {
     return cancellable('attach', options, async (wait) => {
+      if (typeof key === 'object' && 'name' in Object(key))
+        return this.#attachNamed(checkName((key as { name: unknown }).name), !!options?.wait, wait);
       const { incarnation, secret } = decodeKey(key);
       const { refusal } = this.#connection.scheduler;
       if (refusal !== undefined) throw refusal;
@@ -68,24 +84,16 @@ export class Peer implements AsyncDisposable {
           "This key is another context's, or from before this peer restarted. Ask this peer for one.";
         throw new HawserError('HAWSER_STALE_KEY', message);
       }
-      const attachment = this.#connection.attachments.create();
-      try {
-        await wait.race(attachment.open(secret));
-        attachment.check();
-        return new RemoteRegion(this.#connection, attachment);
-      } catch (error) {
-        attachment.detach().catch(ignore);
-        throw error;
-      }
+      return this.#open({ secret }, wait);
     });
   }
 
   /**
    * Sends a message of any size and memory kind. When it settles, the source may be reused; for a long
    * message that is only once the peer has received it. The promise may be dropped: `flush` reports
-   * a failure.
+   * a failure. A string goes as UTF-8.
    */
-  send(source: Data, options?: SendOptions): Promise<void> {
+  send(source: Data | string | ArrayBufferLike, options?: SendOptions): Promise<void> {
     const { sender, scheduler } = this.#connection;
     const tag = plainSendTag(options);
     if (tag === undefined || !scheduler.clear) return this.#enqueue(source, options);
@@ -175,9 +183,35 @@ export class Peer implements AsyncDisposable {
     return this.close();
   }
 
-  #enqueue(data: Data, options: SendOptions | undefined): Promise<void> {
+  #attachNamed(name: string, watch: boolean, wait: Cancellation): Promise<RemoteRegion> {
+    const { scheduler, link, attachments } = this.#connection;
+    if (scheduler.refusal !== undefined) throw scheduler.refusal;
+    if (!link.has('names')) {
+      const message = "This peer's Hawser has no named regions. Upgrade it, or ask it for a key.";
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
+    }
+    const open = (): Promise<RemoteRegion> => this.#open({ name, watch }, wait);
+    return watch ? attachments.names.retry(name, wait, open) : open();
+  }
+
+  async #open(wanted: Wanted, wait: Cancellation): Promise<RemoteRegion> {
+    const attachment = this.#connection.attachments.create();
+    try {
+      await wait.race(attachment.open(wanted));
+      attachment.check();
+      return new RemoteRegion(this.#connection, attachment);
+    } catch (error) {
+      attachment.detach().catch(ignore);
+      throw error;
+    }
+  }
+
+  #enqueue(data: unknown, options: SendOptions | undefined): Promise<void> {
     return rejecting(() => {
-      const source = toSpan(data, false);
+      let bytes = data;
+      if (typeof data === 'string') bytes = Buffer.from(data);
+      else if (types.isAnyArrayBuffer(data)) bytes = new Uint8Array(data);
+      const source = toSpan(bytes, false);
       checkTransferOptions(options);
       const { tag = 0, synchronous = false } = options ?? {};
       const message = { source, tag: checkTag(tag), synchronous, after: priorWork(options) };

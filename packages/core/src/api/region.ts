@@ -11,15 +11,24 @@ import {
   type Word,
 } from '../memory/words.js';
 import { showOnly } from '../observe/appearance.js';
-import { cancellable, outlast, type WaitOptions } from '../progress/cancellation.js';
+import {
+  cancellable,
+  type Cancellation,
+  outlast,
+  type WaitOptions,
+} from '../progress/cancellation.js';
 import type { Access } from '../provider/memory-domain.js';
 import type { Exports } from '../rma/exports.js';
 import type { Services } from '../services.js';
 import { copyLocally } from '../transfer/local-copy.js';
+import { fill, pour } from '../transfer/node-streams.js';
 import { waitForWord } from '../transfer/wait-until.js';
 
 /** A source or target of bytes. A list is taken as its pieces laid end to end. */
 export type Data = ArrayBufferView | Region | readonly (ArrayBufferView | Region)[];
+
+/** `Uint8Array<ArrayBuffer>`, which web APIs ask for, in a form that TypeScript before 5.7 reads too. */
+type Bytes = ReturnType<Uint8Array['slice']>;
 
 /** What a region needs of its context. @internal */
 export interface RegionContext {
@@ -59,9 +68,9 @@ export class Region implements AsyncDisposable {
   }
 
   /** All of a host region. Its length is 0 once the region is freed. */
-  get bytes(): Uint8Array {
+  get bytes(): Bytes {
     const { freed, views } = this.#local;
-    return freed && views ? new Uint8Array(0) : this.#hostViews().bytes;
+    return freed && views ? new Uint8Array(0) : (this.#hostViews().bytes as Bytes);
   }
 
   /** A window on a host region. As in `Type`'s constructor, `offset` is in bytes and `length` in elements. */
@@ -88,6 +97,42 @@ export class Region implements AsyncDisposable {
     this.#local.checkWritable();
     await copyLocally(services, this.#local.window(offset, span.byteLength), span, options);
     services.watches.touch();
+  }
+
+  /**
+   * Fills it from its start with all of a Node or web stream, or an async iterable of bytes, and gives
+   * their number. More than fits is HAWSER_TRUNCATED.
+   */
+  readFrom(
+    source: AsyncIterable<ArrayBufferView> | { getReader(): unknown },
+    options?: WaitOptions,
+  ): Promise<number> {
+    return this.#streaming('read', options, async (wait) => {
+      const { services } = this.#context;
+      this.#local.checkWritable();
+      const count = await fill(this.#local, source as AsyncIterable<unknown>, services, wait);
+      services.watches.touch();
+      return count;
+    });
+  }
+
+  /**
+   * Writes all of it to a Node or web stream, and ends that unless `end` is false. Once this settles,
+   * the stream no longer uses the region.
+   */
+  writeTo(
+    writable: NodeJS.WritableStream | { getWriter(): unknown },
+    options?: WaitOptions & { readonly end?: boolean },
+  ): Promise<void> {
+    return this.#streaming('write', options, (wait) =>
+      pour(
+        this.#local,
+        writable as NodeJS.WritableStream,
+        options?.end ?? true,
+        this.#context.services,
+        wait,
+      ),
+    );
   }
 
   /**
@@ -118,19 +163,14 @@ export class Region implements AsyncDisposable {
     });
   }
 
-  /** Makes a key, which lets any peer that has it attach this region. */
+  /**
+   * Makes a key, which lets any peer that has it attach this region. By default it allows all that this
+   * region does. A key to a mapping ends when the owner's key does.
+   */
   export(options?: { readonly access?: Access }): string {
     this.#local.checkLive();
-    const access: unknown = options?.access;
-    const isObject = options === undefined || Object(options) === options;
-    if (!isObject || (access !== undefined && access !== 'read' && access !== 'read-write')) {
-      throw invalid(`export takes { access: 'read' | 'read-write' }, not ${show(options)}.`);
-    }
-    if (this.#local.origin === 'mapped') {
-      const message = "A mapping of a peer's memory cannot be exported. Pass on the owner's key.";
-      throw new HawserError('HAWSER_UNSUPPORTED', message);
-    }
-    return this.#context.exports.issue(this.#local, access ?? 'read-write');
+    const access = accessIn(options, 'export') ?? this.#local.top.access;
+    return this.#context.exports.issue(this.#local, access);
   }
 
   /** Once this resolves, nothing more lands through the key. It waits for transfers in flight. */
@@ -151,6 +191,20 @@ export class Region implements AsyncDisposable {
     return this.free();
   }
 
+  /** Freeing the region ends the wait for the stream. */
+  #streaming<T>(
+    what: string,
+    options: WaitOptions | undefined,
+    body: (wait: Cancellation) => Promise<T>,
+  ): Promise<T> {
+    return cancellable(what, options, (wait) => {
+      const { waits } = this.#local;
+      this.#local.checkLive();
+      waits.add(wait);
+      return body(wait).finally(() => waits.delete(wait));
+    });
+  }
+
   #hostViews(): RegionViews {
     const local = this.#local;
     local.checkLive();
@@ -168,6 +222,15 @@ showOnly(Region.prototype, 'Region', ['byteLength', 'memory']);
  */
 export function isStillViewed(region: Region): boolean {
   return Region.localOf(region)?.views?.inUse ?? false;
+}
+
+/** Checks the options of a call that makes a key. @internal */
+export function accessIn(options: unknown, call: string): Access | undefined {
+  const access = (options as { access?: unknown } | null | undefined)?.access;
+  const isObject = options === undefined || Object(options) === options;
+  if (isObject && (access === undefined || access === 'read' || access === 'read-write'))
+    return access;
+  throw invalid(`${call} takes { access: 'read' | 'read-write' }, not ${show(options)}.`);
 }
 
 function toPiece(data: unknown, written: boolean): Span<NearPlace> {

@@ -11,6 +11,7 @@ import { cancellable, checkOptions, type WaitOptions } from '../progress/cancell
 import {
   bytesOf,
   checkRange,
+  checkSize,
   checkTag,
   checkTransferOptions,
   priorWork,
@@ -34,6 +35,7 @@ import type { Attachment } from '../rma/attachment.js';
 import { DeviceBatcher } from '../rma/device-batcher.js';
 import { atomic, transfer, type Transfer } from '../rma/operations.js';
 import { InlineAccess, MAX_INLINE_BYTES } from '../rma/inline-access.js';
+import { type Batcher, type Inline, RemoteWindow } from '../rma/remote-window.js';
 
 const REGION = 'the remote region';
 
@@ -66,17 +68,31 @@ export class RemoteRegion implements AsyncDisposable {
   readonly revoked: Promise<void>;
   readonly #connection: Connection;
   readonly #attachment: Attachment;
-  readonly #inline: InlineAccess | undefined = undefined;
-  readonly #puts: DeviceBatcher;
-  readonly #gets: DeviceBatcher;
+  readonly #inline: Inline | undefined = undefined;
+  readonly #puts: Batcher;
+  readonly #gets: Batcher;
+  /** Set for a subregion. */
+  readonly #window: RemoteWindow | undefined = undefined;
 
   /** @internal */
-  constructor(connection: Connection, attachment: Attachment) {
+  constructor(
+    connection: Connection,
+    attachment: Attachment,
+    part?: { readonly of: RemoteRegion; readonly window: RemoteWindow },
+  ) {
     this.#connection = connection;
     this.#attachment = attachment;
     const { byteLength, memory } = attachment.shape;
-    this.byteLength = byteLength;
+    this.byteLength = part?.window.byteLength ?? byteLength;
     this.memory = memory;
+    if (part !== undefined) {
+      this.#window = part.window;
+      this.#inline = part.of.#inline && part.window.narrowInline(part.of.#inline);
+      this.#puts = part.window.narrowBatcher(part.of.#puts);
+      this.#gets = part.window.narrowBatcher(part.of.#gets);
+      this.revoked = part.of.revoked;
+      return;
+    }
     if (attachment.shape.kind === 'host') this.#inline = new InlineAccess(attachment);
     this.#puts = new DeviceBatcher(attachment, 'put');
     this.#gets = new DeviceBatcher(attachment, 'get');
@@ -89,9 +105,18 @@ export class RemoteRegion implements AsyncDisposable {
 
   /** The transport that would move all of it. `Peer.explain` has the whole picture. */
   get transport(): string {
-    const { byteLength, kind, access } = this.#attachment.shape;
-    return this.#attachment.routes.choose(access === 'read' ? 'get' : 'put', kind, byteLength)
+    const { kind, access } = this.#attachment.shape;
+    return this.#attachment.routes.choose(access === 'read' ? 'get' : 'put', kind, this.byteLength)
       .transport;
+  }
+
+  /** A window with the same calls, whose offsets and pages count from its own start. */
+  subregion(offset: number, byteLength: number): RemoteRegion {
+    checkRange(offset, checkSize(byteLength, 'byteLength'), this.byteLength, REGION);
+    this.#window?.check();
+    if (this.#attachment.refusal !== undefined) throw this.#attachment.refusal;
+    const window = new RemoteWindow(this.#window, offset, byteLength);
+    return new RemoteRegion(this.#connection, this.#attachment, { of: this, window });
   }
 
   /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */
@@ -181,14 +206,18 @@ export class RemoteRegion implements AsyncDisposable {
    * of its owner. Under a read-only or revoked key, its stores stay private.
    */
   map(options?: WaitOptions): Promise<Region> {
-    return cancellable('map', options, () =>
-      Promise.resolve(new Region(this.#connection.host, this.#attachment.map())),
-    );
+    return cancellable('map', options, () => {
+      this.#window?.check();
+      const mapping = this.#attachment.map(this.#window?.start ?? 0, this.byteLength);
+      return Promise.resolve(new Region(this.#connection.host, mapping));
+    });
   }
 
-  /** Lets go of the region, once operations that were started have finished. */
+  /** Lets go of the region, once operations that were started have finished. Its subregions go with it. */
   detach(options?: WaitOptions): Promise<void> {
-    return cancellable('detach', options, (wait) => wait.race(this.#attachment.detach()));
+    return cancellable('detach', options, (wait) =>
+      wait.race((this.#window ?? this.#attachment).detach()),
+    );
   }
 
   /** Detaches it. */
@@ -212,11 +241,20 @@ export class RemoteRegion implements AsyncDisposable {
     if (name === 'put' && this.#attachment.shape.access === 'read') throw readOnly();
     checkTransferOptions(options);
     const notify = toNotifier(this.#connection.sender, options?.notify);
-    return transfer(
+    const window = this.#window;
+    window?.check();
+    const moved = transfer(
       this.#attachment,
-      { name, local, layout, after: priorWork(options), notify },
+      {
+        name,
+        local,
+        layout: window?.shift(name, layout) ?? layout,
+        after: priorWork(options),
+        notify,
+      },
       options,
     );
+    return window?.follow(moved) ?? moved;
   }
 
   #whole(
@@ -260,10 +298,15 @@ export class RemoteRegion implements AsyncDisposable {
       if (typeof checkWord(value) !== typeof checkWord(expected)) {
         throw invalid('expected and value must both be numbers, or both bigints.');
       }
-      checkWordOffset(offset, value, this.byteLength, this.#attachment.shape.misalignment);
+      const window = this.#window;
+      const start = window?.start ?? 0;
+      window?.check();
+      const misalignment = this.#attachment.shape.misalignment + start;
+      const at = start + checkWordOffset(offset, value, this.byteLength, misalignment);
       if (this.#attachment.shape.access === 'read') throw readOnly();
       const quick = options === undefined ? this.#inline?.atomic(offset, change) : undefined;
-      return (quick ?? atomic(this.#attachment, offset, change, options)) as Promise<W>;
+      const changed = (quick ?? atomic(this.#attachment, at, change, options)) as Promise<W>;
+      return window?.follow(changed) ?? changed;
     });
   }
 }
@@ -271,7 +314,7 @@ export class RemoteRegion implements AsyncDisposable {
 showOnly(RemoteRegion.prototype, 'RemoteRegion', ['byteLength', 'memory']);
 
 function putInline(
-  inline: InlineAccess | undefined,
+  inline: Inline | undefined,
   source: Data,
   offset: number,
 ): Promise<void> | undefined {
@@ -280,7 +323,7 @@ function putInline(
 }
 
 function getInline(
-  inline: InlineAccess | undefined,
+  inline: Inline | undefined,
   target: Data,
   offset: number,
 ): Promise<void> | undefined {
@@ -292,7 +335,7 @@ function isSmallHostRegion(data: Data): data is Region {
   return data instanceof Region && data.memory === 'host' && data.byteLength <= MAX_INLINE_BYTES;
 }
 
-function batch(batcher: DeviceBatcher, data: Data, offset: number): Promise<void> | undefined {
+function batch(batcher: Batcher, data: Data, offset: number): Promise<void> | undefined {
   const region = Region.localOf(data);
   return region && batcher.add(region, offset);
 }

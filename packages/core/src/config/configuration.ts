@@ -17,7 +17,7 @@ export interface OpenOptions {
   /** The configuration file, in place of the one that would be found. */
   readonly configFile?: string;
   /** By provider name, `core` and `shmem`. */
-  readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  readonly settings?: Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
 }
 
 export interface ConfiguredProvider {

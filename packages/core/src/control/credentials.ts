@@ -41,7 +41,9 @@ function mangled(sort: Sort): Error {
 }
 
 // The text holds a secret, so no error repeats it.
-function decode(sort: Sort, input: unknown): Buffer {
+function decode(sort: Sort, given: unknown): Buffer {
+  const isBytes = given instanceof Uint8Array && given.length <= MAX_LENGTH;
+  const input = isBytes ? Buffer.from(given).toString() : given;
   const text = typeof input === 'string' && input.length <= MAX_LENGTH ? input.trim() : '';
   const [prefix, version, body = '', sum, ...rest] = text.split('.');
   if (prefix !== `hawser-${sort}`) {

@@ -9,7 +9,15 @@ import type { FrameSocket } from './frames.js';
 const WIRE_VERSION = 1;
 
 /** Extensions of the wire version. One is used only if both sides name it. docs/protocol.md has each. */
-export const FEATURES = ['doorbell', 'reroute', 'standby', 'streams', 'withdraw'] as const;
+export const FEATURES = [
+  'doorbell',
+  'files',
+  'names',
+  'reroute',
+  'standby',
+  'streams',
+  'withdraw',
+] as const;
 
 export type Feature = (typeof FEATURES)[number];
 

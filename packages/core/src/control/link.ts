@@ -13,7 +13,7 @@ export const GRACE_MS = 1000;
 /** The time given to answers that had arrived unread, as after our own event loop was blocked. */
 const LAST_LOOK_MS = 20;
 /** A woken peer is about to answer, and a second sleep would cost more than waiting for it. */
-const LINGER_MICROSECONDS = 150;
+export const LINGER_MICROSECONDS = 150;
 
 /** What a control link reports to. */
 export interface LinkOwner {

@@ -28,14 +28,17 @@ abstract class Counted<A extends Allocation> {
     return this.holders > 0;
   }
 
+  /** The block that owns its allocation. That is another only for a region of a pool. */
+  get root(): object {
+    return this;
+  }
+
   hold(): void {
     this.holders++;
   }
 
   release(): void {
-    if (--this.holders !== 0) return;
-    for (const undo of this.allocation.beforeFree ?? []) undo();
-    this.retire();
+    if (--this.holders === 0) this.onUnheld();
   }
 
   /** A transfer begins to use it. */
@@ -52,6 +55,11 @@ abstract class Counted<A extends Allocation> {
   }
 
   /** The last holder has let go. */
+  protected onUnheld(): void {
+    for (const undo of this.allocation.beforeFree ?? []) undo();
+    this.retire();
+  }
+
   protected retire(): void {
     this.free();
   }

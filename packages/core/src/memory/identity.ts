@@ -49,7 +49,7 @@ export function identityOf({ root }: Position): Identity | undefined {
 
 export function positionOfView(view: ArrayBufferView): Position {
   const owner = ownerOf(view);
-  if (owner !== undefined) return { root: owner.block, start: owner.offset };
+  if (owner !== undefined) return { root: owner.block.root, start: owner.offset };
   return { root: view.buffer, start: view.byteOffset };
 }
 
@@ -58,7 +58,7 @@ export function positionOf(place: NearPlace): Position {
   if (place.allocation instanceof BufferAllocation)
     return positionOfView(place.allocation.openView(0, 0));
   const owner = ownerOfPart(place.allocation);
-  return { root: owner?.block ?? place, start: owner?.offset ?? 0 };
+  return { root: (owner?.block ?? place).root, start: owner?.offset ?? 0 };
 }
 
 /** What an importer is told, so that it can recognise the block among its own memory. */

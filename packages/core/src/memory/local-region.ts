@@ -4,13 +4,14 @@ import { HawserError } from '../errors.js';
 import type { Cancellation } from '../progress/cancellation.js';
 import { warn } from '../observe/warn.js';
 import { pacer } from '../progress/pacer.js';
+import type { Access } from '../provider/memory-domain.js';
 import type { Block, HostBlock } from './block.js';
 import { memoryName } from './memories.js';
 import type { Span } from './places.js';
 import { RegionViews } from './region-views.js';
 
-/** Whose memory a region is: ours, the caller's (registered or wrapped), or a peer's. */
-export type Origin = 'allocated' | 'borrowed' | 'mapped';
+/** Whose memory a region is: ours, the caller's (registered or wrapped), a peer's, or a file's. */
+export type Origin = 'allocated' | 'borrowed' | 'mapped' | 'file';
 
 /** The keys that have been issued for a region. */
 export interface RegionKeys {
@@ -46,6 +47,9 @@ export class LocalRegion implements Span<Block> {
   keys: RegionKeys | undefined = undefined;
   /** Why writes are refused, if they are. */
   refusal: HawserError | undefined = undefined;
+  /** Of a region that is no subregion: the most that a key into it may allow, and why none is given. */
+  access: Access = 'read-write';
+  keyRefusal: HawserError | undefined = undefined;
   /** Runs once it is freed. */
   onFreed: (() => void) | undefined = undefined;
   freed = false;
@@ -70,6 +74,11 @@ export class LocalRegion implements Span<Block> {
     if (place.sort === 'host')
       this.views = new RegionViews(place, offset, byteLength, parent?.views);
     (parent?.children ?? roots).add(this);
+  }
+
+  /** The region that it is part of, and that is part of no other. */
+  get top(): LocalRegion {
+    return this.parent?.top ?? this;
   }
 
   subregion(offset: number, byteLength: number): LocalRegion {
@@ -103,17 +112,25 @@ export class LocalRegion implements Span<Block> {
     this.parent?.checkWritable();
   }
 
+  /** Ends its keys and its subregions', and resolves when nothing more lands through them. */
+  async revokeKeys(): Promise<void> {
+    const below = [...this.children].map((child) => child.revokeKeys());
+    await Promise.all([this.keys?.revokeAll(false), ...below]);
+  }
+
   /** Frees it. `unseen` says that nobody here will look at the memory again, so late puts do no harm. */
   end(unseen: boolean): Promise<void> {
     if (this.freeing !== undefined) return this.freeing;
     const { place, parent } = this;
     const ours = unseen || (parent === undefined && this.origin !== 'borrowed');
     this.freed = true;
-    const freed = new HawserError('HAWSER_CLOSED', 'The region was freed during the wait.');
-    for (const wait of this.waits) wait.cancel(freed);
+    for (const wait of this.waits)
+      wait.cancel(new HawserError('HAWSER_CLOSED', 'The region was freed during the wait.'));
     this.views?.close();
     const pending = [...this.children].map((child) => child.end(ours));
-    if (this.keys !== undefined) pending.push(this.keys.revokeAll(ours));
+    // The owner of a mapping would see a late put.
+    if (this.keys !== undefined)
+      pending.push(this.keys.revokeAll(ours && this.origin !== 'mapped'));
     if (parent === undefined && place.sort === 'host') {
       place.abandon();
       if (this.origin === 'mapped' && this.views!.inUse) isolateWhenIdle(place);

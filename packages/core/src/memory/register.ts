@@ -84,7 +84,8 @@ export function recordOwner(view: Uint8Array, block: HostBlock, offset: number):
   if (allocation instanceof PartAllocation) {
     recordView(view, allocation.owner.block, allocation.owner.offset + offset);
   } else {
-    recordView(view, block, offset);
+    // Where views share one buffer, that is not any one region's of a pool.
+    recordView(view, block.lendable ? block : (block.root as HostBlock), offset);
   }
   return true;
 }

@@ -88,7 +88,7 @@ export class ReadCache {
     void attachment.ended.promise.then(() => {
       if (this.entries.get(secret)?.attachment === attachment) this.entries.delete(secret);
     });
-    return { attachment, ready: attachment.open(secret, true) };
+    return { attachment, ready: attachment.open({ secret }, true) };
   }
 
   private evict(keep: number, { ledger }: Channel): void {

@@ -41,8 +41,9 @@ export class Connection implements LinkOwner, MessageReader, Lender {
   readonly peer: object;
   /** Resolves, with the error unless the end was orderly, once nothing is in flight. */
   readonly closed = new Deferred<HawserError | undefined>();
+  /** Resolves when the peer no longer touches our memory. */
+  readonly linkEnded = new Deferred();
   private readonly grants: Grants;
-  private readonly linkEnded = new Deferred();
   private closing: Promise<void> | undefined = undefined;
 
   constructor(
@@ -200,6 +201,7 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     this.sender.close(error);
     this.inbox.end(error);
     this.grants.retire();
+    this.attachments.names.close();
     this.channels.close(error);
     void this.drain(error, orderly ? undefined : error);
   }

@@ -19,6 +19,8 @@ interface AllocationBase {
 export interface HostAllocation extends AllocationBase {
   /** Tells it from device memory. */
   readonly kind: 'host';
+  /** It is a mapping of a file, so only a peer that knows of such is given it to map. */
+  readonly isFile?: boolean;
   /** A new view, if possible on a buffer of its own. */
   openView(offset: number, byteLength: number): Uint8Array;
   /**

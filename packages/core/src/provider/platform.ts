@@ -96,6 +96,9 @@ export interface Platform {
   /** Whether another process's `barrierEverywhere` reaches this one. */
   readonly joinedBarriers: boolean;
 
+  /** Maps all of a regular file, so that stores stay private. Throws the system's error. */
+  mapFile?(path: string): HostAllocation;
+
   /** Where the view's first byte is. */
   addressOf(view: ArrayBufferView): bigint;
   /** Allocates nothing. */

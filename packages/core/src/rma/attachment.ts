@@ -18,6 +18,10 @@ import { readShape, type Shape } from './shape.js';
 
 const NO_WORDS = new Int32Array(1);
 
+/** A key's secret, or a name. `watch` asks to be told of names that are published later. */
+export type Wanted =
+  { readonly secret: string } | { readonly name: string; readonly watch: boolean };
+
 /** The importer's half of a key: its lifetime, and the means to reach its memory. */
 export class Attachment implements Scope {
   readonly link: ControlLink;
@@ -57,11 +61,11 @@ export class Attachment implements Scope {
   }
 
   /** `shortLived` is as for `RegionRoutes.unpack`. */
-  async open(secret: string, shortLived = false): Promise<void> {
+  async open(wanted: Wanted, shortLived = false): Promise<void> {
     const { link, id } = this;
     this.transfers.enter();
     try {
-      const answer = new Fields(await link.calls.request('attach', { id, secret }));
+      const answer = new Fields(await link.calls.request('attach', { id, ...wanted }));
       this.shape = readShape(answer);
       this.identity = identityNamed(this.shape.identity);
       if (answer.has('slot')) {
@@ -140,19 +144,14 @@ export class Attachment implements Scope {
     return plansOverlap(name === 'put', local, this.identity, identityOffset + offset, plans);
   }
 
-  map(): LocalRegion {
+  map(start: number, byteLength: number): LocalRegion {
     if (this.refusal !== undefined) throw this.refusal;
     this.check();
     const { memories, regions } = this.link.services;
     const block = memories.adopt(this.routes.map());
     identify(block, this.identity);
-    const region = new LocalRegion(
-      regions,
-      block,
-      this.shape.offset,
-      this.shape.byteLength,
-      'mapped',
-    );
+    const region = new LocalRegion(regions, block, this.shape.offset + start, byteLength, 'mapped');
+    region.access = this.shape.access;
     this.maps.add(region);
     region.onFreed = () => {
       this.maps.delete(region);
@@ -183,7 +182,8 @@ export class Attachment implements Scope {
     const drained = [...this.maps].map((region) => {
       if (region.place.sort === 'device') region.refusal = error;
       (region.place.allocation as HostAllocation).isolate?.();
-      return region.place.writes.idle();
+      region.keyRefusal = error;
+      return Promise.all([region.revokeKeys(), region.place.writes.idle()]);
     });
     await Promise.all([stopped, ...drained]);
   }

@@ -2,16 +2,19 @@ import type { Channels } from '../channel/channels.js';
 import { Fields } from '../control/fields.js';
 import type { Sequencer } from '../progress/operation.js';
 import { Attachment } from './attachment.js';
+import { NameWaits } from './names.js';
 
 /** One peer's attachments. */
 export class Attachments {
   private readonly byId = new Map<number, Attachment>();
   private lastId = 0;
+  readonly names: NameWaits;
 
   constructor(
     private readonly channels: Channels,
     private readonly scheduler: Sequencer,
   ) {
+    this.names = new NameWaits(channels.link);
     channels.link.calls.handle('revoke', async (details) => {
       await this.byId.get(new Fields(details).size('id'))?.revoke();
       return undefined;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { decodeKey, encodeKey } from '../control/credentials.js';
-import { invalid } from '../errors.js';
+import { HawserError, invalid } from '../errors.js';
 import type { LocalRegion } from '../memory/local-region.js';
 import type { Access } from '../provider/memory-domain.js';
 import { ID_BYTES } from '../services.js';
@@ -12,6 +12,8 @@ export interface Export {
   readonly access: Access;
   readonly grants: Set<{ revoke(unseen: boolean): Promise<void> }>;
   revoked: boolean;
+  /** What it was published as. */
+  name?: string;
 }
 
 /** The keys that a context has issued. */
@@ -19,25 +21,48 @@ export class Exports {
   /** A revoked key stays until it has drained, so that revoking it again waits too. */
   private readonly bySecret = new Map<string, Export>();
   private readonly byRegion = new Map<LocalRegion, Set<Export>>();
-  private readonly forReads = new WeakMap<LocalRegion, string>();
+  private readonly byName = new Map<string, Export>();
+  /** Keys that last as long as their regions. */
+  private readonly standing: Record<
+    Access,
+    WeakMap<LocalRegion, { secret: string; key?: string }>
+  > = { read: new WeakMap(), 'read-write': new WeakMap() };
+  /** Each is told of every name that is published. */
+  readonly nameWatchers = new Set<(name: string) => void>();
 
   constructor(private readonly incarnation: string) {}
 
   issue(region: LocalRegion, access: Access): string {
-    return encodeKey({ incarnation: this.incarnation, secret: this.add(region, access) });
+    return this.keyOf(this.add(region, access).secret);
+  }
+
+  /** The key that had the name before goes on working. */
+  publish(name: string, region: LocalRegion, access: Access): string {
+    const created = this.add(region, access);
+    created.name = name;
+    this.byName.set(name, created);
+    for (const watcher of this.nameWatchers) watcher(name);
+    return this.keyOf(created.secret);
+  }
+
+  named(name: string): Export | undefined {
+    return this.byName.get(name);
+  }
+
+  /** The same key each time, which lasts as long as the region. */
+  standingKey(region: LocalRegion, access: Access): string {
+    const entry = this.stand(region, access);
+    return (entry.key ??= this.keyOf(entry.secret));
   }
 
   /** The secret under which receivers read long messages from a region. */
   secretForReads(region: LocalRegion): string {
-    region.checkLive();
-    let secret = this.forReads.get(region);
-    if (secret === undefined) this.forReads.set(region, (secret = this.add(region, 'read')));
-    return secret;
+    return this.stand(region, 'read').secret;
   }
 
-  /** Whether only the receivers of long messages are given it. */
+  /** Whether only the receivers of long messages and of calls are given it. */
   isForReads({ region, secret }: Export): boolean {
-    return this.forReads.get(region) === secret;
+    return this.standing.read.get(region)?.secret === secret;
   }
 
   find(secret: string): Export | undefined {
@@ -60,17 +85,38 @@ export class Exports {
     );
   }
 
-  private add(region: LocalRegion, access: Access): string {
+  private keyOf(secret: string): string {
+    return encodeKey({ incarnation: this.incarnation, secret });
+  }
+
+  private stand(region: LocalRegion, access: Access): { secret: string; key?: string } {
+    region.checkLive();
+    const known = this.standing[access];
+    if (!known.has(region)) known.set(region, { secret: this.add(region, access).secret });
+    return known.get(region)!;
+  }
+
+  private add(region: LocalRegion, access: Access): Export {
+    region.checkLive();
+    const { keyRefusal, access: most } = region.top;
+    if (keyRefusal !== undefined) throw keyRefusal;
+    if (access !== 'read' && most === 'read') {
+      const message =
+        "This region is a file, or was mapped by a read-only key. Use { access: 'read' }.";
+      throw new HawserError('HAWSER_ACCESS_DENIED', message);
+    }
     const secret = randomBytes(ID_BYTES).toString('hex');
     const created: Export = { secret, region, access, grants: new Set(), revoked: false };
     this.bySecret.set(secret, created);
     this.byRegion.set(region, (this.byRegion.get(region) ?? new Set<Export>()).add(created));
     region.keys ??= { revokeAll: (unseen) => this.revokeAll(region, unseen) };
-    return secret;
+    return created;
   }
 
   private async withdraw(entry: Export, unseen: boolean): Promise<void> {
     entry.revoked = true;
+    if (entry.name !== undefined && this.named(entry.name) === entry)
+      this.byName.delete(entry.name);
     await Promise.all([...entry.grants].map((grant) => grant.revoke(unseen)));
     this.bySecret.delete(entry.secret);
     const siblings = this.byRegion.get(entry.region);

@@ -5,8 +5,10 @@ import { Fields } from '../control/fields.js';
 import { HawserError, ignore, violation } from '../errors.js';
 import { Deferred } from '../progress/waiting.js';
 import type { PackedKey } from '../provider/memory-domain.js';
+import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Parcel } from '../provider/peer-link.js';
 import type { Export, Exports } from './exports.js';
+import { MAX_NAME_LENGTH, unpublished } from './names.js';
 import { Exposure, staleKey } from '../channel/exposure.js';
 import { attachmentExposure } from '../channel/requests.js';
 
@@ -54,6 +56,14 @@ export class Grant {
     const channel = channels.named(transport);
     if (channel?.domain === undefined || this.packed.length >= channels.all.length) {
       throw violation('a request for a transport that is not there');
+    }
+    if (
+      (this.block.allocation as HostAllocation).isFile &&
+      channels.link.locality === 'local' &&
+      !channels.link.has('files')
+    ) {
+      const message = "This version of Hawser cannot map a peer's file. Upgrade it.";
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
     }
     const key = channel.domain.pack(this.block.allocation, source.access, channel.peerLink);
     this.packed.push(key);
@@ -105,20 +115,30 @@ export class Grant {
 export class Grants {
   private readonly byId = new Map<number, Grant>();
   /** By block, those from keys that the application exported. */
-  private readonly keyed = new Map<Block, Set<Grant>>();
+  private readonly keyed = new Map<object, Set<Grant>>();
+  private stopWatching: () => void = ignore;
 
   constructor(channels: Channels, exports: Exports) {
     const { calls } = channels.link;
+    const tell = (name: string): void => calls.notify('published', { name });
     calls.handle('attach', (details) => {
       const request = new Fields(details);
       const id = request.size('id');
       if (this.byId.has(id)) throw violation('an attachment id that is in use');
-      const found = exports.find(request.text('secret'));
-      if (found === undefined) throw staleKey();
+      const name = request.has('name') ? request.text('name', MAX_NAME_LENGTH) : undefined;
+      const found = name === undefined ? exports.find(request.text('secret')) : exports.named(name);
+      if (request.raw.watch === true) {
+        exports.nameWatchers.add(tell);
+        this.stopWatching = () => exports.nameWatchers.delete(tell);
+      }
+      if (found === undefined) throw name === undefined ? staleKey() : unpublished(name);
       const grant = new Grant(channels, id, found);
       this.byId.set(id, grant);
       if (!exports.isForReads(found))
-        this.keyed.set(grant.block, (this.keyed.get(grant.block) ?? new Set<Grant>()).add(grant));
+        this.keyed.set(
+          grant.block.root,
+          (this.keyed.get(grant.block.root) ?? new Set<Grant>()).add(grant),
+        );
       return grant.describe();
     });
     calls.handle('pack', (details) => {
@@ -135,11 +155,12 @@ export class Grants {
 
   /** Whether the peer has attached a key into the block that still holds. */
   reaches(block: Block): boolean {
-    for (const grant of this.keyed.get(block) ?? []) if (!grant.retired) return true;
+    for (const grant of this.keyed.get(block.root) ?? []) if (!grant.retired) return true;
     return false;
   }
 
   retire(): void {
+    this.stopWatching();
     for (const grant of this.byId.values()) grant.retire();
   }
 
@@ -156,9 +177,9 @@ export class Grants {
   private end(id: number): void {
     const grant = this.byId.get(id);
     if (grant === undefined) return;
-    const siblings = this.keyed.get(grant.block);
+    const siblings = this.keyed.get(grant.block.root);
     siblings?.delete(grant);
-    if (siblings?.size === 0) this.keyed.delete(grant.block);
+    if (siblings?.size === 0) this.keyed.delete(grant.block.root);
     this.byId.delete(id);
     grant.release();
   }

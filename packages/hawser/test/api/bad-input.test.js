@@ -151,9 +151,15 @@ test.serial('junk in any argument of any call is a HawserError', async (t) => {
   warnings(t);
   const { user, peer, region, remote } = await attached(t, SIZE);
   const [key, data, _] = [region.export(), ones(8), Symbol('the junk')];
+  const pool = user.pool(8);
   const atOnce = [
     [user, 'allocate', _],
     [user, 'allocate', 8, _],
+    [user, 'pool', _],
+    [user, 'pool', 8, _],
+    [user, 'publish', 'name', _],
+    [remote, 'subregion', _, 1],
+    [remote, 'subregion', 0, _],
     [user, 'register', _],
     [user, 'wrap', _],
     [region, 'view', _],
@@ -168,11 +174,17 @@ test.serial('junk in any argument of any call is a HawserError', async (t) => {
   ];
   const later = [
     ...['connect', 'listen', 'accept', 'receive', 'close'].map((name) => [user, name, _]),
-    ...['attach', 'send', 'receive', 'flush', 'close'].map((name) => [peer, name, _]),
+    ...['attach', 'receive', 'flush', 'close'].map((name) => [peer, name, _]),
     ...['read', 'write', 'revoke', 'free'].map((name) => [region, name, _]),
     ...['put', 'get', 'map', 'detach'].map((name) => [remote, name, _]),
     [peer, 'attach', key, _],
     [peer, 'send', data, _],
+    [user, 'mapFile', 'any', _],
+    [pool, 'acquire', _],
+    [pool, 'acquire', 1, _],
+    [pool, 'free', _],
+    [region, 'readFrom', _],
+    [region, 'writeTo', _],
     [region, 'read', data, _],
     [region, 'write', data, 0, _],
     [region, 'waitUntil', _, '==', 0],
@@ -193,6 +205,7 @@ test.serial('junk in any argument of any call is a HawserError', async (t) => {
     const title = ([, name, ...args]) => `${name}, ${inspect(junk)} at ${args.indexOf(_)}`;
     for (const call of atOnce) t.throws(() => run(call), expected, title(call));
     for (const call of later) await t.throwsAsync(run(call), expected, title(call));
+    if (junk !== 'text') await t.throwsAsync(peer.send(junk), expected);
   }
   await peer.flush();
   t.false(region.bytes.some(Boolean));

@@ -71,7 +71,7 @@ for (const transports of ['shm', 'tcp']) {
         () => peer.attach(address),
         () => user.connect(key),
         () => user.connect({ host: '127.0.0.1', port: listener.port }, { secret: `${SECRET}!` }),
-        () => peer.send(key),
+        () => peer.send([key]),
         () => peer.send(owner),
         () => peer.send(listener),
         () => peer.receive({ timeout: 0 }),

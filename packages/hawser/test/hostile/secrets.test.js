@@ -30,7 +30,7 @@ async function blunder(open) {
     }
     await fails(remote.put(text));
     await fails(remote.put(Buffer.alloc(1), text));
-    await fails(peer.send(text));
+    await fails(peer.send([text]));
     await fails(peer.receive(text));
   }
   [owner, user, peer, region, remote, listener, peer.explain(), owner.stats()].forEach(show);

@@ -1,4 +1,4 @@
-// Anonymous shared memory, and the two things that make it safe to wait on.
+// Anonymous shared memory and mapped files, and the two things that make memory safe to wait on.
 #include <fcntl.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <string>
 #include <thread>
 
 #include "binding/background.h"
@@ -126,6 +127,34 @@ Napi::Value mapSegment(const Call& call) {
                   std::make_shared<Mapping>(segment, std::max<size_t>(length, 1), flags));
 }
 
+// Without O_NONBLOCK, a FIFO would hang the caller.
+Napi::Value openFile(const Call& call) {
+  const std::string path = call[0].As<Napi::String>().Utf8Value();
+  const int number = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  return toHandle(call.Env(), std::make_shared<Descriptor>(checked(number, "open")));
+}
+
+size_t sizeOf(const Descriptor& file) {
+  struct stat status {};
+  checked(fstat(file.number, &status), "fstat");
+  require(S_ISREG(status.st_mode), "a regular file");
+  return static_cast<size_t>(status.st_size);
+}
+
+Napi::Value sizeOfFile(const Call& call) {
+  const size_t size = sizeOf(*fromHandle<Descriptor>(call[0]));
+  return Napi::Number::New(call.Env(), static_cast<double>(size));
+}
+
+// JavaScript has no read-only views, so a store must not fault. It stays private.
+Napi::Value mapFile(const Call& call) {
+  const auto file = fromHandle<Descriptor>(call[0]);
+  const size_t length = toSize(call[1]);
+  requireInside(0, length, sizeOf(*file));
+  return toHandle(call.Env(), std::make_shared<Mapping>(file, std::max<size_t>(length, 1),
+                                                        MAP_PRIVATE | MAP_NORESERVE));
+}
+
 // Maps the same pages privately, in place.
 Napi::Value isolateMapping(const Call& call) {
   const auto mapping = fromHandle<Mapping>(call[0]);
@@ -166,6 +195,9 @@ const Exports kSegments([](Napi::Object exports) {
   define<createSegment>(exports, "createSegment");
   define<sealSegment>(exports, "sealSegment");
   define<mapSegment>(exports, "mapSegment");
+  define<openFile>(exports, "openFile");
+  define<sizeOfFile>(exports, "sizeOfFile");
+  define<mapFile>(exports, "mapFile");
   define<isolateMapping>(exports, "isolateMapping");
   define<dropMappingDescriptor>(exports, "dropMappingDescriptor");
   define<holdLifeline>(exports, "holdLifeline");
