@@ -39,6 +39,7 @@ module.exports = {
       '^packages/native/dist/index\\.',
     ]),
     only('tcp-needs-no-addon', 'provider-tcp', [contract]),
+    only('calls-knows-the-public-core', 'calls', ['^packages/core/dist/index\\.']),
     only('conformance-knows-only-core', 'conformance', ['^packages/core/dist/']),
     only('shmem-knows-the-public-core-and-native', 'shmem', [
       '^packages/core/dist/(index|settings)\\.',

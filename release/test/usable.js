@@ -8,6 +8,7 @@ const require = createRequire(import.meta.url);
 
 const CONSUMER = `
   import { HawserError, open, type Region } from 'hawser';
+  import { calls, type Tensor, tensor } from 'hawser/calls';
   import { prepareSuite } from 'hawser/conformance';
   import { defineProvider, tokens } from 'hawser/provider';
   import { init } from 'hawser/shmem';
@@ -15,6 +16,12 @@ const CONSUMER = `
   const region: Region = (await open()).allocate(8);
   // @ts-expect-error Unless the types have decayed to any.
   region.byteLength = new HawserError('HAWSER_CLOSED', '').code;
+  const worker = calls<{ size(x: Tensor<'uint8'>): number }>(await (await open()).accept());
+  (await worker.call('size', tensor(region, 'uint8', [8]))).toFixed();
+  // @ts-expect-error
+  await worker.call('size', tensor(region, 'int8', [8]));
+  // @ts-expect-error
+  await worker.call('sise');
   // @ts-expect-error
   (await init()).rank.trim();
   // @ts-expect-error
