@@ -2,6 +2,7 @@
 // is answered by a line with its value or its error. Variables that it assigns stay for later lines.
 import { createHash } from 'node:crypto';
 import { createInterface } from 'node:readline';
+import { calls, tensor } from '../../packages/hawser/dist/calls.js';
 import { open } from '../../packages/hawser/dist/index.js';
 
 const warnings = [];
@@ -9,6 +10,8 @@ process.removeAllListeners('warning').on('warning', ({ message }) => warnings.pu
 
 Object.assign(globalThis, {
   open,
+  calls,
+  tensor,
   warnings,
   context: await open(JSON.parse(process.argv[2])),
   digest: (bytes) => createHash('sha256').update(bytes).digest('hex'),

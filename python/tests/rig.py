@@ -30,6 +30,12 @@ def optional(name):
         return None
 
 
+def optional_torch():
+    """PyTorch 2 or later."""
+    torch = optional("torch")
+    return torch if torch and hasattr(torch.Tensor, "untyped_storage") else None
+
+
 np = optional("numpy")
 needs_numpy = unittest.skipUnless(np, "needs numpy")
 

@@ -7,9 +7,9 @@ import time
 import unittest
 
 from foreign import HAS_GPU
-from rig import HERE, MIB, WithNode, digest, eventually, optional, pattern
+from rig import HERE, MIB, WithNode, digest, eventually, optional, optional_torch, pattern
 
-torch, pyarrow = optional("torch"), optional("pyarrow")
+torch, pyarrow = optional_torch(), optional("pyarrow")
 cupy = optional("cupy") if HAS_GPU else None
 ON_GPU = "{ memory: 'cuda:0' }"
 EXPANDABLE = "expandable_segments:True"

@@ -6,15 +6,22 @@ from ._errors import HawserError
 from ._peer import Message, Peer
 from ._region import Region
 from ._remote import RemoteRegion
+from ._serving.calls import Calls
+from ._serving.server import Call
+from ._serving.tensor import Tensor, tensor
 
 __all__ = [
     "Array",
+    "Call",
+    "Calls",
     "Context",
     "HawserError",
     "Message",
     "Peer",
     "Region",
     "RemoteRegion",
+    "Tensor",
     "connect",
     "open",
+    "tensor",
 ]

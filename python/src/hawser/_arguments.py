@@ -35,3 +35,10 @@ def check_range(offset: object, byte_length: int, size: int) -> int:
 def check_access(access: object) -> None:
     if access not in ("read", "read-write"):
         raise invalid(f"access must be 'read' or 'read-write', not {access!r:.40}.")
+
+
+def check_name(name: object) -> str:
+    """Its length is counted as JavaScript does."""
+    if isinstance(name, str) and 0 < len(name.encode("utf-16-le", "surrogatepass")) <= 2048:
+        return name
+    raise invalid(f"A name must be a str of 1 to 1024 characters, not {name!r:.40}.")

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import math
+import weakref
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,19 +19,34 @@ _TYPES: dict[str, tuple[int, int, str | None]] = {
     **{f"complex{bits}": (5, bits, "c") for bits in (64, 128)},
     "bfloat16": (4, 16, None),
     "bool": (6, 8, "b"),
+    "float8_e4m3fn": (10, 8, None),
+    "float8_e4m3fnuz": (11, 8, None),
+    "float8_e5m2": (12, 8, None),
+    "float8_e5m2fnuz": (13, 8, None),
+    "float8_e8m0fnu": (14, 8, None),
 }
+WIDTHS = {name: bits // 8 for name, (_, bits, _) in _TYPES.items()}
+
+
+def name_of(dtype: object) -> str:
+    """Of a name, or numpy's or PyTorch's type."""
+    name: str = getattr(dtype, "__name__", str(dtype)).removeprefix("torch.").rstrip("_")
+    if name not in _TYPES:
+        raise invalid(f"{dtype!r:.40} is not an element type. Use one of: {' '.join(_TYPES)}")
+    return name
 
 
 class Array(MemoryOwner):
     """A typed window for array libraries to use in place. What they make of it keeps it mapped."""
 
+    #: What it is a view of, and where it starts there.
+    _origin: tuple[weakref.ref[Viewable], int] | None = None
+
     def __init__(
         self, memory: Memory, dtype: object, offset: int, shape: int | Iterable[int] | None
     ) -> None:
-        self.dtype: str = getattr(dtype, "__name__", str(dtype)).removeprefix("torch.").rstrip("_")
-        if self.dtype not in _TYPES:
-            raise invalid(f"{dtype!r:.40} is not an element type. Use one of: {' '.join(_TYPES)}")
-        width = _TYPES[self.dtype][1] // 8
+        self.dtype = name_of(dtype)
+        width = WIDTHS[self.dtype]
         offset = check_range(offset, 0, memory.byte_length)
         if shape is None:
             shape = (memory.byte_length - offset) // width
@@ -103,7 +119,9 @@ class Viewable(MemoryOwner):
         self, dtype: object = "uint8", offset: int = 0, shape: int | Iterable[int] | None = None
     ) -> Array:
         """`dtype` is a name, or numpy's or PyTorch's type. `offset` is in bytes."""
-        return Array(self._memory(), dtype, offset, shape)
+        array = Array(self._memory(), dtype, offset, shape)
+        array._origin = weakref.ref(self), int(offset)
+        return array
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:

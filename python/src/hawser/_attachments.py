@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 import weakref
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from ._calls import Calls
@@ -27,6 +28,7 @@ class Validity:
         self.segment: weakref.ref[Segment] | None = None
         #: Held while bytes move through the mapping.
         self.copying = threading.Lock()
+        self.on_stop: Callable[[], object] | None = None
 
     def check(self) -> None:
         if self.error is not None:
@@ -37,14 +39,23 @@ class Validity:
         with self.copying:
             if self.segment is not None and (segment := self.segment()):
                 segment.isolate()
+        if self.on_stop is not None:
+            self.on_stop()
 
 
 class Claim:
     """While anything refers to this, the owner keeps the memory for us."""
 
 
+class _News:
+    published = False
+
+
 class Attachment:
-    def __init__(self, table: Attachments, secret: str, deadline: Deadline) -> None:
+    def __init__(
+        self, table: Attachments, wanted: Mapping[str, object], deadline: Deadline
+    ) -> None:
+        """`wanted` has a key's `secret`, or a `name`."""
         self.validity = Validity()
         self.mapped: Memory | None = None
         #: Why nothing is mapped.
@@ -53,7 +64,7 @@ class Attachment:
         self._claim = Claim()
         self._id = table.add(self.validity, self._claim)
         self.exposure = attachment_exposure(self._id)
-        answer = table.calls.request("attach", {"id": self._id, "secret": secret}, deadline)
+        answer = table.calls.request("attach", {"id": self._id, **wanted}, deadline)
         self._shape = Fields(answer.details)
         self.memory, self.kind = self._shape.text("memory"), self._shape.text("kind")
         self.byte_length = self._shape.size("byteLength")
@@ -95,7 +106,11 @@ class Attachment:
         if self.kind == "cuda":
             whole = map_key(Fields(parcel.details), allocation_bytes, self._claim, calls, deadline)
         elif parcel.descriptors:
-            segment = Segment.open(parcel.descriptors[0], allocation_bytes, self.writable)
+            if isinstance(parcel.details, dict) and parcel.details.get("file") is True:
+                self.writable = False
+                segment = Segment.open_file(parcel.descriptors[0], allocation_bytes)
+            else:
+                segment = Segment.open(parcel.descriptors[0], allocation_bytes, self.writable)
             segment.keep = self._claim
             self.validity.segment = weakref.ref(segment)
             whole = segment.memory()
@@ -118,9 +133,27 @@ class Attachments:
         self.unusable = unusable
         self._by_id: dict[int, Validity] = {}
         self._last_id = 0
-        calls.handlers["revoke"] = self._revoke
+        #: By each name that a thread waits for.
+        self._news: weakref.WeakValueDictionary[str, _News] = weakref.WeakValueDictionary()
+        calls.handlers.update(revoke=self._revoke, published=self._published)
         # No mapping is cached here, so each goes with its last view.
         calls.handlers["cuda-ipc/freed"] = lambda _: None
+
+    def named(self, name: str, wait: bool, deadline: Deadline) -> Attachment:
+        """With `wait`, it tries again each time that the name is published."""
+        while True:
+            with self.monitor:
+                news = self._news.setdefault(name, _News())
+            try:
+                attachment = Attachment(self, {"name": name, "watch": wait}, deadline)
+                attachment.map(deadline)
+                return attachment
+            except HawserError as failure:
+                if not wait or failure.code != "HAWSER_STALE_KEY":
+                    raise
+            with self.monitor:
+                while not news.published:
+                    self.monitor.pause(deadline)
 
     def add(self, validity: Validity, claim: Claim) -> int:
         with self.monitor:
@@ -144,3 +177,7 @@ class Attachments:
     def _revoke(self, request: Fields) -> None:
         if validity := self._by_id.get(request.size("id")):
             validity.stop(stale_key())
+
+    def _published(self, notice: Fields) -> None:
+        if news := self._news.pop(notice.text("name"), None):
+            news.published = True

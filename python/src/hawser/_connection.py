@@ -3,6 +3,7 @@ from __future__ import annotations
 import contextlib
 import struct
 import threading
+import time
 from collections.abc import Callable, Iterator
 
 from ._attachments import Attachments
@@ -10,7 +11,7 @@ from ._calls import Calls
 from ._errors import HawserError, error, violation
 from ._fields import Fields, error_fields
 from ._frames import ANSWER, CALL, PACKET, WAKE, Frame, FrameParser, encode_frame
-from ._grants import Export, Grants
+from ._grants import Export, Grants, Names
 from ._handshake import Terms
 from ._inbox import Inbox
 from ._link import Link
@@ -20,6 +21,9 @@ from ._requests import Requests
 from ._responder import Responder
 from ._waiting import Deadline, Monitor
 
+_SPIN_SECONDS = 100e-6
+_MAX_BACKOFF = 64
+
 
 class Connection:
     """Everything that belongs to one peer, and the thread that answers it.
@@ -27,22 +31,28 @@ class Connection:
     So attach, revocation and death are seen to while the application computes or sleeps.
     """
 
-    def __init__(self, link: Link, terms: Terms, exports: dict[str, Export]) -> None:
+    def __init__(
+        self, link: Link, terms: Terms, exports: dict[str, Export], names: Names | None = None
+    ) -> None:
         self.link = link
         self.monitor = monitor = Monitor()
         #: Why the connection ended, unless a side closed it.
         self.failure: HawserError | None = None
         #: The peer has ended its direction, and so touches our memory no more.
         self.over = False
+        #: Runs as soon as it has an error, under the monitor.
+        self.on_end: list[Callable[[HawserError], None]] = []
         #: Runs once it is over.
         self.on_over: list[Callable[[], None]] = []
+        self._borrowed = False
+        self._backoff = self._sleeps_left = 0
         self.calls = Calls(link, monitor)
         self.requests = requests = Requests(link, monitor, self.fail)
         self.inbox = inbox = Inbox(link, monitor)
         responder = Responder(link)
         self.outbox = outbox = Outbox(link, monitor, terms.peer_window, responder.exposures)
         self.attachments = Attachments(monitor, self.calls, requests, terms.unusable)
-        self.grants = Grants(self.calls, exports, responder.exposures)
+        self.grants = Grants(self.calls, exports, names or Names(), responder.exposures)
         self.calls.handlers.update(goodbye=self._on_goodbye, unreachable=lambda _: None)
         self._packets: dict[int, Callable[[int, memoryview], None]] = {
             Packet.MESSAGE: inbox.on_message,
@@ -81,6 +91,25 @@ class Connection:
             while not self.over and not done():
                 self.monitor.sleep(deadline)
 
+    def read_until(self, done: Callable[[], object]) -> None:
+        """Waits, or until the end, and reads the socket meanwhile. The caller holds the monitor.
+
+        That spares it a wake-up by the connection's own thread, which costs more than a small call.
+        """
+        link, monitor = self.link, self.monitor
+        if not self._borrowed and not done():
+            self._borrowed = True
+            link.borrow(True)
+            try:
+                while not done() and monitor.error is None:
+                    monitor.sleep_elsewhere(self._await_input, link.interrupt)
+                    self._read_for_caller()
+            finally:
+                self._borrowed = False
+                link.borrow(False)
+        while not done() and monitor.error is None:
+            monitor.sleep(Deadline("wait", None))
+
     def fail(self, failure: HawserError) -> None:
         self.calls.notify("goodbye", {"error": error_fields(failure)})
         self._end(failure, orderly=False)
@@ -108,21 +137,54 @@ class Connection:
         self.monitor.error = failure = failure.again()
         self.failure = None if orderly else failure
         self.inbox.update_bell()
+        for each in self.on_end:
+            each(failure)
         self.monitor.notify()
         with contextlib.suppress(HawserError):
             self.attachments.stop(failure)
         self.link.end()
 
+    def _await_input(self) -> None:
+        """Polls before it sleeps, but less often after polls that found nothing."""
+        poll = self.link.poll
+        if self._sleeps_left > 0:
+            self._sleeps_left -= 1
+        else:
+            end = time.perf_counter() + _SPIN_SECONDS
+            while time.perf_counter() < end:
+                if poll(0):
+                    self._backoff = 0
+                    return
+            self._sleeps_left = self._backoff = min(2 * self._backoff + 1, _MAX_BACKOFF)
+        poll(None)
+
+    def _read_for_caller(self) -> None:
+        if self.monitor.error is not None:
+            return
+        try:
+            self.link.read()
+            self._handle_frames()
+        except HawserError as lost:
+            self._end(lost, orderly=False)
+        except BaseException:
+            # Nobody knows how much of a frame has been handled.
+            self.fail(error("ABORTED", "This process was interrupted as it read from the peer."))
+            raise
+        self.monitor.notify()
+
     def _run(self) -> None:
         link, monitor = self.link, self.monitor
         try:
+            with monitor:
+                self._handle_frames()
             while True:
                 with monitor:
                     link.flush()
+                    link.read()
                     self._handle_frames()
                     monitor.notify()
-                link.poll(None)
-                link.read()
+                    watcher = link.watcher()
+                watcher.poll()
         except HawserError as lost:
             with monitor:
                 self._end(lost, orderly=False)

@@ -5,7 +5,7 @@ import contextlib
 import os
 import weakref
 
-from ._arguments import check_integer
+from ._arguments import Access, check_integer, check_name
 from ._buffers import memory_of
 from ._connection import Connection
 from ._dial import closing_on_failure, dial
@@ -60,7 +60,7 @@ class Context:
             except ConnectionError as cause:
                 raise error("UNREACHABLE", f"Connecting failed. {cause}") from cause
             self._check_open()
-        connection = Connection(link, terms, exports.by_secret)
+        connection = Connection(link, terms, exports.by_secret, exports.names)
         peer = Peer(self, connection, theirs, name)
         exports.connections.append(connection)
         connection.on_over.append(lambda: exports.connections.remove(connection))
@@ -77,6 +77,22 @@ class Context:
         self._check_open()
         return self._add(memory_of(data))
 
+    def publish(
+        self, name: str, data: object, *, access: Access = "read", stream: object = None
+    ) -> str:
+        """Gives a key, and lets any connected peer attach it by name, until the key ends.
+
+        What is not a region is held until `peer.revoke` or `close`.
+        """
+        self._check_open()
+        name = check_name(name)
+        if isinstance(data, Region) and data._exports is self._exports:
+            key = data.export(access=access, stream=stream)
+        else:
+            key = self._exports.issue(memory_of(data), access, stream)
+        self._exports.publish(name, key)
+        return key
+
     def close(self, *, timeout: float | None = None) -> None:
         """Closes every peer, and frees every region."""
         deadline = Deadline("close", timeout)
@@ -89,6 +105,7 @@ class Context:
         for region in list(self._regions):
             region.free()
         self._exports.by_secret.clear()
+        self._exports.names.by_name.clear()
 
     def __enter__(self) -> Context:
         return self

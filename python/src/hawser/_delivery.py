@@ -94,7 +94,7 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
             raise
         return
     with connection.reading_answers():
-        attachment = Attachment(connection.attachments, source, deadline)
+        attachment = Attachment(connection.attachments, {"secret": source}, deadline)
         if attachment.byte_length < size:
             raise violation("a message that is longer than its region")
         # Bytes that are bound for the host are not worth a CUDA context.

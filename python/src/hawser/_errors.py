@@ -42,7 +42,7 @@ _CLASSES = {
 _CODES = {
     *_CLASSES,
     *("ACCESS_DENIED", "STALE_KEY", "TRUNCATED", "ABORTED", "CLOSED", "UNSUPPORTED"),
-    *("NO_DEVICE", "NO_RESOURCE", "CONFIG", "PROTOCOL", "NOT_SYMMETRIC"),
+    *("NO_DEVICE", "NO_RESOURCE", "CONFIG", "PROTOCOL", "NOT_SYMMETRIC", "REMOTE"),
 }
 _MAX_MESSAGE_LENGTH = 4096
 
@@ -77,6 +77,11 @@ def stale_key() -> HawserError:
         "This key no longer works: its owner revoked it, freed the region or closed. "
         "Ask for a new one.",
     )
+
+
+def unpublished(name: str) -> HawserError:
+    message = f"The peer has published nothing as {name!r:.80}."
+    return error("STALE_KEY", f"{message} Check the name, or attach with wait.")
 
 
 def read_only() -> HawserError:

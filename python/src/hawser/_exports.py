@@ -8,7 +8,7 @@ from ._arguments import Access, check_access
 from ._capabilities import ID_BYTES, Key, decode_key, encode_key
 from ._connection import Connection
 from ._errors import invalid
-from ._grants import Export
+from ._grants import Export, Names
 from ._memory import Memory
 from ._waiting import Deadline
 
@@ -20,6 +20,7 @@ class Exports:
         self.incarnation = secrets.token_hex(ID_BYTES)
         #: A revoked key stays until it has drained, so that revoking it again waits too.
         self.by_secret: dict[str, Export] = {}
+        self.names = Names()
         self.connections: list[Connection] = []
 
     def issue(self, memory: Memory, access: Access, stream: object) -> str:
@@ -30,6 +31,13 @@ class Exports:
         secret = secrets.token_hex(ID_BYTES)
         self.by_secret[secret] = Export(memory, access)
         return encode_key(Key(self.incarnation, secret))
+
+    def publish(self, name: str, key: str) -> None:
+        self.names.add(name, self.by_secret[decode_key(key).secret])
+        for connection in self.connections[:]:
+            with connection.monitor:
+                if connection.grants.watches_names:
+                    connection.calls.notify("published", {"name": name})
 
     def secret_of(self, key: object, issued: set[str] | None = None) -> str:
         """`issued` limits it to the keys of one region."""
@@ -43,6 +51,7 @@ class Exports:
         """Tells the importers, and does not wait for them."""
         for export in filter(None, map(self.by_secret.get, secrets)):
             export.revoked = True
+            self.names.remove(export)
             for connection in self.connections[:]:
                 with connection.monitor:
                     connection.grants.revoke(export)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import dataclass
 
 from ._calls import Answer, Calls, Parcel
 from ._cuda.blocks import Block, SharedBlocks
 from ._cuda.memory import CudaMemory
-from ._errors import stale_key, violation
+from ._errors import stale_key, unpublished, violation
 from ._fields import Fields
 from ._handshake import TRANSPORTS
 from ._memory import HostMemory, Memory
@@ -23,6 +24,26 @@ class Export:
     memory: Memory
     access: str
     revoked: bool = False
+    #: What it was published as.
+    name: str = ""
+
+
+class Names:
+    """The keys that a context has published, by name."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, Export] = {}
+        self._lock = threading.Lock()
+
+    def add(self, name: str, export: Export) -> None:
+        with self._lock:
+            export.name = name
+            self.by_name[name] = export
+
+    def remove(self, export: Export) -> None:
+        with self._lock:
+            if self.by_name.get(export.name) is export:
+                del self.by_name[export.name]
 
 
 @dataclass
@@ -37,11 +58,14 @@ class Grant:
 
 class Grants:
     def __init__(
-        self, calls: Calls, exports: dict[str, Export], exposures: dict[int, Exposure]
+        self, calls: Calls, exports: dict[str, Export], names: Names, exposures: dict[int, Exposure]
     ) -> None:
         self._calls = calls
         self._exports = exports
+        self._names = names
         self._exposures = exposures
+        #: The peer has waited for a name, so it is told of each that is published.
+        self.watches_names = False
         self._by_id: dict[int, Grant] = {}
         self._blocks = SharedBlocks(calls)
         calls.handlers.update(attach=self._attach, pack=self._pack, detach=self._detach)
@@ -66,11 +90,16 @@ class Grants:
         self._exposures.clear()
 
     def _attach(self, request: Fields) -> Parcel:
-        id, source = request.size("id"), self._exports.get(request.text("secret"))
+        id, name = request.size("id"), request.text("name") if "name" in request else None
+        if name is None:
+            source = self._exports.get(request.text("secret"))
+        else:
+            source = self._names.by_name.get(name)
+        self.watches_names |= request.raw.get("watch") is True
         if id in self._by_id:
             raise violation("an attachment id that is in use")
         if source is None or source.revoked:
-            raise stale_key()
+            raise stale_key() if name is None else unpublished(name)
         memory = source.memory
         segment = Segment.around(memory) if isinstance(memory, HostMemory) else None
         self._by_id[id] = Grant(source, segment)

@@ -15,7 +15,7 @@ from ._waiting import Deadline
 
 WIRE_VERSION = 1
 #: Extensions of the wire version. One is used only if both sides name it.
-FEATURES = ["withdraw"]
+FEATURES = ["files", "names", "withdraw"]
 #: The most that is held for one peer of messages that nobody has received.
 WINDOW_BYTES = 8 << 20
 #: By kind of memory, the transport that maps it.
@@ -57,6 +57,8 @@ def prove(link: Link, own: str, address: Address, deadline: Deadline) -> str:
             "Pass the one given to listen, or connect to listener.address.",
         )
     link.parser.trusted = True
+    theirs = hello.raw.get("features")
+    link.features = {each for each in FEATURES if isinstance(theirs, list) and each in theirs}
     return incarnation
 
 

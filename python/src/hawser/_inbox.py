@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ._errors import HawserError, error, violation
@@ -37,6 +38,10 @@ class Inbox:
         self._monitor = monitor
         #: Ordered sets: of all arrivals under None, and of each tag's.
         self._queues: dict[int | None, OrderedDict[Arrival, None]] = {}
+        #: By tag, what to call when a message has been queued.
+        self.watchers: dict[int, Callable[[], None]] = {}
+        #: By tag, who takes a plain message at once, if none is queued ahead of it.
+        self.takers: dict[int, Callable[[memoryview], None]] = {}
         self._partial: Arrival | None = None
         self._bell: Bell | None = None
         self._ringing = False
@@ -44,7 +49,7 @@ class Inbox:
     def take(self, tag: int | None, deadline: Deadline) -> Arrival:
         """It keeps its place until `finish`, or goes back with `restore`."""
         start = time.monotonic()
-        while (arrival := self._oldest(tag)) is None:
+        while (arrival := self.oldest(tag)) is None:
             blocked_since = self.window.blocked_since
             if blocked_since is None:
                 self._monitor.pause(deadline)
@@ -98,6 +103,13 @@ class Inbox:
             self._bell.silence()
 
     def on_message(self, tag: int, body: memoryview) -> None:
+        taker = self.takers.get(tag)
+        if taker is not None and tag not in self._queues and self._partial is None:
+            self.count += 1
+            self.window.hold(len(body))
+            self.window.release(len(body))
+            taker(body)
+            return
         self._begin(Arrival(tag, Envelope(0, len(body), len(body), EAGER), bytes(body)))
 
     def on_envelope(self, tag: int, body: memoryview) -> None:
@@ -121,7 +133,7 @@ class Inbox:
                     self.restore(arrival)
                 return
 
-    def _oldest(self, tag: int | None) -> Arrival | None:
+    def oldest(self, tag: int | None) -> Arrival | None:
         return next((each for each in self._queues.get(tag, ()) if not each.taken), None)
 
     def _begin(self, arrival: Arrival) -> None:
@@ -138,4 +150,6 @@ class Inbox:
                 self._queues.setdefault(key, OrderedDict())[arrival] = None
             if arrival.withdrawn:
                 self.restore(arrival)
+            elif watcher := self.watchers.get(arrival.tag):
+                watcher()
             self.update_bell()

@@ -15,6 +15,9 @@ from ._waiting import Deadline
 
 _ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
 _MAX_EARLY_FRAMES = 256
+_RETRY_SECONDS = 0.01
+# As plain numbers, since arithmetic on the enumerations takes a microsecond.
+_NO_SIGNAL, _TRUNCATED = int(socket.MSG_NOSIGNAL), int(socket.MSG_CTRUNC)
 
 
 def peer_lost(how: object = "It exited or was killed") -> HawserError:
@@ -30,11 +33,20 @@ class Link:
         self.parser = FrameParser()
         #: Frames that overtook the last step.
         self.early: deque[Frame] = deque()
+        #: Those that both greetings name.
+        self.features: set[str] = set()
         self._socket = connected
         self._bell = Bell()
         self._scratch = memoryview(bytearray(512 << 10))
         self._writes: deque[tuple[memoryview, Sequence[Descriptor]]] = deque()
         self._ending = False
+        #: What the connection's own thread sleeps on. Another thread can change it with no wake-up.
+        self._watcher: select.epoll | None = None
+        self._watched = 0
+        self._borrowed = False
+        self._poller = select.poll()
+        self._poller.register(self._bell.number, select.POLLIN)
+        self._poller.register(connected, select.POLLIN)
 
     def write(self, frames: bytes, descriptors: Sequence[Descriptor] = ()) -> None:
         if self._ending:
@@ -43,15 +55,18 @@ class Link:
         if len(self._writes) == 1:
             self.flush()
         if self._writes:
-            self._bell.ring()
+            self._watch()
 
     def flush(self) -> None:
         try:
             while self._writes:
                 rest, descriptors = self._writes[0]
-                numbers = array("i", [each.number for each in descriptors])
-                rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, numbers)] if numbers else []
-                sent = self._socket.sendmsg([rest], rights, socket.MSG_NOSIGNAL)
+                if descriptors:
+                    numbers = array("i", [each.number for each in descriptors])
+                    rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, numbers)]
+                    sent = self._socket.sendmsg([rest], rights, socket.MSG_NOSIGNAL)
+                else:
+                    sent = self._socket.send(rest, _NO_SIGNAL)
                 if sent < len(rest):
                     self._writes[0] = rest[sent:], ()
                 else:
@@ -78,15 +93,33 @@ class Link:
         self._ending = True
         self._writes.clear()
         self._socket.close()
+        if self._watcher is not None:
+            self._watcher.close()
+        self._watcher = None
 
-    def poll(self, seconds: float | None) -> None:
-        """Sleeps until there may be something to read, or room for what waits."""
-        poller = select.poll()
-        poller.register(self._bell.number, select.POLLIN)
-        poller.register(self._socket, select.POLLIN | (select.POLLOUT if self._writes else 0))
-        for number, _ in poller.poll(None if seconds is None else seconds * 1000):
+    def watcher(self) -> select.epoll:
+        """It is ready when there is room for what waits, or input that nobody else will read."""
+        if self._watcher is None:
+            self._watcher = select.epoll()
+            self._watcher.register(self._socket, self._watched)
+        self._watch()
+        return self._watcher
+
+    def borrow(self, borrowed: bool) -> None:
+        """While it is borrowed, input does not wake the watcher."""
+        self._borrowed = borrowed
+        self._watch()
+
+    def poll(self, seconds: float | None) -> bool:
+        """Sleeps until there may be something to read, or until `interrupt`."""
+        ready = self._poller.poll(None if seconds is None else seconds * 1000)
+        for number, _ in ready:
             if number == self._bell.number:
                 self._bell.silence()
+        return bool(ready)
+
+    def interrupt(self) -> None:
+        self._bell.ring()
 
     def read(self) -> None:
         """Gives the parser what has come. Raises at the end of the stream."""
@@ -102,9 +135,10 @@ class Link:
             raise peer_lost(cause.strerror) from cause
         if length == 0:
             raise peer_lost()
-        numbers = [number for *_, data in extras for number in array("i", data)]
-        passed = extras or flags & socket.MSG_CTRUNC
-        self.parser.feed(self._scratch[:length], numbers if passed else None)
+        numbers = None
+        if extras or flags & _TRUNCATED:
+            numbers = [number for *_, data in extras for number in array("i", data)]
+        self.parser.feed(self._scratch[:length], numbers)
 
     def step(self, value: object) -> None:
         self.write(encode_json(STEP, value))
@@ -115,7 +149,7 @@ class Link:
             if frame is None:
                 if deadline.left == 0:
                     raise deadline.expired()
-                self.poll(deadline.left)
+                self.poll(min(deadline.left, _RETRY_SECONDS) if self._writes else deadline.left)
                 self.flush()
                 self.read()
             elif frame.type == STEP:
@@ -124,3 +158,11 @@ class Link:
                 self.early.append(frame)
             else:
                 raise violation("too many frames ahead of its terms")
+
+    def _watch(self) -> None:
+        wanted = (0 if self._borrowed else select.EPOLLIN) | (
+            select.EPOLLOUT if self._writes else 0
+        )
+        if self._watcher is not None and wanted != self._watched:
+            self._watcher.modify(self._socket, wanted)
+            self._watched = wanted

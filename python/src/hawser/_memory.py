@@ -20,7 +20,9 @@ _api.PyBuffer_Release.restype = None
 
 
 def address_of(view: memoryview) -> int:
-    """Unlike ctypes' own `from_buffer`, this takes read-only views."""
+    """Unlike ctypes' own `from_buffer`, which is quicker, this takes any view."""
+    if not view.readonly and view.nbytes > 0:
+        return ctypes.addressof(ctypes.c_char.from_buffer(view))
     description = (ctypes.c_size_t * 16)()  # Room for a Py_buffer, which starts with the pointer.
     _api.PyObject_GetBuffer(ctypes.py_object(view), description, 0)
     address: int = description[0]

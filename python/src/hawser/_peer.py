@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import Access, check_tag
+from ._arguments import Access, check_name, check_tag
 from ._attachments import Attachment
 from ._buffers import memory_of
 from ._capabilities import decode_key
 from ._connection import Connection
 from ._delivery import receive
-from ._errors import HawserError, error
+from ._errors import HawserError, error, invalid
 from ._memory import HostMemory
 from ._region import Region
 from ._remote import RemoteRegion
@@ -41,17 +41,38 @@ class Peer:
         self._exports = context._exports
         self._secrets: set[str] = set()
         self._owns_context = False
+        #: By tag, what every `Calls` on this peer shares.
+        self._calls: dict[int, Any] = {}
         connection.on_over.append(lambda: self._exports.forget(list(self._secrets)))
 
-    def attach(self, key: str | bytes, *, timeout: float | None = None) -> RemoteRegion:
-        """Opens a region by a key that this peer exported."""
-        deadline = Deadline("attach", timeout)
+    def attach(
+        self,
+        key: str | bytes | None = None,
+        *,
+        name: str | None = None,
+        wait: bool = False,
+        timeout: float | None = None,
+    ) -> RemoteRegion:
+        """Opens a region by a key that this peer exported, or by the name that it published.
+
+        With `wait`, it waits until there is such a name.
+        """
+        deadline, connection = Deadline("attach", timeout), self._connection
+        if name is not None:
+            if key is not None:
+                raise invalid("attach takes a key or name=, not both.")
+            if "names" not in connection.link.features:
+                message = "This peer's Hawser has no named regions."
+                raise error("UNSUPPORTED", f"{message} Upgrade it, or ask it for a key.")
+            with connection.reading_answers():
+                named = connection.attachments.named(check_name(name), bool(wait), deadline)
+            return RemoteRegion(connection, named)
         incarnation, secret = decode_key(key)
         if incarnation != self.id:
             message = "This key is another context's, or from before this peer restarted."
             raise error("STALE_KEY", f"{message} Ask this peer for one.")
         with self._connection.reading_answers():
-            attachment = Attachment(self._connection.attachments, secret, deadline)
+            attachment = Attachment(self._connection.attachments, {"secret": secret}, deadline)
             attachment.map(deadline)
         return RemoteRegion(self._connection, attachment)
 

@@ -5,7 +5,8 @@ from ._array import Viewable
 from ._capabilities import decode_key
 from ._errors import error
 from ._exports import Exports
-from ._memory import Memory
+from ._memory import HostMemory, Memory
+from ._segment import Segment
 from ._waiting import Deadline
 
 
@@ -18,6 +19,8 @@ class Region(Viewable):
         self._exports = exports
         self._held: Memory | None = memory
         self._secrets: set[str] = set()
+        #: By access, the key under which calls lend it.
+        self._standing: dict[str, str] = {}
 
     def export(self, *, access: Access = "read-write", stream: object = None) -> str:
         """Makes a key, once queued GPU work is done: that of `stream`, or else all of it."""
@@ -46,6 +49,19 @@ class Region(Viewable):
 
     def __repr__(self) -> str:
         return f"<hawser.Region of {self.byte_length} bytes in {self.memory}>"
+
+    def _lendable(self, exports: Exports) -> bool:
+        """Whether a peer of that context can map it."""
+        memory = self._memory()
+        mappable = not isinstance(memory, HostMemory) or Segment.around(memory) is not None
+        return exports is self._exports and mappable
+
+    def _standing_key(self, access: Access) -> str:
+        """The same each time, so that a peer attaches it once."""
+        self._memory()
+        if access not in self._standing:
+            self._standing[access] = self.export(access=access)
+        return self._standing[access]
 
     def _memory(self) -> Memory:
         if self._held is None:

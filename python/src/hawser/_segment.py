@@ -6,6 +6,7 @@ import ctypes
 import fcntl
 import mmap
 import os
+import stat
 import weakref
 from functools import partial
 
@@ -76,6 +77,14 @@ class Segment:
         if not sealed or os.fstat(descriptor.number).st_size < byte_length:
             raise violation("a segment that is too short, or could shrink")
         return cls(descriptor, byte_length, shared)
+
+    @classmethod
+    def open_file(cls, descriptor: Descriptor, byte_length: int) -> Segment:
+        """A file cannot be sealed. Its owner answers for its not shrinking."""
+        status = os.fstat(descriptor.number)
+        if not stat.S_ISREG(status.st_mode) or status.st_size < byte_length:
+            raise error("UNSUPPORTED", "Its file has become shorter since it was mapped.")
+        return cls(descriptor, byte_length, False)
 
     @staticmethod
     def around(memory: HostMemory) -> Segment | None:

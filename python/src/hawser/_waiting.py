@@ -44,6 +44,8 @@ class Monitor:
         self.error: HawserError | None = None
         #: This is a forked child's copy.
         self.inherited = False
+        #: Wakes a thread that sleeps on the socket, and so would miss `notify`.
+        self._interrupt: Callable[[], None] | None = None
 
     def __enter__(self) -> None:
         self._changed.acquire()
@@ -57,6 +59,18 @@ class Monitor:
 
     def notify(self) -> None:
         self._changed.notify_all()
+        if self._interrupt is not None:
+            self._interrupt()
+
+    def sleep_elsewhere(self, sleep: Callable[[], None], interrupt: Callable[[], None]) -> None:
+        """Lets go of the lock, which is held just once, for another kind of sleep."""
+        self._interrupt = interrupt
+        self._changed.release()
+        try:
+            sleep()
+        finally:
+            self._changed.acquire()
+            self._interrupt = None
 
     def pause(self, deadline: Deadline, at_most: float = _LONGEST_WAIT) -> None:
         self.check()
@@ -77,5 +91,6 @@ class Monitor:
         """In a child, the lock may be held by a thread that was not copied."""
         self._changed = threading.Condition()
         self.inherited = True
+        self._interrupt = None
         message = "A connection does not survive fork. Connect again in the child."
         self.error = error("CLOSED", message)

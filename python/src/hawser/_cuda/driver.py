@@ -29,6 +29,8 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "cuCtxSynchronize": [],
     "cuStreamCreate": [_Word, c_uint],
     "cuStreamSynchronize": [c_uint64],
+    "cuMemAlloc_v2": [_Word, c_size_t],
+    "cuMemFree_v2": [c_uint64],
     "cuMemHostAlloc": [_Word, c_size_t, c_uint],
     "cuMemcpyAsync": [c_uint64, c_uint64, c_size_t, c_uint64],
     "cuMemGetAddressRange_v2": [_Word, _Word, c_uint64],

@@ -1,13 +1,26 @@
 from __future__ import annotations
 
 from ctypes import addressof, byref, c_int, c_void_p
+from functools import partial
 
 from .._errors import invalid
+from .._janitor import after_collection
 from .._memory import Memory, address_of
 from .device import Device, devices
-from .driver import call
+from .driver import ask, call
 
 _DEVICE_ORDINAL = 9
+
+
+class _Allocation:
+    """It is freed once nothing refers to this."""
+
+
+def _free(device: Device, address: int) -> None:
+    """Kernels that use the memory may still be queued."""
+    with device.current():
+        call("cuCtxSynchronize")
+        call("cuMemFree_v2", address)
 
 
 class CudaMemory(Memory):
@@ -31,6 +44,15 @@ class CudaMemory(Memory):
         if ordinal.value < 0:
             raise invalid(f"No GPU has memory at {address:#x}.")
         return cls(visible[ordinal.value], address, byte_length, keep)
+
+    @classmethod
+    def allocate(cls, device: Device, byte_length: int) -> CudaMemory:
+        """With undefined contents. It is freed once nothing refers to it."""
+        with device.current():
+            address = ask("cuMemAlloc_v2", byte_length)
+        allocation = _Allocation()
+        after_collection(allocation, partial(_free, device, address))
+        return cls(device, address, byte_length, allocation)
 
     @property
     def address(self) -> int:

@@ -1,0 +1,1 @@
+"""Requests and replies that carry tensors. The counterpart of hawser/calls."""
