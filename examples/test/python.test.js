@@ -1,19 +1,50 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import test from 'ava';
 import { hasGpu } from '../../packages/native/test/fakes/index.js';
-import { hasPython, pythonRuns } from '../../python/tests/interpreter.js';
+import { hasPython, python, pythonRuns } from '../../python/tests/interpreter.js';
+import { folder } from '../../test/folder.js';
 import { runExample } from './run-example.js';
 
+const run = promisify(execFile);
 const hasTorch = hasPython && pythonRuns('import numpy, safetensors, torch');
 /** @param {boolean} possible */
 const testIf = (possible) => (possible ? test : test.skip);
 
 testIf(hasPython && pythonRuns('import numpy'))(
-  'a Python worker answers batches of HTTP requests rightly (needs numpy)',
+  'a gateway answers rightly through a bad request, a hang-up and a crash (needs numpy)',
   async (t) => {
     const { status, stdout, stderr, leftBehind } = await runExample('python-worker/server.js');
     t.is(status, 0, stderr);
-    t.regex(stdout, /^500 requests in \d+ batches, 0 wrong/);
+    t.regex(stdout, /^400 .*has 0 bytes, and this memory has 3/);
+    t.regex(stdout, /^500 requests on 2 workers, 0 wrong/m);
     t.false(leftBehind);
+  },
+);
+
+testIf(hasPython)('two processes map the tensors of a served file by name', async (t) => {
+  const { status, stdout, stderr, leftBehind } = await runExample('weights-server/main.js');
+  t.is(status, 0, stderr);
+  t.is(stdout, '2 tensors mapped by name, 0 wrong.\n'.repeat(2));
+  t.false(leftBehind);
+});
+
+testIf(hasPython && pythonRuns('import numpy'))(
+  "the README's worker runs (needs numpy)",
+  async (t) => {
+    const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
+    const [, node, worker] =
+      /### A Python worker[^]*?```js\n([^]*?)```\s*```python\n([^]*?)```/.exec(readme);
+    const resolved = node.replace(/(?<=from ')hawser[^']*/g, (name) => import.meta.resolve(name));
+    const PYTHONPATH = fileURLToPath(new URL('../../python/src', import.meta.url));
+    const options = { cwd: folder(t), env: { ...process.env, PYTHONPATH }, timeout: 60_000 };
+    const [{ stdout }] = await Promise.all([
+      run(process.execPath, ['--input-type=module', '-e', resolved], options),
+      run(python, ['-c', worker], options),
+    ]);
+    t.is(stdout, 'Float32Array(3) [ 2, 4, 6 ]\n');
   },
 );
 

@@ -1,4 +1,4 @@
-import { WIDTH } from './batcher.js';
+const WIDTH = 16_384;
 
 /** Posts a row of its own, and compares the answer with a softmax done here. */
 async function isRight(url: string, request: number): Promise<boolean> {
