@@ -44,6 +44,8 @@ export function whySkipped(
   if (contender.job.work === 'start') return undefined;
   if (contender.job.work === 'torch') return whyNoTorch();
   if (contender.job.work === 'python') return whyNoPython();
+  if (contender.job.work === 'serving')
+    return whyNoPython({ hawser: 'numpy', zeromq: 'zmq', grpc: 'grpc' }[contender.job.through]);
   if (contender.job.work === 'fi_pingpong') return whyNoPingPong();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
   if (contender.job.transport === 'efa') return whyNo('fabric', timeoutMs);

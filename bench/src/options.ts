@@ -9,6 +9,7 @@ import { peRows } from './rows/pes.js';
 import { plainEchoRows } from './rows/plain-echo.js';
 import { pythonRows } from './rows/python.js';
 import { runtimeRows } from './rows/runtime.js';
+import { servingRows } from './rows/serving.js';
 import { shmRows } from './rows/shm.js';
 import { tcpRows } from './rows/tcp.js';
 import { ucxAt } from './ucx/locate.js';
@@ -22,6 +23,7 @@ const ROWS = [
   ...gpuRows,
   ...peRows,
   ...pythonRows,
+  ...servingRows,
   ...runtimeRows,
 ];
 

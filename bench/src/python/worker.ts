@@ -5,9 +5,9 @@ import type { PythonJob } from '../sides/job.js';
 export const python = process.env.PYTHON ?? 'python3';
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
-export function whyNoPython(): string | undefined {
-  const works = spawnSync(python, ['-c', 'import numpy']).status === 0;
-  return works ? undefined : `${python} with numpy was not found.`;
+export function whyNoPython(module = 'numpy'): string | undefined {
+  const works = spawnSync(python, ['-c', `import numpy, ${module}`]).status === 0;
+  return works ? undefined : `${python} with ${module} was not found.`;
 }
 
 /** It ends when its connection does, and takes this process with it. */

@@ -1,5 +1,5 @@
 /** What a pair of processes is to measure. It crosses to them as JSON. */
-export type Job = HawserJob | PlainEchoJob | PythonJob | ZeromqJob;
+export type Job = HawserJob | PlainEchoJob | PythonJob | ServingJob | ZeromqJob;
 
 export type HawserJob =
   PutJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob;
@@ -77,6 +77,18 @@ export interface HeapJob extends Over {
 export interface PythonJob {
   readonly work: 'python';
   readonly through: 'hawser' | 'socket';
+  readonly bytes: number;
+  readonly source: Source;
+  /** The answer is the sum of every so many 32-bit words. */
+  readonly stride: number;
+}
+
+/** Calls from Node to Python, alone or behind an HTTP server. */
+export interface ServingJob {
+  readonly work: 'serving';
+  readonly through: 'hawser' | 'zeromq' | 'grpc';
+  /** The time of a call or of a request, or the CPU time of the server and its worker for one. */
+  readonly measure: 'call' | 'gateway' | 'gateway-cpu';
   readonly bytes: number;
   readonly source: Source;
   /** The answer is the sum of every so many 32-bit words. */

@@ -13,6 +13,10 @@ if (job.work === 'python') {
   // The sender starts its own Python, so the receiver has no part.
   if (role === 'receiver') report({ address: '' });
   else report({ figure: await (await import('../python/hand-over.js')).timeHandOver(job) });
+} else if (job.work === 'serving') {
+  const side = await import('../serving/sides.js');
+  if (role === 'receiver') await side.receive(job, (address) => report({ address }));
+  else report({ figure: await side.send(job, (await told)[0]) });
 } else {
   const side = await (job.work === 'zeromq'
     ? import('./zeromq.js')
