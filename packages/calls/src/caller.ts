@@ -17,6 +17,7 @@ interface Pending {
   /** Absent once the caller has its outcome. */
   promise: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
   unwatch?: () => void;
+  onArrival?: (() => void) | undefined;
 }
 
 /** The calling half. Every call that is sent gets one answer, which says that its handler has let go. */
@@ -54,6 +55,7 @@ export class Caller {
     const call = this.pending.get(id);
     if (call?.state !== 'sent') throw malformed('an answer to no call');
     call.state = 'answered';
+    call.onArrival?.();
     let result: Incoming | undefined;
     // The peer holds a result that has keys until it is released.
     let held = kind === Kind.result;
@@ -87,7 +89,7 @@ export class Caller {
     call.state = 'sent';
     this.session.send(call.sent.message);
     // Behind other calls, the answer is too far off to poll for.
-    if (this.pending.size === 1) this.session.lender.expectMessage();
+    if (this.pending.size === 1) call.onArrival = this.session.lender.expectMessage();
   }
 
   private giveUp(call: Pending, error: HawserError): void {

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import struct
 import threading
 import time
@@ -147,11 +148,15 @@ class Connection:
     def _await_input(self) -> None:
         """Polls before it sleeps, but less often after polls that found nothing."""
         poll = self.link.poll
+        if poll(0):
+            return
         if self._sleeps_left > 0:
             self._sleeps_left -= 1
         else:
             end = time.perf_counter() + _SPIN_SECONDS
             while time.perf_counter() < end:
+                # The peer may be waiting for this very core.
+                os.sched_yield()
                 if poll(0):
                     self._backoff = 0
                     return

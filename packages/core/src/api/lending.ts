@@ -1,6 +1,8 @@
 // For packages that are built on core, and pass regions to a peer without the application's help.
+import { performance } from 'node:perf_hooks';
 import { LINGER_MICROSECONDS } from '../control/link.js';
 import { LocalRegion } from '../memory/local-region.js';
+import { Backoff } from '../progress/backoff.js';
 import { Peer } from './peer.js';
 import { Region } from './region.js';
 
@@ -23,8 +25,11 @@ export interface Lender {
    * can be written. Gives nothing where the bytes should be copied instead.
    */
   lend(region: Region): Loan | undefined;
-  /** Says that a handler's message is about to come, so that this thread polls before it sleeps. */
-  expectMessage(): void;
+  /**
+   * Says that a handler's message is about to come, so that this thread polls before it sleeps. If it
+   * gives a function, call that when the message is there.
+   */
+  expectMessage(): (() => void) | undefined;
   /** As `Context.allocate`, in the context that has this peer. */
   allocate(byteLength: number, memory: string): Region;
 }
@@ -35,6 +40,7 @@ export function lenderFor(peer: Peer): Lender | undefined {
   const connection = Peer.connectionOf(peer);
   const { host, link, channels } = connection;
   const { memories, regions, engine, config } = host.services;
+  const lingers = new Backoff();
   return {
     lend(region) {
       const local = Region.localOf(region)!;
@@ -59,9 +65,12 @@ export function lenderFor(peer: Peer): Lender | undefined {
     },
     expectMessage() {
       channels.main.expectPackets();
-      // A local peer with no rings is woken by every message, as a Python process is.
-      const woken = channels.main === channels.control && link.locality === 'local';
-      if (woken && config.core.spin > 0) engine.stir(LINGER_MICROSECONDS);
+      // A local peer with no rings, such as Python, takes longer to answer than the usual spin lasts.
+      const slow = channels.main === channels.control && link.locality === 'local';
+      if (!slow || config.core.spin === 0 || !lingers.due()) return undefined;
+      const start = performance.now();
+      engine.stir(LINGER_MICROSECONDS);
+      return () => lingers.report(performance.now() - start < LINGER_MICROSECONDS / 1000);
     },
     allocate(byteLength, memory) {
       link.check();

@@ -9,6 +9,7 @@ import { spanOf, ViewPlace } from '../memory/places.js';
 import type { Cancellation } from '../progress/cancellation.js';
 import { copyLocally } from './local-copy.js';
 import { contiguous } from './plans.js';
+import { freeChunk, readsAlone } from './request-chunks.js';
 
 type CopyServices = Parameters<typeof copyLocally>[0];
 /** Takes one chunk. If it gives a promise, the next must wait for that. */
@@ -22,6 +23,8 @@ const MAX_INLINE_BYTES = 1 << 20;
 /** Node's iterator would join chunks, which copies them, and would destroy the stream on an error. */
 function drainReadable(source: Readable, sink: Sink, wait: Cancellation): Promise<void> {
   return new Promise((resolve, reject) => {
+    // What is there already may have been read and put back.
+    let buffered = source.readableLength;
     const fail = (error: unknown): void => {
       source.off('data', onData).pause();
       unwatch();
@@ -30,7 +33,12 @@ function drainReadable(source: Readable, sink: Sink, wait: Cancellation): Promis
     const onData = (chunk: unknown): void => {
       try {
         const copying = sink(chunk);
-        if (copying === undefined) return;
+        const fresh = buffered <= 0;
+        buffered -= (chunk as Uint8Array).byteLength;
+        if (copying === undefined) {
+          if (fresh && readsAlone(source, onData)) freeChunk(chunk as Uint8Array);
+          return;
+        }
         source.pause();
         copying.then(() => wait.error ?? source.resume(), fail);
       } catch (error) {

@@ -39,6 +39,43 @@ test('a request that is too long can still be answered', async (t) => {
   t.is(await (await fetch(url, { method: 'POST', body: pattern(11) })).text(), 'HAWSER_TRUNCATED');
 });
 
+test("a request's chunks are freed once copied, unless anything else has seen them", async (t) => {
+  const region = (await opened(t)).allocate(BYTES.length);
+  let seen;
+  const observers = {
+    listener: (request) => request.on('data', (chunk) => seen.push(chunk)),
+    tracer(request) {
+      const { emit } = request;
+      request.emit = (name, chunk) => {
+        if (name === 'data') seen.push(chunk);
+        return emit.call(request, name, chunk);
+      };
+    },
+    // This one cheats, to show that it happens at all.
+    none: (request) => Object.setPrototypeOf(request, {
+      __proto__: Object.getPrototypeOf(request),
+      push(chunk) {
+        if (chunk) seen.push(chunk);
+        return super.push(chunk);
+      },
+    }),
+  };
+  const server = createServer((request, response) => {
+    seen = [];
+    observers[request.url.slice(1)](request);
+    void region.readFrom(request).then(() => response.end());
+  });
+  t.teardown(() => server.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  for (const name of Object.keys(observers)) {
+    region.bytes.fill(0);
+    await fetch(`http://127.0.0.1:${server.address().port}/${name}`, { method: 'POST', body: BYTES });
+    t.true(BYTES.equals(region.bytes));
+    t.is(seen.every(({ length }) => length > 0), name !== 'none', name);
+  }
+  t.true((await region.readFrom(Readable.from([BYTES]))) === BYTES.length && BYTES.length > 0);
+});
+
 test('a read that is given up, or whose region is freed, writes nothing more', async (t) => {
   const pool = (await opened(t)).pool(256);
   for (const wrap of [(stream) => stream, (stream) => Readable.toWeb(stream)]) {
