@@ -52,13 +52,14 @@ test("a request's chunks are freed once copied, unless anything else has seen th
       };
     },
     // This one cheats, to show that it happens at all.
-    none: (request) => Object.setPrototypeOf(request, {
-      __proto__: Object.getPrototypeOf(request),
-      push(chunk) {
-        if (chunk) seen.push(chunk);
-        return super.push(chunk);
-      },
-    }),
+    none: (request) =>
+      Object.setPrototypeOf(request, {
+        __proto__: Object.getPrototypeOf(request),
+        push(chunk) {
+          if (chunk) seen.push(chunk);
+          return super.push(chunk);
+        },
+      }),
   };
   const server = createServer((request, response) => {
     seen = [];
@@ -69,9 +70,16 @@ test("a request's chunks are freed once copied, unless anything else has seen th
   await once(server.listen(0, '127.0.0.1'), 'listening');
   for (const name of Object.keys(observers)) {
     region.bytes.fill(0);
-    await fetch(`http://127.0.0.1:${server.address().port}/${name}`, { method: 'POST', body: BYTES });
+    await fetch(`http://127.0.0.1:${server.address().port}/${name}`, {
+      method: 'POST',
+      body: BYTES,
+    });
     t.true(BYTES.equals(region.bytes));
-    t.is(seen.every(({ length }) => length > 0), name !== 'none', name);
+    t.is(
+      seen.every(({ length }) => length > 0),
+      name !== 'none',
+      name,
+    );
   }
   t.true((await region.readFrom(Readable.from([BYTES]))) === BYTES.length && BYTES.length > 0);
 });
