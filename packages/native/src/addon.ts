@@ -46,6 +46,15 @@ export interface Addon {
   /** The mapping gives up its hold on the descriptor, and can no longer be isolated. */
   dropMappingDescriptor(mapping: Memory): void;
   holdLifeline(mapping: Memory): Handle<'lifeline'>;
+  /** Another handle to the descriptor that it maps. */
+  segmentOf(mapping: Memory): Fd;
+  /** How much of the segment has pages. */
+  residentBytes(segment: Fd): number;
+  /**
+   * Rejects with the code `WRITTEN` if a private mapping has pages of its own in these ranges, which
+   * are offsets and lengths in turn.
+   */
+  checkUnwritten(mapping: Memory, ranges: readonly number[]): Promise<void>;
   joinBarriers(): Promise<void>;
   barrierEverywhere(): boolean;
 

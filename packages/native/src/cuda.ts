@@ -37,6 +37,13 @@ export interface CudaAddon extends Addon {
   cudaEnrol(memory: Memory): number;
   cudaFind(id: number): Memory;
 
+  /** Maps a segment once more, with none of it pinned. */
+  cudaAliasSegment(device: Device, segment: Fd, byteLength: number, writable: boolean): Memory;
+  /** Registers each range, given by offset and length. Those before a failure stay registered. */
+  cudaPin(alias: Memory, ranges: readonly number[]): Promise<void>;
+  /** Releases the handle, and unregisters and unmaps on another thread. */
+  cudaDropAlias(alias: Memory): Promise<void>;
+
   cudaExportIpc(memory: Memory): Buffer;
   cudaExportChunk(memory: Memory, offset: number): Fd;
   cudaExportPooled(memory: Memory): { pool: Fd; handle: Buffer };
@@ -54,10 +61,12 @@ export interface CudaAddon extends Addon {
   cudaAllow(memory: Memory, device: Device): void;
 
   cudaLoadKernel(device: Device, ptx: string): Handle<'kernel'>;
+  /** Whether the driver takes many copies to or from the host in one call. */
+  cudaHasBatches(): boolean;
   cudaCreateQueue(device: Device): Queue;
   /**
    * `runs` is (target, source, count) over and over, and each takes so many (to, from, size) of
-   * `rows`. Without a kernel, the copy engine does it. If it throws, the queue has run dry.
+   * `rows`. Without a kernel, the copy engine does one run. If it throws, the queue has run dry.
    */
   cudaSubmit(
     queue: Queue,
@@ -77,6 +86,21 @@ export interface CudaAddon extends Addon {
     target: Memory,
     source: Memory,
     ...plan: PlanArguments
+  ): void;
+  /**
+   * The same for pages of several pairs of `memories`, each a target and a source. A pair has a
+   * (targetOffset, sourceOffset, count) in `runs`, and its target's and source's pages in `indices`.
+   */
+  cudaSubmitPageRuns(
+    queue: Queue,
+    kernel: Handle<'kernel'>,
+    tileBytes: number,
+    threads: number,
+    group: number,
+    pageBytes: number,
+    runs: Float64Array,
+    indices: Uint32Array,
+    ...memories: Memory[]
   ): void;
   /** The same for one piece, by one block. The target must be the queue's GPU's own memory. */
   cudaSubmitShort(

@@ -38,10 +38,13 @@ export class HostMemory implements HostAllocation {
 
 /** A mapping of a segment. Unless it is `shared`, its stores stay in this process. */
 export class Mapping extends HostMemory {
+  /** Its maker promises that nothing stores into it, so it always shows the segment's own pages. */
+  neverWritten = false;
+
   constructor(
     segment: Descriptor | undefined,
     byteLength: number,
-    private shared: boolean,
+    public shared: boolean,
   ) {
     super(
       system((native) => native.mapSegment(handleOf(segment), byteLength, shared)),

@@ -23,6 +23,7 @@ class SegmentKey implements RemoteKey {
     private readonly remote: RemoteAllocation,
   ) {
     this.mapping = mapOf(segment, remote);
+    this.mapping.neverWritten = remote.access === 'read';
     this.segment = segment.share();
   }
 

@@ -15,6 +15,10 @@ Napi::Value createQueue(const Call& call) {
   return toHandle(call.Env(), std::make_shared<Queue>(fromHandle<Device>(call[0])));
 }
 
+Napi::Value hasBatches(const Call& call) {
+  return Napi::Boolean::New(call.Env(), driver().cuMemcpyBatchAsync_v2 != nullptr);
+}
+
 struct Run {
   std::shared_ptr<GpuMemory> target;
   std::shared_ptr<GpuMemory> source;
@@ -54,7 +58,6 @@ void readBatch(Batch& batch, std::vector<Run>& runs, const Napi::Value& table) {
       piece.from = source->address + static_cast<int64_t>(from);
       piece.size = static_cast<int64_t>(size);
     }
-    batch.fromHost = source->data != nullptr;
     batch.held.push_back(std::move(target));
     batch.held.push_back(std::move(source));
   }
@@ -97,14 +100,21 @@ Napi::Value submit(const Call& call) {
   return onQueue(call, [&call](Queue& queue) {
     auto runs = readRuns(call[1].As<Napi::Array>());
     Batch& batch = queue.nextBatch();
-    readBatch(batch, runs, call[2]);
     if (call[3].IsUndefined()) {
-      queue.copy(batch);
+      require(runs.size() == 1, "one run");
+      const Run only = runs.front();
+      readBatch(batch, runs, call[2]);
+      queue.copy(batch, *only.target, *only.source);
     } else {
+      readBatch(batch, runs, call[2]);
       queue.launch(batch, hold<Kernel>(batch, call[3]), toCount(call[4], 1, UINT16_MAX),
                    toThreads(call[5]));
     }
   });
+}
+
+PageShape toPageShape(const Call& call) {
+  return {toCount(call[2], 1, UINT32_MAX), toThreads(call[3]), toCount(call[4], 1, 32)};
 }
 
 // (queue, kernel, tileBytes, threads, group, target, source, ...plan)
@@ -112,14 +122,60 @@ Napi::Value submitPages(const Call& call) {
   return onQueue(call, [&call](Queue& queue) {
     Batch& batch = queue.nextBatch();
     const auto& kernel = hold<Kernel>(batch, call[1]);
-    const PageShape shape{toCount(call[2], 1, UINT32_MAX), toThreads(call[3]),
-                          toCount(call[4], 1, 32)};
+    const PageShape shape = toPageShape(call);
     const auto& target = hold<GpuMemory>(batch, call[5]);
     const auto& source = hold<GpuMemory>(batch, call[6]);
     const Plan plan(call, 7, target.size, source.size);
     require(plan.count <= UINT16_MAX && plan.pieceBytes <= INT32_MAX,
             "no more than one launch takes");
     queue.launchPages(batch, kernel, shape, target.address, source.address, plan);
+  });
+}
+
+template <typename Element>
+std::pair<const Element*, size_t> toTable(const Napi::Value& value) {
+  const Bytes bytes = toBytes(value);
+  require(reinterpret_cast<uintptr_t>(bytes.data) % alignof(Element) == 0, "an aligned table");
+  return {reinterpret_cast<const Element*>(bytes.data), bytes.size / sizeof(Element)};
+}
+
+// Where page 0 lies, if all these pages are inside the memory.
+Pointer pagesIn(const GpuMemory& memory, double offset, size_t pageBytes, const uint32_t* pages,
+                size_t count) {
+  require(offset >= 0 && offset <= static_cast<double>(memory.size), "an offset inside its memory");
+  const auto start = static_cast<size_t>(offset);
+  require(allBelow(pages, count, (memory.size - start) / pageBytes), "pages inside their memory");
+  return memory.address + start;
+}
+
+// (queue, kernel, tileBytes, threads, group, pageBytes, runs, indices, ...memories). Each run is
+// (targetOffset, sourceOffset, count), for the next two memories and the next 2 * count indices.
+Napi::Value submitPageRuns(const Call& call) {
+  return onQueue(call, [&call](Queue& queue) {
+    constexpr size_t kFirstMemory = 8;
+    Batch& batch = queue.nextBatch();
+    batch.held.reserve(call.Length());
+    const auto& kernel = hold<Kernel>(batch, call[1]);
+    const size_t pageBytes = toCount(call[5], 1, INT32_MAX);
+    const auto [rows, rowCount] = toTable<double>(call[6]);
+    const auto [indices, indexCount] = toTable<uint32_t>(call[7]);
+    std::vector<PageRun> runs;
+    size_t used = 0;
+    for (size_t at = kFirstMemory; at < call.Length(); at += 2) {
+      requireInside(3 * runs.size(), 3, rowCount);
+      const double* row = rows + 3 * runs.size();
+      require(row[2] >= 1 && row[2] <= UINT16_MAX, "a count of pages");
+      const auto count = static_cast<size_t>(row[2]);
+      requireInside(used, 2 * count, indexCount);
+      const uint32_t* to = indices + used;
+      const uint32_t* from = to + count;
+      runs.push_back({pagesIn(hold<GpuMemory>(batch, call[at]), row[0], pageBytes, to, count),
+                      pagesIn(hold<GpuMemory>(batch, call[at + 1]), row[1], pageBytes, from, count),
+                      to, from, count});
+      used += 2 * count;
+    }
+    require(used > 0 && used / 2 <= UINT16_MAX, "as much as one launch takes");
+    queue.launchPageRuns(batch, kernel, toPageShape(call), pageBytes, runs);
   });
 }
 
@@ -156,8 +212,10 @@ Napi::Value waitForQueue(const Call& call) {
 const Exports kCopying([](Napi::Object exports) {
   define<loadKernel>(exports, "cudaLoadKernel");
   define<createQueue>(exports, "cudaCreateQueue");
+  define<hasBatches>(exports, "cudaHasBatches");
   define<submit>(exports, "cudaSubmit");
   define<submitPages>(exports, "cudaSubmitPages");
+  define<submitPageRuns>(exports, "cudaSubmitPageRuns");
   define<submitShort>(exports, "cudaSubmitShort");
   define<poll>(exports, "cudaPoll");
   define<waitForQueue>(exports, "cudaWaitForQueue");

@@ -19,6 +19,10 @@ Driver load() {
   loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(found(dlsym(library, #symbol)));
   HAWSER_CUDA_FUNCTIONS(HAWSER_LOAD)
 #undef HAWSER_LOAD
+#define HAWSER_TRY(symbol, parameters) \
+  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(dlsym(library, #symbol));
+  HAWSER_CUDA_NEWER_FUNCTIONS(HAWSER_TRY)
+#undef HAWSER_TRY
   return loaded;
 }
 

@@ -70,12 +70,20 @@ struct KernelNode {
   std::array<void*, 3> unused{};
 };
 
+// For a batch of copies: each reads its source in stream order.
+struct CopyAttributes {
+  int sourceAccessOrder = 1;
+  std::array<int, 4> locationHints{};
+  unsigned flags = 0;
+};
+
 constexpr unsigned kMemoryTypeDevice = 2;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kEventBlockingSync = 1;
 constexpr unsigned kEventDisableTiming = 2;
 constexpr unsigned kHostPortable = 1;
 constexpr unsigned kHostDeviceMap = 2;
+constexpr unsigned kHostReadOnly = 8;
 constexpr unsigned kIpcLazyPeerAccess = 1;
 
 }  // namespace hawser::cuda
@@ -100,12 +108,16 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuMemFree_v2, (Pointer))                                                            \
   X(cuMemHostAlloc, (void**, size_t, unsigned))                                         \
   X(cuMemFreeHost, (void*))                                                             \
+  X(cuMemHostRegister_v2, (void*, size_t, unsigned))                                    \
+  X(cuMemHostUnregister, (void*))                                                       \
+  X(cuMemHostGetDevicePointer_v2, (Pointer*, void*, unsigned))                          \
   X(cuMemGetAddressRange_v2, (Pointer*, size_t*, Pointer))                              \
   X(cuMemGetHandleForAddressRange, (void*, Pointer, size_t, RangeHandleType,            \
                                     unsigned long long))                                \
   X(cuPointerGetAttributes, (unsigned, PointerAttribute*, void**, Pointer))             \
   X(cuMemsetD8Async, (Pointer, unsigned char, size_t, CUstream_st*))                    \
   X(cuMemcpyAsync, (Pointer, Pointer, size_t, CUstream_st*))                            \
+  X(cuMemcpyPeerAsync, (Pointer, CUctx_st*, Pointer, CUctx_st*, size_t, CUstream_st*))  \
   X(cuMemcpy2DAsync_v2, (const Rectangle*, CUstream_st*))                               \
   X(cuIpcGetMemHandle, (IpcHandle*, Pointer))                                           \
   X(cuIpcOpenMemHandle_v2, (Pointer*, IpcHandle, unsigned))                             \
@@ -152,4 +164,9 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
   X(cuGraphLaunch, (CUgraphExec_st*, CUstream_st*))                                     \
   X(cuLaunchKernel, (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned,      \
                      unsigned, unsigned, CUstream_st*, void**, void**))
+
+// Those that a driver before CUDA 13 lacks.
+#define HAWSER_CUDA_NEWER_FUNCTIONS(X)                                                  \
+  X(cuMemcpyBatchAsync_v2, (Pointer*, Pointer*, size_t*, size_t, CopyAttributes*,       \
+                            size_t*, size_t, CUstream_st*))
 // clang-format on

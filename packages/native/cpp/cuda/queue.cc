@@ -12,9 +12,6 @@ constexpr size_t kMinTableBytes = size_t{128} << 10;
 constexpr std::chrono::microseconds kFlagTime{30};
 // Always the same, since a graph is slower to take another shape than other arguments.
 constexpr unsigned kShortThreads = 256;
-// The driver gives a plain copy from the host of up to this to the compute engine, which must first
-// be switched from any other process's context: 140 µs at best. Two rows go to a copy engine.
-constexpr size_t kMaxInlineBytes = size_t{24} << 10;
 
 unsigned partsOf(size_t whole, size_t part) {
   return static_cast<unsigned>((whole + part - 1) / part);
@@ -28,17 +25,9 @@ Batch& Queue::nextBatch() {
   return batch_;
 }
 
-void Queue::copy(Batch& batch) {
+void Queue::copy(Batch& batch, const GpuMemory& target, const GpuMemory& source) {
   const Current current(stream_.device->context);
-  const bool loneUpload = batch.fromHost && batch.pieces.size() == 1;
-  for (const auto& [to, from, size] : batch.pieces) {
-    if (loneUpload && size >= 2 && size <= kMaxInlineBytes) {
-      copyAsTwoRows(to, from, size / 2);
-      if (size % 2 != 0) copyAsTwoRows(to + size - 2, from + size - 2, 1);
-    } else {
-      HAWSER_CU(cuMemcpyAsync, to, from, size, stream_.stream);
-    }
-  }
+  startCopies(batch.pieces, target, source, stream_.stream);
   track(batch, nullptr);
 }
 
@@ -67,17 +56,26 @@ void Queue::launchPages(Batch& batch, const Kernel& kernel, const PageShape& sha
     pairs[i] = {static_cast<uint32_t>(plan.target.page(i)),
                 static_cast<uint32_t>(plan.source.page(i))};
   }
-  std::array<Pointer, 6> values{table->address,
-                                target + plan.target.offset,
-                                source + plan.source.offset,
-                                plan.pieceBytes,
-                                shape.tileBytes,
-                                plan.count};
-  std::array<void*, values.size()> parameters{};
-  for (size_t i = 0; i < values.size(); i++) parameters[i] = &values[i];
-  const unsigned tiles = partsOf(plan.pieceBytes, shape.tileBytes);
-  const unsigned groups = partsOf(plan.count, shape.group);
-  start({kernel.pages, {tiles, groups, 1}, {shape.threads, shape.group, 1}, 0, parameters.data()});
+  startPages(kernel.pages, shape,
+             {table->address, target + plan.target.offset, source + plan.source.offset},
+             plan.pieceBytes, plan.count);
+  track(batch, std::move(table));
+}
+
+void Queue::launchPageRuns(Batch& batch, const Kernel& kernel, const PageShape& shape,
+                           size_t pageBytes, const std::vector<PageRun>& runs) {
+  const Current current(stream_.device->context);
+  size_t total = 0;
+  for (const PageRun& run : runs) total += run.count;
+  auto table = takeTable(batch, 2 * total * sizeof(Pointer));
+  auto* row = reinterpret_cast<Pointer*>(table->data);
+  for (const auto [target, source, targetPages, sourcePages, count] : runs) {
+    for (size_t i = 0; i < count; i++, row += 2) {
+      row[0] = target + targetPages[i] * pageBytes;
+      row[1] = source + sourcePages[i] * pageBytes;
+    }
+  }
+  startPages(kernel.addressedPages, shape, {table->address, 0, 0}, pageBytes, total);
   track(batch, std::move(table));
 }
 
@@ -153,19 +151,21 @@ bool Queue::isOver(const Work& work) const {
   return isDone(driver().cuStreamQuery(stream_.stream), "cuStreamQuery");
 }
 
-void Queue::copyAsTwoRows(Pointer to, Pointer from, size_t width) const {
-  Rectangle rows;
-  rows.source.address = from;
-  rows.target.address = to;
-  rows.width = rows.source.pitch = rows.target.pitch = width;
-  rows.height = 2;
-  HAWSER_CU(cuMemcpy2DAsync_v2, &rows, stream_.stream);
-}
-
 void Queue::start(const KernelNode& launch) const {
   const auto& [function, grid, block, sharedBytes, parameters, unused] = launch;
   HAWSER_CU(cuLaunchKernel, function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
             sharedBytes, stream_.stream, parameters, nullptr);
+}
+
+void Queue::startPages(CUfunc_st* entry, const PageShape& shape, std::array<Pointer, 3> addresses,
+                       size_t pageBytes, size_t count) const {
+  const auto [table, target, source] = addresses;
+  std::array<Pointer, 6> values{table, target, source, pageBytes, shape.tileBytes, count};
+  std::array<void*, values.size()> parameters{};
+  for (size_t i = 0; i < values.size(); i++) parameters[i] = &values[i];
+  const unsigned tiles = partsOf(pageBytes, shape.tileBytes);
+  const unsigned groups = partsOf(count, shape.group);
+  start({entry, {tiles, groups, 1}, {shape.threads, shape.group, 1}, 0, parameters.data()});
 }
 
 void Queue::track(Batch& batch, std::shared_ptr<Pinned> table) {

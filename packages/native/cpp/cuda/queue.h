@@ -5,29 +5,31 @@
 #include <vector>
 
 #include "copy/plan.h"
+#include "cuda/copy_engine.h"
 #include "cuda/memory.h"
 #include "cuda/stream.h"
 
 namespace hawser::cuda {
 
-// A row of the kernel's table. At 32 bytes, it crosses the bus in one read.
-struct alignas(32) Piece {
-  Pointer to;
-  Pointer from;
-  Pointer size;
-};
-
 // Pieces that are known to lie inside the memory beside them.
 struct Batch {
   std::vector<Piece> pieces;
   std::vector<std::shared_ptr<Resource>> held;
-  bool fromHost = false;
 };
 
 // A row of the table of pages.
 struct PagePair {
   uint32_t to;
   uint32_t from;
+};
+
+// Pages of one pair of allocations, all known to lie inside them.
+struct PageRun {
+  Pointer target;
+  Pointer source;
+  const uint32_t* targetPages;
+  const uint32_t* sourcePages;
+  size_t count;
 };
 
 // Each page is cut into tiles. A block has so many threads for one tile of each page in a group.
@@ -50,7 +52,7 @@ class Queue : public Resource {
   Batch& nextBatch();
 
   // By the copy engine. If this or a launch throws, the batch must be kept until after `drain`.
-  void copy(Batch& batch);
+  void copy(Batch& batch, const GpuMemory& target, const GpuMemory& source);
 
   // By copy_pieces(table, to, from, size). A single piece comes in place of the table.
   void launch(Batch& batch, const Kernel& kernel, unsigned tiles, unsigned threads);
@@ -58,6 +60,10 @@ class Queue : public Resource {
   // By copy_pages(table, to, from, pageBytes, tileBytes, count). The batch only holds the memory.
   void launchPages(Batch& batch, const Kernel& kernel, const PageShape& shape, Pointer target,
                    Pointer source, const Plan& plan);
+
+  // By copy_addressed_pages, whose table has two addresses for each page.
+  void launchPageRuns(Batch& batch, const Kernel& kernel, const PageShape& shape, size_t pageBytes,
+                      const std::vector<PageRun>& runs);
 
   // By one block of copy_short(to, from, size, flag, serial), which stores its serial in the flag
   // as it ends. That is seen sooner than an event, but vouches only for this GPU's own memory.
@@ -84,8 +90,9 @@ class Queue : public Resource {
   };
 
   [[nodiscard]] bool isOver(const Work& work) const;
-  void copyAsTwoRows(Pointer to, Pointer from, size_t width) const;
   void start(const KernelNode& launch) const;
+  void startPages(CUfunc_st* entry, const PageShape& shape, std::array<Pointer, 3> addresses,
+                  size_t pageBytes, size_t count) const;
   // Work that ends with an event.
   void track(Batch& batch, std::shared_ptr<Pinned> table);
   std::shared_ptr<Event> record();

@@ -57,6 +57,7 @@ struct Kernel : Resource {
     try {
       HAWSER_CU(cuModuleGetFunction, &pieces, module, "copy_pieces");
       HAWSER_CU(cuModuleGetFunction, &pages, module, "copy_pages");
+      HAWSER_CU(cuModuleGetFunction, &addressedPages, module, "copy_addressed_pages");
       HAWSER_CU(cuModuleGetFunction, &shortPiece, module, "copy_short");
     } catch (...) {
       driver().cuModuleUnload(module);
@@ -72,6 +73,7 @@ struct Kernel : Resource {
   CUmod_st* module = nullptr;
   CUfunc_st* pieces = nullptr;
   CUfunc_st* pages = nullptr;
+  CUfunc_st* addressedPages = nullptr;
   CUfunc_st* shortPiece = nullptr;
 };
 

@@ -141,6 +141,10 @@ Napi::Value dropMappingDescriptor(const Call& call) {
   return {};
 }
 
+Napi::Value segmentOf(const Call& call) {
+  return toHandle(call.Env(), fromHandle<Mapping>(call[0])->segment);
+}
+
 Napi::Value holdLifeline(const Call& call) {
   const auto mapping = fromHandle<Mapping>(call[0]);
   requireInside(0, Lifeline::kHeaderBytes, mapping->size);
@@ -169,6 +173,7 @@ const Exports kSegments([](Napi::Object exports) {
   define<isolateMapping>(exports, "isolateMapping");
   define<dropMappingDescriptor>(exports, "dropMappingDescriptor");
   define<holdLifeline>(exports, "holdLifeline");
+  define<segmentOf>(exports, "segmentOf");
   define<joinBarriers>(exports, "joinBarriers");
   define<barrierEverywhere>(exports, "barrierEverywhere");
 });

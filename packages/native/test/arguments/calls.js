@@ -29,6 +29,9 @@ const general = {
   isolateMapping: (s) => [s.mapping],
   dropMappingDescriptor: (s) => [native.mapSegment(s.segment, 8, true)],
   holdLifeline: (s) => [s.mapping],
+  segmentOf: (s) => [s.mapping],
+  residentBytes: (s) => [s.segment],
+  checkUnwritten: (s) => [s.mapping, [0, 8, 4096, 8]],
   joinBarriers: none,
   barrierEverywhere: none,
   shareDescriptor: (s) => [s.segment],
@@ -63,6 +66,10 @@ const cuda = {
   cudaSizeOf: (s) => [s.gpuMemory],
   cudaEnrol: (s) => [s.gpuMemory],
   cudaFind: (s) => [native.cudaEnrol(s.gpuMemory)],
+  cudaAliasSegment: (s) => [s.device, s.segment, BYTES, true],
+  cudaPin: (s) => [s.alias, [0, 4096, 8192, 4096]],
+  cudaDropAlias: (s) => [s.alias],
+  cudaHasBatches: none,
   cudaExportIpc: (s) => [s.gpuMemory],
   cudaExportDmaBuf: (s) => [s.gpuMemory, 0, 8],
   cudaReserve: (s) => [s.device, 2 << 20],
@@ -73,6 +80,10 @@ const cuda = {
     return [s.queue, [s.gpuMemory, s.pinned, 2], rows, s.kernel, 1, 32];
   },
   cudaSubmitPages: (s) => [s.queue, s.kernel, 8, 32, 2, s.gpuMemory, s.pinned, ...plan()],
+  cudaSubmitPageRuns: (s) => {
+    const [runs, indices] = [Float64Array.of(0, 8, 2), Uint32Array.of(1, 0, 0, 1)];
+    return [s.queue, s.kernel, 8, 32, 2, 8, runs, indices, s.gpuMemory, s.pinned];
+  },
   cudaSubmitShort: (s) => [s.queue, s.kernel, s.gpuMemory, s.pinned, 0, 8, 8],
   cudaPoll: (s) => [s.queue, 0],
   cudaWaitForQueue: (s) => [s.queue],

@@ -20,6 +20,7 @@ const makers = {
   device: () => native.cudaOpenDevice(0),
   gpuMemory: (s) => native.cudaAllocate(s.device, BYTES),
   pinned: (s) => native.cudaAllocatePinned(s.device, BYTES),
+  alias: (s) => native.cudaAliasSegment(s.device, s.segment, BYTES, true),
   reserved: (s) => native.cudaReserve(s.device, 2 << 20),
   queue: (s) => native.cudaCreateQueue(s.device),
   kernel: (s) => native.cudaLoadKernel(s.device, copyKernel()),

@@ -39,6 +39,9 @@ STANDS_FOR(PoolPointer, CUmemPoolPtrExportData);
 STANDS_FOR(Access, CUmemAccessDesc);
 STANDS_FOR(KernelNode, CUDA_KERNEL_NODE_PARAMS);
 STANDS_FOR(Rectangle, CUDA_MEMCPY2D);
+#if CUDA_VERSION >= 13000
+STANDS_FOR(CopyAttributes, CUmemcpyAttributes);
+#endif
 STANDS_FOR(Uuid, CUuuid);
 STANDS_FOR(IpcHandle, CUipcMemHandle);
 
@@ -52,6 +55,13 @@ HAWSER_CUDA_FUNCTIONS(COMPARE)
   static_assert(sizeof(#symbol) == sizeof(SPELL_EXPANDED(symbol)), #symbol);
 #define SPELL_EXPANDED(symbol) SPELL(symbol)
 HAWSER_CUDA_FUNCTIONS(IS_NEWEST)
+
+#if CUDA_VERSION >= 13000
+HAWSER_CUDA_NEWER_FUNCTIONS(COMPARE)
+HAWSER_CUDA_NEWER_FUNCTIONS(IS_NEWEST)
+static_assert(CopyAttributes{}.sourceAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM);
+static_assert(offsetof(CopyAttributes, flags) == offsetof(CUmemcpyAttributes, flags));
+#endif
 
 static_assert(int{kSuccess} == CUDA_SUCCESS && int{kNotReady} == CUDA_ERROR_NOT_READY);
 static_assert(int{kPointerDeviceOrdinal} == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
@@ -82,6 +92,9 @@ static_assert(kEventBlockingSync == CU_EVENT_BLOCKING_SYNC);
 static_assert(kEventDisableTiming == CU_EVENT_DISABLE_TIMING);
 static_assert(kHostPortable == CU_MEMHOSTALLOC_PORTABLE);
 static_assert(kHostDeviceMap == CU_MEMHOSTALLOC_DEVICEMAP);
+static_assert(kHostPortable == CU_MEMHOSTREGISTER_PORTABLE);
+static_assert(kHostDeviceMap == CU_MEMHOSTREGISTER_DEVICEMAP);
+static_assert(kHostReadOnly == CU_MEMHOSTREGISTER_READ_ONLY);
 static_assert(kIpcLazyPeerAccess == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
 
 }  // namespace hawser::cuda

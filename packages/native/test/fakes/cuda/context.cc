@@ -48,13 +48,19 @@ std::mutex& fake::mutex() {
   return *instance;
 }
 
+void fake::log(const std::string& line) {
+  static const char* const path = std::getenv("FAKE_CUDA_LOG");
+  static const int file =
+      path != nullptr ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
+  if (file >= 0) dprintf(file, "%s\n", line.c_str());
+}
+
 Result fake::enter(const char* call) {
   const std::string name = call;
   expect(initialized || name == "cuInit", "a call before cuInit");
-  static const char* const path = std::getenv("FAKE_CUDA_LOG");
-  static const int log =
-      path != nullptr ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
-  if (log >= 0) dprintf(log, "%s\n", call);
+  log(name);
+  const char* slow = std::getenv("FAKE_CUDA_SLOW");
+  if (slow != nullptr && name == slow) usleep(100'000);
   return injected(name);
 }
 
@@ -76,6 +82,7 @@ Result cuGetErrorName(Result result, const char** name) {
       {1, "CUDA_ERROR_INVALID_VALUE"},
       {2, "CUDA_ERROR_OUT_OF_MEMORY"},
       {4, "CUDA_ERROR_DEINITIALIZED"},
+      {46, "CUDA_ERROR_DEVICE_UNAVAILABLE"},
       {100, "CUDA_ERROR_NO_DEVICE"},
       {201, "CUDA_ERROR_INVALID_CONTEXT"},
       {208, "CUDA_ERROR_ALREADY_MAPPED"},
@@ -83,6 +90,8 @@ Result cuGetErrorName(Result result, const char** name) {
       {222, "CUDA_ERROR_UNSUPPORTED_PTX_VERSION"},
       {400, "CUDA_ERROR_INVALID_HANDLE"},
       {700, "CUDA_ERROR_ILLEGAL_ADDRESS"},
+      {712, "CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED"},
+      {801, "CUDA_ERROR_NOT_SUPPORTED"},
   };
   const auto found = names.find(result);
   *name = found != names.end() ? found->second : nullptr;
@@ -91,9 +100,11 @@ Result cuGetErrorName(Result result, const char** name) {
 
 Result cuDevicePrimaryCtxRetain(CUctx_st** context, int ordinal) {
   ENTER();
-  *context = &contexts.at(fake::deviceAt(ordinal));
-  (*context)->device = fake::deviceAt(ordinal);
-  (*context)->holds++;
+  const int device = fake::deviceAt(ordinal);
+  if (device == fake::setting("FAKE_CUDA_EXCLUSIVE", -1)) return static_cast<Result>(46);
+  *context = &contexts.at(device);
+  (*context)->device = device;
+  if ((*context)->holds++ == 0) fake::log("context " + std::to_string(device));
   return kSuccess;
 }
 

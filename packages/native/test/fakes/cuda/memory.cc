@@ -1,4 +1,5 @@
 // Plain, pinned and managed memory, and IPC handles.
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ Result allocate(Pointer* pointer, Origin origin, size_t size) {
 void* fakeCudaBytes(Pointer pointer, size_t size) {
   const std::lock_guard lock(fake::mutex());
   const auto found = containing(pointer);
-  if (found == ranges().end() || found->second.origin == Origin::kPinned) return nullptr;
+  if (found == ranges().end() || !found->second.physical) return nullptr;
   return fake::locate(pointer, size);
 }
 
@@ -47,6 +48,10 @@ extern "C" Result cuMemAllocManaged(Pointer* pointer, size_t size, unsigned /*fl
 Result cuMemFree_v2(Pointer pointer) {
   ENTER();
   fake::expect(startingAt(pointer).origin <= Origin::kPooled, "memory freed by the wrong call");
+  // Each mapping by an IPC handle holds a shared lock.
+  if (flock(startingAt(pointer).physical->descriptor, LOCK_EX | LOCK_NB) != 0) {
+    fake::log("freed while mapped");
+  }
   fake::unmap(pointer);
   fake::unreserve(pointer);
   return kSuccess;
@@ -139,7 +144,7 @@ Result cuIpcGetMemHandle(IpcHandle* handle, Pointer pointer) {
   if (found == ranges().end() || found->second.origin != Origin::kAllocated) {
     return fake::kInvalidValue;
   }
-  *handle = found->second.physical->ticket();
+  *handle = found->second.physical->ticket(found->first);
   return kSuccess;
 }
 
@@ -151,7 +156,11 @@ Result cuIpcOpenMemHandle_v2(Pointer* pointer, IpcHandle handle, unsigned flags)
   if (ticket.pid == getpid()) return fake::kInvalidContext;
   for (auto& [address, range] : ranges()) {
     if (range.origin != Origin::kOpened || range.context != fake::current()) continue;
-    if (range.physical->inode != ticket.inode) continue;
+    if (range.physical->inode != ticket.inode) {
+      const bool stale = range.ticket.pid == ticket.pid && range.ticket.address == ticket.address;
+      if (stale && fake::setting("FAKE_CUDA_STALE_IN_THE_WAY", 0) != 0) return fake::kAlreadyMapped;
+      continue;
+    }
     range.opens++;
     *pointer = address;
     return kSuccess;
@@ -159,7 +168,10 @@ Result cuIpcOpenMemHandle_v2(Pointer* pointer, IpcHandle handle, unsigned flags)
   const auto physical = Physical::open(handle);
   if (!physical) return fake::kInvalidHandle;
   if (!fake::canReach(fake::current()->device, physical->device)) return fake::kNoPeerAccess;
-  return fake::add(pointer, Origin::kOpened, physical);
+  flock(physical->descriptor, LOCK_SH | LOCK_NB);
+  const Result result = fake::add(pointer, Origin::kOpened, physical);
+  ranges().at(*pointer).ticket = ticket;
+  return result;
 }
 
 Result cuIpcCloseMemHandle(Pointer pointer) {

@@ -39,8 +39,8 @@ Physical::Physical(int descriptor, int device) : descriptor(descriptor), device(
 
 Physical::~Physical() { close(descriptor); }
 
-IpcHandle Physical::ticket() const {
-  const Ticket ticket{getpid(), descriptor, inode};
+IpcHandle Physical::ticket(Pointer address) const {
+  const Ticket ticket{getpid(), descriptor, inode, address};
   IpcHandle handle{};
   std::memcpy(handle.data(), &ticket, sizeof ticket);
   return handle;
@@ -150,11 +150,12 @@ Result add(Pointer* pointer, Origin origin, const std::shared_ptr<Physical>& phy
   return kSuccess;
 }
 
-// Only chunks may be crossed from one to the next.
+// Only chunks, and registrations, may be crossed from one to the next.
 uint8_t* locate(Pointer pointer, size_t size, int device) {
   const auto start = containing(pointer);
   for (auto at = start;; at = containing(at->first + at->second.size)) {
-    expect(at != ranges().end() && (at == start || isReserved(pointer, size)),
+    expect(at != ranges().end() && (at == start || at->second.origin == Origin::kRegistered ||
+                                    isReserved(pointer, size)),
            "a copy outside any live allocation, mapping or pinned buffer");
     const Range& range = at->second;
     expect((range.access & (device < 0 ? ~0U : 1U << device)) != 0 ||
@@ -163,6 +164,12 @@ uint8_t* locate(Pointer pointer, size_t size, int device) {
     if (pointer + size <= at->first + at->second.size) break;
   }
   return start->second.data + (pointer - start->first);
+}
+
+void move(Pointer to, Pointer from, size_t size, int device) {
+  uint8_t* target = locate(to, size, device);
+  expect(!containing(to)->second.readOnly, "a write to memory that was registered read-only");
+  std::memmove(target, locate(from, size, device), size);
 }
 
 }  // namespace fake

@@ -24,8 +24,9 @@ struct Physical {
     pid_t pid;
     int descriptor;
     ino_t inode;
+    Pointer address;
   };
-  [[nodiscard]] IpcHandle ticket() const;
+  [[nodiscard]] IpcHandle ticket(Pointer address = 0) const;
 
   // Each gives null on failure.
   static std::shared_ptr<Physical> create(size_t size, int device);
@@ -39,7 +40,7 @@ struct Physical {
   bool exportable = false;
 };
 
-enum class Origin { kAllocated, kManaged, kPooled, kOpened, kChunk, kPinned };
+enum class Origin { kAllocated, kManaged, kPooled, kOpened, kChunk, kPinned, kRegistered };
 
 struct Range : Counted {
   Origin origin{};
@@ -50,12 +51,18 @@ struct Range : Counted {
   // One bit for each device whose kernels can reach it.
   unsigned access = 0;
   int opens = 1;
+  // For a mapping, what it was opened by.
+  Physical::Ticket ticket{};
+  bool readOnly = false;
   CUmemPoolHandle_st* pool = nullptr;
 };
 
 using Ranges = std::map<Pointer, Range>;
 Ranges& ranges();
 Ranges::iterator containing(Pointer pointer);
+
+// Copies for a kernel on that device, or with -1 for an engine that reaches everything.
+void move(Pointer to, Pointer from, size_t size, int device);
 
 Pointer reserve(size_t size);
 void unreserve(Pointer pointer);

@@ -51,12 +51,12 @@ struct CUevent_st : fake::Counted {
   size_t position = 0;
 };
 
-Result fake::enqueue(CUstream_st* stream, std::function<void()> touch) {
+Result fake::enqueue(CUstream_st* stream, std::function<void()> touch, long longerBy) {
   expect(!isDefault(stream), "work on the default stream, which others synchronize with");
   expect(stream->context == current(), "a stream of another context");
   Timeline* timeline = stream->timeline.get();
   expect(timeline->copies++ < 1024, "so much queued work that the driver would block");
-  const std::chrono::microseconds delay(setting("FAKE_CUDA_DELAY_US", 20));
+  const std::chrono::microseconds delay(setting("FAKE_CUDA_DELAY_US", 20) + longerBy);
   const auto due = Clock::now() + delay;
   timeline->steps.emplace_back([timeline, due, touch = std::move(touch)] {
     if (Clock::now() < due) return false;
@@ -66,6 +66,10 @@ Result fake::enqueue(CUstream_st* stream, std::function<void()> touch) {
   });
   if (delay.count() == 0) timeline->reach(timeline->end());
   return kSuccess;
+}
+
+Result fake::launch(CUstream_st* stream, std::function<void()> touch) {
+  return enqueue(stream, std::move(touch), setting("FAKE_CUDA_LAUNCH_DELAY_US", 0));
 }
 
 Result cuStreamCreate(CUstream_st** stream, unsigned flags) {

@@ -1,4 +1,4 @@
-// Copies, and the entries of the one kernel that the fake knows.
+// The entries of the one kernel that the fake knows.
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -9,6 +9,7 @@
 
 namespace {
 
+using fake::move;
 using Work = std::function<void()>;
 
 struct Launch : KernelNode {
@@ -17,10 +18,6 @@ struct Launch : KernelNode {
   }
   int device;
 };
-
-void move(Pointer to, Pointer from, size_t size, int device) {
-  std::memmove(fake::locate(to, size, device), fake::locate(from, size, device), size);
-}
 
 template <typename Row>
 Row rowOf(Pointer table, size_t index) {
@@ -46,6 +43,7 @@ Work copyPieces(const Launch& launch) {
 }
 
 // What the grid does not cover stays uncopied.
+template <typename Index>
 Work copyPages(const Launch& launch) {
   const auto grid = launch.grid, block = launch.block;
   const Pointer table = launch.argument(0), to = launch.argument(1), from = launch.argument(2);
@@ -55,8 +53,12 @@ Work copyPages(const Launch& launch) {
   fake::expect((grid[0] - 1) * tileBytes < pageBytes, "a tile beyond its page");
   return [=, device = launch.device] {
     for (size_t i = 0; i < count; i++) {
-      const auto pair = rowOf<std::array<uint32_t, 2>>(table, i);
-      move(to + pair[0] * pageBytes, from + pair[1] * pageBytes, size, device);
+      const auto pair = rowOf<std::array<Index, 2>>(table, i);
+      if constexpr (std::is_same_v<Index, Pointer>) {
+        move(pair[0], pair[1], size, device);
+      } else {
+        move(to + pair[0] * pageBytes, from + pair[1] * pageBytes, size, device);
+      }
     }
   };
 }
@@ -85,29 +87,6 @@ struct CUmod_st : fake::Counted {
   std::string text;
 };
 
-Result cuMemsetD8Async(Pointer pointer, unsigned char value, size_t size, CUstream_st* stream) {
-  ENTER();
-  return fake::enqueue(stream, [=] { std::memset(fake::locate(pointer, size), value, size); });
-}
-
-Result cuMemcpyAsync(Pointer target, Pointer source, size_t size, CUstream_st* stream) {
-  ENTER();
-  return fake::enqueue(
-      stream, [=] { std::memmove(fake::locate(target, size), fake::locate(source, size), size); });
-}
-
-Result cuMemcpy2DAsync_v2(const Rectangle* rectangle, CUstream_st* stream) {
-  ENTER();
-  const Rectangle rows = *rectangle;
-  if (rows.width > rows.source.pitch || rows.width > rows.target.pitch) return fake::kInvalidValue;
-  return fake::enqueue(stream, [rows] {
-    for (size_t i = 0; i < rows.height; i++) {
-      move(rows.target.address + i * rows.target.pitch, rows.source.address + i * rows.source.pitch,
-           rows.width, -1);
-    }
-  });
-}
-
 Result cuModuleLoadData(CUmod_st** module, const void* image) {
   ENTER();
   *module = new CUmod_st;
@@ -127,7 +106,8 @@ Result cuModuleGetFunction(CUfunc_st** function, CUmod_st* module, const char* n
   if (module->text.find(".entry " + entry + "(") == std::string::npos) return fake::kNotFound;
   *function = &module->functions[entry];
   if (entry == "copy_pieces") (*function)->describe = copyPieces;
-  if (entry == "copy_pages") (*function)->describe = copyPages;
+  if (entry == "copy_pages") (*function)->describe = copyPages<uint32_t>;
+  if (entry == "copy_addressed_pages") (*function)->describe = copyPages<Pointer>;
   if (entry == "copy_short") (*function)->describe = copyShort;
   fake::expect((*function)->describe != nullptr, "an entry that the fake does not know");
   return kSuccess;
@@ -159,7 +139,7 @@ Result cuLaunchKernel(CUfunc_st* function, unsigned gridX, unsigned gridY, unsig
   const Result result = prepare(
       {function, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, shared, parameters, {extra}},
       work);
-  return result == kSuccess ? fake::enqueue(stream, std::move(work)) : result;
+  return result == kSuccess ? fake::launch(stream, std::move(work)) : result;
 }
 
 struct CUgraphNode_st {
@@ -222,5 +202,5 @@ Result cuGraphExecKernelNodeSetParams_v2(CUgraphExec_st* ready, CUgraphNode_st* 
 Result cuGraphLaunch(CUgraphExec_st* ready, CUstream_st* stream) {
   ENTER();
   fake::expect(ready->context == fake::current(), "a graph of another context");
-  return fake::enqueue(stream, ready->work);
+  return fake::launch(stream, ready->work);
 }
