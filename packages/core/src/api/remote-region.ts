@@ -32,6 +32,7 @@ import {
 } from '../transfer/layouts.js';
 import type { Attachment } from '../rma/attachment.js';
 import { DeviceBatcher } from '../rma/device-batcher.js';
+import { PageBatcher } from '../rma/page-batcher.js';
 import { atomic, transfer, type Transfer } from '../rma/operations.js';
 import { InlineAccess, MAX_INLINE_BYTES } from '../rma/inline-access.js';
 
@@ -49,6 +50,25 @@ export interface Notify {
 export interface RemoteOptions extends TransferOptions {
   /** Tells the region's owner when the operation is done. */
   readonly notify?: Notify;
+}
+
+/** Gives `undefined` unless it is a call on a region, with no options, that the batcher takes. */
+function inBatch(
+  batcher: PageBatcher,
+  data: Data,
+  pages: Pages & RemoteOptions,
+  options: unknown,
+): Promise<void> | undefined {
+  const local = Region.localOf(data);
+  if (local === undefined || options !== undefined || Object(pages) !== pages) return undefined;
+  const { signal, timeout, stream, event, notify } = pages;
+  const plain =
+    signal === undefined &&
+    timeout === undefined &&
+    stream === undefined &&
+    event === undefined &&
+    notify === undefined;
+  return plain ? batcher.add(local, pages) : undefined;
 }
 
 /**
@@ -69,6 +89,8 @@ export class RemoteRegion implements AsyncDisposable {
   readonly #inline: InlineAccess | undefined = undefined;
   readonly #puts: DeviceBatcher;
   readonly #gets: DeviceBatcher;
+  readonly #pagePuts: PageBatcher;
+  readonly #pageGets: PageBatcher;
 
   /** @internal */
   constructor(connection: Connection, attachment: Attachment) {
@@ -80,6 +102,8 @@ export class RemoteRegion implements AsyncDisposable {
     if (attachment.shape.kind === 'host') this.#inline = new InlineAccess(attachment);
     this.#puts = new DeviceBatcher(attachment, 'put');
     this.#gets = new DeviceBatcher(attachment, 'get');
+    this.#pagePuts = new PageBatcher(attachment, 'put');
+    this.#pageGets = new PageBatcher(attachment, 'get');
     this.revoked = new Promise((resolve) => {
       void attachment.ended.promise.then((byOwner) => {
         if (byOwner) resolve();
@@ -123,12 +147,18 @@ export class RemoteRegion implements AsyncDisposable {
 
   /** Writes the source's page `from[i]` to this region's page `to[i]`. */
   putPages(source: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.#pieces('put', source, pages, pagesLayout, options);
+    return (
+      inBatch(this.#pagePuts, source, pages, options) ??
+      this.#pieces('put', source, pages, pagesLayout, options)
+    );
   }
 
   /** Reads this region's page `from[i]` into the target's page `to[i]`. */
   getPages(target: Data, pages: Pages & RemoteOptions, options?: RemoteOptions): Promise<void> {
-    return this.#pieces('get', target, pages, pagesLayout, options);
+    return (
+      inBatch(this.#pageGets, target, pages, options) ??
+      this.#pieces('get', target, pages, pagesLayout, options)
+    );
   }
 
   /** Like `putPages`, for pieces of any size at any offset. */

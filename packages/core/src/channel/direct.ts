@@ -75,7 +75,8 @@ export class Direct {
               endpoint.get!((target as Block).allocation, key, part),
             ),
       takesRanges: (near) =>
-        ranged && near.sort === 'device' && transfers.local.includes(near.kind),
+        ranged &&
+        (near.sort === 'device' ? transfers.local.includes(near.kind) : isStaging(near, staging)),
       writeRanges: (source, plans, guard) =>
         this.counted(
           this.enqueue(source, guard, () =>
@@ -86,10 +87,10 @@ export class Direct {
         this.enqueue(target, guard, () =>
           endpoint.getRanges!(target.allocation, key, plans, false),
         ),
-      moveAlone: (write, { allocation }, plan) => {
-        if (!write) return endpoint.getRanges!(allocation, key, [plan], true);
+      moveAlone: (write, { allocation }, plan, others = false) => {
+        if (!write) return endpoint.getRanges!(allocation, key, [plan], !others);
         // A flush would have to know when this put is over.
-        return endpoint.flush ? 'later' : endpoint.putRanges!(key, allocation, [plan], true);
+        return endpoint.flush ? 'later' : endpoint.putRanges!(key, allocation, [plan], !others);
       },
     };
   }
@@ -120,7 +121,7 @@ export class Direct {
         done.resolve();
         return true;
       }
-      const staged = near.sort === 'host' && near.pool !== undefined;
+      const staged = near.sort === 'host' && near.pool !== undefined && !near.pinned;
       const transfer = staged ? outcome : guard.borrow(outcome);
       void transfer.then(done.resolve, done.reject).then(this.resume);
       this.onPending();

@@ -81,6 +81,8 @@ export class HostBlock extends Counted<HostAllocation> {
     allocation: HostAllocation,
     /** The pool that it belongs to, if it is a staging buffer. */
     readonly pool?: Pool<HostBlock>,
+    /** It is the caller's memory, which has been pinned to go where that pool's buffers do. */
+    readonly pinned = false,
   ) {
     super(allocation);
     this.fitsOneView = allocation.byteLength <= constants.MAX_LENGTH;
@@ -145,6 +147,12 @@ export class DeviceBlock extends Counted<DeviceAllocation> {
     readonly access: DeviceAccess,
   ) {
     super(allocation);
+  }
+
+  protected override free(): void {
+    const { keepAlive } = this;
+    super.free();
+    void this.allocation.unmapped?.then(() => keepAlive);
   }
 }
 

@@ -119,9 +119,10 @@ export class LocalRegion implements Span<Block> {
       if (this.origin === 'mapped' && this.views!.inUse) isolateWhenIdle(place);
     }
     if (parent === undefined && !ours) pending.push(place.transfers.idle());
-    return (this.freeing = Promise.all(pending).then(() => {
+    return (this.freeing = Promise.all(pending).then(async () => {
       (parent?.children ?? this.roots).delete(this);
       place.release();
+      if (!ours && place.sort === 'device') await place.allocation.unmapped;
       this.onFreed?.();
       this.onFreed = undefined;
     }));

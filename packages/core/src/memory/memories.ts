@@ -10,7 +10,7 @@ import { type PriorWork, show } from '../arguments.js';
 import type { ListPlace, NearPlace } from './places.js';
 import { type Block, type DeviceAccess, DeviceBlock, HostBlock } from './block.js';
 import { heapMemory } from './plain-memory.js';
-import { stagingPool } from './staging.js';
+import { DeviceStaging } from './staging.js';
 
 /** `host`, or a kind with its device, such as `cuda:0`. */
 export function memoryName(allocation: Allocation): string {
@@ -73,7 +73,7 @@ export class Memories {
   access(name: string, near?: DeviceAllocation): DeviceAccess | undefined {
     const engine = this.kinds.get(name)?.engine;
     if (engine !== undefined && !this.devices.has(name)) {
-      const staging = stagingPool((byteLength) => engine.allocateStaging(byteLength, near));
+      const staging = new DeviceStaging(engine, near);
       this.devices.set(name, { engine, staging });
     }
     return this.devices.get(name);

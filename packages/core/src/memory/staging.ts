@@ -1,4 +1,4 @@
-import type { HostAllocation } from '../provider/memory-kind.js';
+import type { CopyEngine, DeviceAllocation, HostAllocation } from '../provider/memory-kind.js';
 import { HostBlock } from './block.js';
 import { Pool } from './pool.js';
 
@@ -14,4 +14,18 @@ export function stagingPool(allocate: (byteLength: number) => HostAllocation): P
     (block) => block.release(),
   );
   return pool;
+}
+
+/** A device kind's staging buffers, with the engine that can often do without them. */
+export class DeviceStaging extends Pool<HostBlock> {
+  constructor(
+    readonly engine: CopyEngine,
+    near: DeviceAllocation | undefined,
+  ) {
+    super(
+      2 * STAGING_DEPTH,
+      () => new HostBlock(engine.allocateStaging(STAGING_BYTES, near), this),
+      (block) => block.release(),
+    );
+  }
 }

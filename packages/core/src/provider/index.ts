@@ -24,6 +24,7 @@ export type {
   DeviceAllocation,
   HostAllocation,
   MemoryKind,
+  PinnedMemory,
 } from './memory-kind.js';
 export type { Landing, Parcel, PeerLink } from './peer-link.js';
 export type { Outcome, Plan } from './plan.js';

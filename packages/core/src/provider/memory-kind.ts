@@ -42,6 +42,11 @@ export interface DeviceAllocation extends AllocationBase {
   /** The device's place on the bus, such as `0000:10:1c.0`, by which the nearest NIC is found. */
   readonly pciAddress?: string | undefined;
   /**
+   * Set by `free` while peers still have the memory mapped. Freeing a wrapped region waits for it,
+   * since the library that owns the memory may free it next.
+   */
+  unmapped?: Promise<unknown> | undefined;
+  /**
    * For a NIC to register: the allocation starts at `offset` in this dma-buf, whose descriptor the
    * caller closes. Throws HAWSER_UNSUPPORTED where the driver has no such thing.
    */
@@ -65,12 +70,32 @@ export interface MemoryKind {
   close?(): void;
 }
 
+/** Host memory that a device reaches in place, for the length of one transfer. */
+export interface PinnedMemory {
+  /** The same bytes at the same offsets. It goes wherever the kind's staging memory does. */
+  readonly allocation: HostAllocation;
+  /** Called once, when the transfer is over. */
+  release(): void;
+}
+
 /** How a device kind's bytes are reached. */
 export interface CopyEngine {
   /** Host memory that this kind's devices can copy to and from. Core pools it. */
   allocateStaging(byteLength: number, near: DeviceAllocation | undefined): HostAllocation;
   /** Each side is an allocation of this kind, or its staging memory. It queues what cannot start. */
   copy(target: Allocation, source: Allocation, plan: Plan): Promise<void>;
+  /** Many pieces of any size between the same two allocations, as one copy. */
+  copyRanges?(target: Allocation, source: Allocation, plans: readonly Plan[]): Promise<void>;
+  /**
+   * Lets this kind's devices reach, in place, the bytes of `host` that the plans touch on that side.
+   * Core stages them if it gives nothing, so the engine reports a refusal itself.
+   */
+  pin?(
+    host: HostAllocation,
+    plans: readonly Plan[],
+    side: 'source' | 'target',
+    near: DeviceAllocation | undefined,
+  ): PinnedMemory | undefined | Promise<PinnedMemory | undefined>;
   /** Waits for the work now queued on a caller's stream. */
   waitForStream?(stream: bigint, near: DeviceAllocation | undefined): Promise<void>;
   /** Waits for a caller's event. */

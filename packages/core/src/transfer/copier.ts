@@ -20,10 +20,19 @@ const threads = new Pool(THREADS, () => true);
 export class Copier {
   constructor(private readonly platform: Platform | undefined) {}
 
-  async copy(target: HostPlace, source: HostPlace, plan: Plan, guard: Guard): Promise<void> {
+  /** `streaming` says that it is part of a large transfer. */
+  async copy(
+    target: HostPlace,
+    source: HostPlace,
+    plan: Plan,
+    guard: Guard,
+    streaming = false,
+  ): Promise<void> {
     const large = sizeOf(plan) >= LARGE_BYTES;
     if (!large || !this.isPinned(target) || !this.isPinned(source)) {
-      await inSlices(plan, guard, (slice) => this.copyNow(target, source, slice, large));
+      await inSlices(plan, guard, (slice) =>
+        this.copyNow(target, source, slice, large || streaming),
+      );
       return;
     }
     const share = Math.ceil(sizeOf(plan) / THREADS / 4096) * 4096;

@@ -13,11 +13,11 @@ export interface Port {
   write(source: NearPlace, plan: Plan, guard: Guard): Promise<void>;
   read(target: NearPlace, plan: Plan, guard: Guard): Promise<void>;
   /** Whether those below serve for this memory. */
-  takesRanges?(near: Place): boolean;
-  writeRanges?(source: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
-  readRanges?(target: DeviceBlock, plans: readonly Plan[], guard: Guard): Promise<void>;
-  /** Starts at once or not at all, and checks nothing. */
-  moveAlone?(write: boolean, near: DeviceBlock, plan: Plan): Outcome;
+  takesRanges?(near: NearPlace): boolean;
+  writeRanges?(source: Block, plans: readonly Plan[], guard: Guard): Promise<void>;
+  readRanges?(target: Block, plans: readonly Plan[], guard: Guard): Promise<void>;
+  /** Starts at once or not at all, and checks nothing. With `others`, more calls may follow it. */
+  moveAlone?(write: boolean, near: DeviceBlock, plan: Plan, others?: boolean): Outcome;
 }
 
 export type Place = NearPlace | ListPlace | Port;
@@ -29,10 +29,24 @@ export function devicePort(block: DeviceBlock): Port {
     guard.check();
     await guard.borrow(engine.copy(to.allocation, from.allocation, plan));
   };
+  const copyRanges = async (
+    to: Block,
+    from: Block,
+    plans: readonly Plan[],
+    guard: Guard,
+  ): Promise<void> => {
+    guard.check();
+    await guard.borrow(engine.copyRanges!(to.allocation, from.allocation, plans));
+  };
+  const accepts = (near: NearPlace): boolean =>
+    near.kind === block.kind || isStaging(near, staging);
   return {
     sort: 'port',
     staging,
-    accepts: (near) => near.kind === block.kind || isStaging(near, staging),
+    accepts,
+    takesRanges: (near) => engine.copyRanges !== undefined && accepts(near),
+    writeRanges: (source, plans, guard) => copyRanges(block, source, plans, guard),
+    readRanges: (target, plans, guard) => copyRanges(target, block, plans, guard),
     write: (source, plan, guard) => copy(block, source as Block, plan, guard),
     read: (target, plan, guard) => copy(target as Block, block, plan, guard),
   };
