@@ -13,6 +13,10 @@ export interface Side {
   readonly gpu?: Gpu;
   /** Whether its bytes are known to be on that GPU, and not merely mapped there. */
   readonly resident?: boolean;
+  /** The UUID of the GPU that has its bytes, if that is another. */
+  readonly elsewhere?: string | undefined;
+  /** For a lease of a peer's memory. */
+  readonly release?: () => void;
 }
 
 /** Core passes only our own allocations and our own staging memory. */
@@ -25,6 +29,7 @@ export class CudaAllocation implements DeviceAllocation, Side {
   readonly pciAddress: string | undefined;
   readonly address: bigint;
   readonly resident: boolean;
+  unmapped: Promise<unknown> | undefined;
 
   constructor(
     readonly gpu: Gpu,

@@ -7,8 +7,8 @@ import { type Extent, survey } from './survey.js';
 export class Block {
   readonly id: number;
   readonly size: number;
-  /** Told when the last region is gone. */
-  readonly watchers = new Set<(block: Block) => void>();
+  /** Told when the last region is gone. Each resolves once its peer has no mapping left. */
+  readonly watchers = new Set<(block: Block) => Promise<unknown>>();
   regions = 0;
 
   constructor(
@@ -47,11 +47,16 @@ export class Blocks {
     );
   }
 
-  release(block: Block): void {
-    if (--block.regions > 0) return;
+  /** Gives a promise if peers must unmap it first: until they have, freeing it is undefined. */
+  release(block: Block): Promise<unknown> | undefined {
+    if (--block.regions > 0) return undefined;
     this.byIdentity.delete(block.extent.identity);
-    for (const watcher of block.watchers) watcher(block);
-    cudaAddon().release(block.memory);
+    const free = (): void => cudaAddon().release(block.memory);
+    if (block.watchers.size > 0) {
+      return Promise.all([...block.watchers].map((watcher) => watcher(block))).then(free);
+    }
+    free();
+    return undefined;
   }
 
   private hold(block: Block): Block {

@@ -11,20 +11,24 @@ export function isContiguous(plans: readonly Plan[]): boolean {
 }
 
 /**
- * The copy engine reaches across GPUs, so one piece needs no mapping but that on the owner's GPU.
- * The kernel must find both sides on the GPU where it runs. `owner` is missing if that GPU is not
- * visible here, and `local` for a host buffer.
+ * The GPUs to try for a mapping, the best first. A context costs hundreds of MB, and cannot be had on
+ * a GPU that another process has to itself, so those that are open come first. `owner` is missing if
+ * that GPU is not visible here, and `local` for a host buffer.
  */
-export function mappingDevice<G>(
-  contiguous: boolean,
+export function mappingOrder<G extends { readonly open: boolean }>(
   owner: G | undefined,
   local: G | undefined,
-  firstVisible: G,
-): G {
-  return (contiguous ? owner : undefined) ?? local ?? firstVisible;
+  visible: readonly G[],
+): G[] {
+  if (local !== undefined) return owner === undefined || owner === local ? [local] : [local, owner];
+  if (owner?.open) return [owner];
+  const open = visible.filter((each) => each.open);
+  if (owner !== undefined) return [...open, owner];
+  return open.length > 0 ? open : visible.slice(0, 1);
 }
 
-export function wantsKernel(engine: Engine, plans: readonly Plan[], withHost: boolean): boolean {
+/** `withinGpu` says that both sides are one GPU's own memory. */
+export function wantsKernel(engine: Engine, plans: readonly Plan[], withinGpu: boolean): boolean {
   if (engine !== 'auto') return engine === 'kernel';
-  return !isContiguous(plans) || (!withHost && plans[0]!.pieceBytes <= MAX_MERGED_BYTES);
+  return !isContiguous(plans) || (withinGpu && plans[0]!.pieceBytes <= MAX_MERGED_BYTES);
 }

@@ -1,7 +1,7 @@
 // The kernel that copies pieces, written in PTX so that building needs no toolkit. ISA 7.0 is CUDA
 // 11.0's, which every later driver compiles for its own GPU.
 //
-// In each of its three entries, the threads of a piece stride over it together. They move the widest
+// In each of its entries, the threads of a piece stride over it together. They move the widest
 // words that source and target are both aligned for, and the odd bytes at each end one to a thread.
 
 const UNROLL = 4;
@@ -116,21 +116,41 @@ const copyPieces = (): string =>
     ${copy()}`,
   );
 
+/** How a table of pages is read: the size of a row, its fetch, and the addresses that it gives. */
+const TABLES = {
+  /** Two 32-bit indices, into the target's and the source's pages. */
+  copy_pages: {
+    rowBytes: 8,
+    fetch: `@%p ld.global.u64 %a, [%a]; @%p st.shared.u64 [%end], %a;`,
+    locate: `
+    ld.shared.v2.u32 {%x, %y}, [%step];
+    cvt.u32.u64 %z, %size;
+    mad.wide.u32 %to, %x, %z, %to;
+    mad.wide.u32 %from, %y, %z, %from;`,
+  },
+  /** Two addresses, so that the pages may lie in any number of allocations. */
+  copy_addressed_pages: {
+    rowBytes: 16,
+    fetch: `@%p ld.global.v2.u64 {%to, %from}, [%a]; @%p st.shared.v2.u64 [%end], {%to, %from};`,
+    locate: `ld.shared.v2.u64 {%to, %from}, [%step];`,
+  },
+};
+
 /**
  * Block (x, y) works on tile x of the pages in group y, with a row of threads for each. Its first
- * threads fetch the group's pairs of indices, which so cross the bus together.
+ * threads fetch the group's rows of the table, which so cross the bus together.
  */
-const copyPages = (): string =>
+const copyPages = (name: keyof typeof TABLES, { rowBytes, fetch, locate } = TABLES[name]): string =>
   entry(
-    'copy_pages',
+    name,
     ['table', 'to', 'from', 'size', 'tileBytes', 'count'],
     `
-    .shared .align 8 .b8 pairs[256];
+    .shared .align ${rowBytes} .b8 pairs[${32 * rowBytes}];
     ${BLOCK_LANES}
     mov.u32 %x, %ctaid.y;
     mov.u32 %y, %ntid.y;
     mul.wide.u32 %a, %x, %y;
-    mad.lo.u64 %table, %a, 8, %table;
+    mad.lo.u64 %table, %a, ${rowBytes}, %table;
     sub.u64 %count, %count, %a;
     cvt.u32.u64 %z, %count;
     min.u32 %z, %z, %y;
@@ -139,19 +159,15 @@ const copyPages = (): string =>
     mov.u64 %step, pairs;
     setp.eq.u32 %p, %y, 0;
     setp.lt.and.u32 %p, %x, %z, %p;
-    mad.wide.u32 %a, %x, 8, %table;
-    mad.wide.u32 %end, %x, 8, %step;
-    @%p ld.global.u64 %a, [%a];
-    @%p st.shared.u64 [%end], %a;
+    mad.wide.u32 %a, %x, ${rowBytes}, %table;
+    mad.wide.u32 %end, %x, ${rowBytes}, %step;
+    ${fetch}
     bar.sync 0;
     setp.ge.u32 %p, %y, %z;
     @%p ret;
 
-    mad.wide.u32 %step, %y, 8, %step;
-    ld.shared.v2.u32 {%x, %y}, [%step];
-    cvt.u32.u64 %z, %size;
-    mad.wide.u32 %to, %x, %z, %to;
-    mad.wide.u32 %from, %y, %z, %from;
+    mad.wide.u32 %step, %y, ${rowBytes}, %step;
+    ${locate}
     mov.u32 %x, %ctaid.x;
     cvt.u32.u64 %z, %tileBytes;
     mul.wide.u32 %a, %x, %z;
@@ -195,7 +211,8 @@ export function copyKernel(): string {
   .target sm_52
   .address_size 64
   ${copyPieces()}
-  ${copyPages()}
+  ${copyPages('copy_pages')}
+  ${copyPages('copy_addressed_pages')}
   ${copyShort()}
 `;
 }

@@ -1,3 +1,4 @@
+import { HawserError } from '@hawser/core/provider';
 import { cudaAddon, libraryCalls, type Meaning } from '@hawser/native';
 
 const meanings: Partial<Record<string, Meaning>> = {
@@ -6,6 +7,10 @@ const meanings: Partial<Record<string, Meaning>> = {
     'Install an NVIDIA driver for CUDA 12 or later; in a container, pass the GPU in.',
   ],
   CUDA_ERROR_NO_DEVICE: ['HAWSER_NO_DEVICE', 'Check nvidia-smi and CUDA_VISIBLE_DEVICES.'],
+  CUDA_ERROR_DEVICE_UNAVAILABLE: [
+    'HAWSER_NO_DEVICE',
+    'Another process has that GPU to itself. Check the compute mode in nvidia-smi.',
+  ],
   CUDA_ERROR_STUB_LIBRARY: [
     'HAWSER_NO_DEVICE',
     "Take the toolkit's stubs folder off the library path.",
@@ -21,3 +26,9 @@ export const { call: driver, explain: fromDriver } = libraryCalls(
   cudaAddon,
   ({ code = '' }) => meanings[code],
 );
+
+/** A GPU that will not open rules out one route, which core takes from this code. */
+export function asUnreachable(error: unknown): unknown {
+  if (!(error instanceof HawserError) || error.code !== 'HAWSER_NO_DEVICE') return error;
+  return new HawserError('HAWSER_UNREACHABLE', error.message, { cause: error.cause });
+}

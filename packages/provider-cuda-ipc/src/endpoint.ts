@@ -7,7 +7,6 @@ import {
   type RemoteKey,
 } from '@hawser/core/provider';
 import { sideOf } from './allocation.js';
-import { isContiguous } from './choices.js';
 import type { Copies } from './copies.js';
 import { CudaKey } from './remote-key.js';
 
@@ -59,16 +58,18 @@ export class CudaEndpoint implements Endpoint {
     // The records are made after the launch, while the GPU is at work, which saves a microsecond.
     const launched =
       remote && this.copies.launchShort(put ? remote : local, put ? local : remote, plans[0]!);
-    const lease = key.lease(isContiguous(plans), local.gpu);
-    let outcome: Outcome = 'done';
-    try {
-      outcome = launched
-        ? launched.follow()
-        : this.copies.copy(put ? lease : local, put ? local : lease, plans, alone);
-      return outcome;
-    } finally {
+    const lease = key.lease(local.gpu);
+    if (launched) {
+      const outcome = launched.follow();
       if (outcome === 'done') lease.release();
       else outcome.then(lease.release, lease.release);
+      return outcome;
+    }
+    try {
+      return this.copies.copy(put ? lease : local, put ? local : lease, plans, alone);
+    } catch (error) {
+      lease.release();
+      throw error;
     }
   }
 }

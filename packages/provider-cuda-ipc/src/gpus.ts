@@ -64,7 +64,14 @@ export function gpu(ordinal: number): Gpu {
   throw new HawserError('HAWSER_NO_DEVICE', message);
 }
 
-/** For work that any GPU can do: one that is open already spares making another context. */
+let lastAttached: Gpu | undefined;
+
+/** Says that a peer's memory on this GPU is about to be used. */
+export function expectUse(of: Gpu | undefined): void {
+  lastAttached = of ?? lastAttached;
+}
+
+/** For work that any GPU can do: one that is open, or soon will be, spares making another context. */
 export function anyGpu(): Gpu {
-  return gpus().find(({ open }) => open) ?? gpu(0);
+  return gpus().find(({ open }) => open) ?? lastAttached ?? gpu(0);
 }

@@ -34,6 +34,10 @@ export class CudaIface implements Iface {
   }
 
   counters(): Record<string, number> {
-    return { ...this.session.copies.counters, ...this.domain.counters };
+    return {
+      ...this.session.copies.counters,
+      ...this.session.pins.counters,
+      ...this.domain.counters,
+    };
   }
 }

@@ -5,12 +5,16 @@ import {
   type RemoteAllocation,
 } from '@hawser/core/provider';
 import { cudaAddon } from '@hawser/native';
-import { anyGpu, type Gpu, gpus } from './gpus.js';
+import { mappingOrder } from './choices.js';
+import { asUnreachable } from './driver.js';
+import { expectUse, type Gpu, gpu, gpus } from './gpus.js';
 import { type Key, readBase, readHandle, readKey, readSize } from './key.js';
 import { type Ask, type Mapping, openChunks, openIpc, openOwn, openPooled } from './mapping.js';
 import type { Entry, MappingCache } from './mapping-cache.js';
 import { CudaKey } from './remote-key.js';
 import type { Session } from './session.js';
+
+const pairOf = (key: Key, on: Gpu): string => `${key.uuid} ${key.sort} ${on.ordinal}`;
 
 /** Our side of one peer's memory. */
 export class Importer {
@@ -36,19 +40,30 @@ export class Importer {
   async unpack({ details }: Parcel, remote: RemoteAllocation): Promise<CudaKey> {
     const sent = readKey(details, remote.byteLength);
     const home = gpus().find(({ uuid }) => uuid === sent.uuid);
-    const on = home ?? anyGpu();
+    const order = mappingOrder(home, undefined, gpus());
+    expectUse(home);
     const own = sent.process === cudaAddon().cudaProcessName();
     const [twin] = this.cache.survivors(this.owner, sent);
     if (own || sent.sort !== 'ipc') {
-      return new CudaKey(this, sent, remote, home, await this.openForKey(sent, on, own));
+      const held = await this.openOnFirst(
+        sent,
+        own && home ? [home] : this.unbarred(sent, order),
+        own,
+      );
+      return new CudaKey(this, sent, remote, home, held);
     }
     const handle =
       sent.handle ??
       twin?.name.handle ??
       (await this.asker(sent)(0, (answer) => readHandle(answer.details)));
     const key = { ...sent, handle };
-    if (!this.proven.has(key.uuid)) this.cache.release(this.acquire(key, on));
-    this.proven.add(key.uuid);
+    const [on = gpu(0), ...others] = order;
+    // Where there is a choice of GPUs, only the first transfer tells which context is worth making.
+    const settled = others.length === 0 && (on.open || gpus().length === 1);
+    if (settled && !this.proven.has(key.uuid)) {
+      this.cache.release(this.acquire(key, on));
+      this.proven.add(key.uuid);
+    }
     return new CudaKey(this, key, remote, home, undefined);
   }
 
@@ -65,16 +80,25 @@ export class Importer {
     });
   }
 
-  isBarred(key: Key, on: Gpu): boolean {
-    return this.barred.size > 0 && this.barred.has(`${key.uuid} ${key.sort} ${on.ordinal}`);
+  /** Leaves out those that have been passed over. The last is always tried. */
+  unbarred(key: Key, order: readonly Gpu[]): readonly Gpu[] {
+    if (this.barred.size === 0) return order;
+    return order.filter((on) => on === order.at(-1) || !this.barred.has(pairOf(key, on)));
   }
 
-  bar(key: Key, on: Gpu, reason: HawserError): void {
-    this.session.fallbacks.report(
-      `with its copy kernel between cuda:${on.ordinal} and another GPU`,
-      reason,
-    );
-    this.barred.add(`${key.uuid} ${key.sort} ${on.ordinal}`);
+  /** Mapping on this GPU has failed. It throws unless one of the others may do better. */
+  passOver(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void {
+    const error = asUnreachable(cause);
+    const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
+    if (!unreachable || others.length === 0) throw error;
+    if (on === local) {
+      // From the owner's GPU the copy engine still reaches it, and the driver does the staging.
+      this.session.fallbacks.report(
+        `with peer access between cuda:${on.ordinal} and another GPU`,
+        error,
+      );
+      this.barred.add(pairOf(key, on));
+    }
   }
 
   forget({ id, base }: Key): void {
@@ -84,6 +108,19 @@ export class Importer {
   close(): void {
     this.closed = true;
     this.cache.forgetOwner(this.owner);
+  }
+
+  private async openOnFirst(
+    key: Key,
+    [on = gpu(0), ...others]: readonly Gpu[],
+    own: boolean,
+  ): Promise<Entry<Mapping>> {
+    try {
+      return await this.openForKey(key, on, own);
+    } catch (error) {
+      this.passOver(key, on, error, others);
+      return this.openOnFirst(key, others, own);
+    }
   }
 
   /** These cannot be opened at a moment's notice, so a key holds its mapping from the start. */

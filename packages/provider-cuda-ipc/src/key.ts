@@ -8,7 +8,7 @@
 //              vmm    { sizes } of some chunks from number `first` on, and a descriptor for each
 //            or an error that says why the block cannot be shared.
 //   freed    the owner's request { id, base }, when the last region in a block is gone. The importer
-//            closes its mappings of that, and answers nothing.
+//            closes its mappings of that, and then answers. The owner frees the block after that.
 import { HawserError } from '@hawser/core/provider';
 
 const sorts = ['ipc', 'vmm', 'pool', 'managed'] as const;

@@ -9,9 +9,19 @@ export const MAX_SHORT_BYTES = 32 << 10;
 const BLOCKS = 2048;
 const WARP = 32;
 
-export function piecesShape(pieces: number, bytes: number): { tiles: number; threads: number } {
+/** The bus is slow to answer, so it needs a thread for each word to keep enough reads in flight. */
+const threadsOnBus = (bytes: number): number =>
+  Math.min(256, WARP * Math.ceil(bytes / (WARP * 16)));
+
+export function piecesShape(
+  pieces: number,
+  bytes: number,
+  withHost: boolean,
+): { tiles: number; threads: number } {
   const each = bytes / pieces;
-  const threads = Math.min(256, WARP * Math.ceil(each / (WARP * 64)));
+  const threads = withHost
+    ? threadsOnBus(each)
+    : Math.min(256, WARP * Math.ceil(each / (WARP * 64)));
   const tiles = Math.ceil(Math.min(BLOCKS / pieces, each / (threads * 128)));
   return { tiles, threads };
 }
@@ -25,7 +35,11 @@ export interface PagesShape {
 }
 
 /** Within a few percent of the best of a sweep on an H100, for pages of 4 to 256 KiB. */
-export function pagesShape(pageBytes: number): PagesShape {
+export function pagesShape(pageBytes: number, withHost: boolean): PagesShape {
+  if (withHost) {
+    const threads = threadsOnBus(pageBytes);
+    return { tileBytes: 16 << 10, threads, group: Math.floor(1024 / threads) };
+  }
   const threads = WARP * Math.min(4, Math.ceil(pageBytes / 4096));
   return { tileBytes: 16 << 10, threads, group: Math.floor(512 / threads) };
 }

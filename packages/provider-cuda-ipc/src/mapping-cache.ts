@@ -8,12 +8,18 @@ export interface CachePolicy<M> {
   close(mapping: M): void;
   /** Whether a failure to open says that another mapping is in the way. */
   isInTheWay(error: unknown): boolean;
+  /** Has the process's other caches close their idle mappings, which share its address space. */
+  clearOthers?(): void;
+  /** Told when it comes to hold a mapping, and when it holds none any more. */
+  onOccupied?(occupied: boolean): void;
 }
 
 export interface Entry<M> extends Ranged {
   readonly mapping: M;
   readonly name: BlockName;
   users: number;
+  /** The count of releases when it was last released. */
+  lastUsed: number;
   /** Where it is found, until it is dropped. From then on it lives only for its users. */
   space: RangeMap<Entry<M>> | undefined;
 }
@@ -38,8 +44,9 @@ export class MappingCache<M> {
     mappedBytes: 0,
   };
   private readonly owners = new Map<string, Map<string, RangeMap<Entry<M>>>>();
-  /** The least recently used first. */
-  private readonly idle = new Set<Entry<M>>();
+  /** All that can be found. Keeping them in order of use would cost every transfer more. */
+  private readonly entries = new Set<Entry<M>>();
+  private releases = 0;
 
   constructor(private readonly policy: CachePolicy<M>) {}
 
@@ -65,7 +72,6 @@ export class MappingCache<M> {
   /** One more hold on a mapping that is open. */
   share(entry: Entry<M>): Entry<M> {
     this.counters.mappingHits++;
-    this.idle.delete(entry);
     entry.users++;
     return entry;
   }
@@ -76,11 +82,26 @@ export class MappingCache<M> {
     if (found !== undefined) return found;
     this.counters.mappingMisses++;
     const twins = this.survivors(owner, name);
-    const mapping = this.openClearing(open, [() => twins, () => this.allOf(owner)]);
+    const mapping = this.openClearing(open, [
+      () => this.evictIdle(twins),
+      () => {
+        this.evictIdle(this.allOf(owner));
+        this.policy.clearOthers?.();
+      },
+    ]);
     const space = this.spaceFor(owner, `${name.uuid} ${device}`);
-    const entry = { mapping, name, base: name.base, end: endOf(name), users: 1, space };
+    const entry = {
+      mapping,
+      name,
+      base: name.base,
+      end: endOf(name),
+      users: 1,
+      lastUsed: 0,
+      space,
+    };
+    this.entries.add(entry);
     space.add(entry);
-    this.counters.mappings++;
+    if (this.counters.mappings++ === 0) this.policy.onOccupied?.(true);
     this.counters.mappedBytes += name.size;
     this.trim();
     return entry;
@@ -89,7 +110,7 @@ export class MappingCache<M> {
   release(entry: Entry<M>): void {
     if (--entry.users > 0) return;
     if (entry.space === undefined) return this.close(entry);
-    this.idle.add(entry);
+    entry.lastUsed = ++this.releases;
     this.trim();
   }
 
@@ -104,14 +125,18 @@ export class MappingCache<M> {
     this.owners.delete(owner);
   }
 
-  /** Tries again after closing the idle ones among each set of suspects in turn. */
-  private openClearing(open: () => M, suspects: readonly (() => Entry<M>[])[]): M {
-    for (const list of suspects) {
+  evictIdle(suspects: readonly Entry<M>[] = [...this.entries]): void {
+    for (const entry of suspects) if (entry.users === 0 && entry.space) this.evict(entry);
+  }
+
+  /** Tries again after each remedy in turn. */
+  private openClearing(open: () => M, remedies: readonly (() => void)[]): M {
+    for (const remedy of remedies) {
       try {
         return open();
       } catch (error) {
         if (!this.policy.isInTheWay(error)) throw error;
-        for (const entry of list()) if (this.idle.has(entry)) this.evict(entry);
+        remedy();
       }
     }
     return open();
@@ -137,9 +162,12 @@ export class MappingCache<M> {
   }
 
   private trim(): void {
-    const { counters, policy, idle } = this;
+    const { counters, policy } = this;
     while (counters.mappings > policy.maxEntries || counters.mappedBytes > policy.maxBytes) {
-      const [oldest] = idle;
+      let oldest: Entry<M> | undefined;
+      for (const entry of this.entries) {
+        if (entry.users === 0 && entry.lastUsed < (oldest?.lastUsed ?? Infinity)) oldest = entry;
+      }
       if (oldest === undefined) return;
       this.evict(oldest);
     }
@@ -153,11 +181,12 @@ export class MappingCache<M> {
   private drop(entry: Entry<M>): void {
     entry.space!.delete(entry);
     entry.space = undefined;
-    if (this.idle.delete(entry)) this.close(entry);
+    this.entries.delete(entry);
+    if (entry.users === 0) this.close(entry);
   }
 
   private close({ mapping, name }: Entry<M>): void {
-    this.counters.mappings--;
+    if (--this.counters.mappings === 0) this.policy.onOccupied?.(false);
     this.counters.mappedBytes -= name.size;
     this.policy.close(mapping);
   }

@@ -12,6 +12,7 @@ import type { CudaAllocation } from './allocation.js';
 import { Importer } from './importer.js';
 import type { Mapping } from './mapping.js';
 import { MappingCache } from './mapping-cache.js';
+import { clearNeighbours, setOccupied } from './neighbours.js';
 import { Owner } from './owner.js';
 import type { Session } from './session.js';
 
@@ -34,6 +35,8 @@ export class CudaDomain implements MemoryDomain {
       maxBytes: cache ? cacheBytes : 0,
       close: (mapping) => mapping.close(),
       isInTheWay: isAlreadyMapped,
+      clearOthers: () => clearNeighbours(this.cache),
+      onOccupied: (occupied) => setOccupied(this.cache, occupied),
     });
   }
 

@@ -4,10 +4,10 @@ import {
   HawserError,
   type MemoryKind,
 } from '@hawser/core/provider';
-import { HostMemory } from '@hawser/native';
+import { type Handle, HostMemory } from '@hawser/native';
 import { CudaAllocation, sideOf } from './allocation.js';
 import { type Block, Blocks } from './blocks.js';
-import { driver } from './driver.js';
+import { asUnreachable, driver } from './driver.js';
 import { anyGpu, type Gpu, gpu } from './gpus.js';
 import { Marks } from './marks.js';
 import type { Session } from './session.js';
@@ -21,6 +21,15 @@ const BLOCK_BYTES = 2 << 20;
 
 const nearest = (near: DeviceAllocation | undefined): Gpu => (near ? gpu(near.device) : anyGpu());
 
+/** A process that can have no context reaches a peer's GPU memory by another route. */
+function contextForCopies(on: Gpu): Handle<'device'> {
+  try {
+    return on.handle;
+  } catch (error) {
+    throw asUnreachable(error);
+  }
+}
+
 export class CudaMemory implements MemoryKind {
   readonly name = 'cuda';
   readonly engine: CopyEngine;
@@ -31,14 +40,19 @@ export class CudaMemory implements MemoryKind {
     const marks = (this.marks = new Marks(session.progress, session.settings.spin));
     this.engine = {
       allocateStaging(byteLength, near) {
+        const device = contextForCopies(nearest(near));
         const pinned = driver('pin host memory', (native) =>
-          native.cudaAllocatePinned(nearest(near).handle, byteLength),
+          native.cudaAllocatePinned(device, byteLength),
         );
         return new HostMemory(pinned, byteLength);
       },
       async copy(target, source, plan) {
         await session.copies.copy(sideOf(target), sideOf(source), [plan], false);
       },
+      async copyRanges(target, source, plans) {
+        await session.copies.copy(sideOf(target), sideOf(source), plans, false);
+      },
+      pin: (host, plans, side, near) => session.pins.pin(host, plans, side, nearest(near)),
       waitForStream: (stream, near) =>
         marks.wait('stream', (native) => native.cudaMarkStream(nearest(near).handle, stream)),
       waitForEvent: (event, near) =>
@@ -63,10 +77,21 @@ export class CudaMemory implements MemoryKind {
   close(): void {
     this.marks.close();
     this.session.copies.close();
+    this.session.pins.close();
   }
 
   private slice(block: Block, offset: number, byteLength: number): CudaAllocation {
-    const free = (): void => this.blocks.release(block);
-    return new CudaAllocation(block.extent.gpu, block.memory, offset, byteLength, free, block);
+    const free = (): void => {
+      allocation.unmapped = this.blocks.release(block);
+    };
+    const allocation = new CudaAllocation(
+      block.extent.gpu,
+      block.memory,
+      offset,
+      byteLength,
+      free,
+      block,
+    );
+    return allocation;
   }
 }

@@ -65,11 +65,11 @@ export class Owner {
   }
 
   /** The driver gives nothing back while a peer has it mapped. */
-  private readonly onFreed = (block: Block): void => {
+  private readonly onFreed = (block: Block): Promise<unknown> => {
     this.forget(block);
     const details = { id: block.id, base: block.extent.base.toString(16) };
     // A peer that is gone has closed its mappings.
-    this.link.request('freed', details).catch(() => undefined);
+    return this.link.request('freed', details).catch(() => undefined);
   };
 
   private forget(block: Block): void {

@@ -4,7 +4,8 @@ import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
 import { Ending, type Job } from './job.js';
 import { MAX_PIECE_BYTES, MAX_SHORT_BYTES, pagesShape, piecesShape } from './launch-shapes.js';
-import { Rows } from './rows.js';
+import { PageRuns } from './page-runs.js';
+import { bytesOf, Rows } from './rows.js';
 import type { Tracer } from './tracer.js';
 
 /** Each has an event, so this bounds those. */
@@ -13,12 +14,23 @@ const MAX_SUBMISSIONS = 128;
 const MAX_CALLS = 512;
 /** A call takes the driver a few microseconds, and the event loop waits meanwhile. */
 const CALLS_AT_ONCE = 256;
+/** The driver starts a batch only when it has read all of it, so short ones keep the bus busier. */
+const BATCH_PIECES = 256;
+/** So many pieces of a batch take as long as one call. */
+const BATCHED_PER_CALL = 4;
+/** This keeps a GPU at work for longer than a launch takes, so it need not wait for company. */
+const EAGER_BYTES = 32 << 20;
 const MAX_LAUNCH_PIECES = 16_384;
 /** A short copy ends within this, which is sooner than the event loop would come round to ask. */
 const RUSH_MICROSECONDS = 15;
 
+/** Waking from a sleep adds up to 0.2 ms, so a transfer of a few milliseconds is polled to its end. */
+const BUS_BYTES_EACH_SPIN = 16 << 20;
+const MAX_SPINS = 8;
+
 const NOW = Promise.resolve();
 let scratch: Rows | undefined;
+let scratchRuns: PageRuns | undefined;
 
 export interface QueueServices {
   readonly progress: Progress;
@@ -29,9 +41,10 @@ export interface QueueServices {
 
 interface Submission {
   /** All but the last end with it. */
-  readonly jobs: readonly Ending[];
+  readonly jobs: readonly (Job | Ending)[];
   readonly lastEnds: boolean;
   readonly calls: number;
+  readonly bytes: number;
   readonly range: bigint | undefined;
 }
 
@@ -42,36 +55,54 @@ interface Submission {
 export class Queue implements Poller {
   private readonly native = cudaAddon();
   private readonly handle: Handle<'queue'>;
+  /** Whether the copy engine takes many pieces in one call. */
+  private readonly batches: boolean;
   private readonly waiting = new Fifo<Job>();
   private readonly inFlight = new Fifo<Submission>();
   private readonly stopPolling: () => void;
   /** Once it has been launched here. */
   private kernel: Handle<'kernel'> | undefined;
   private calls = 0;
+  /** These two are for the jobs that were pushed since the stream was last filled. */
+  private pushedBytes = 0;
+  private shared: Ending | undefined;
+  private bytesInFlight = 0;
   private due = false;
   private threadWaits = false;
   private closed = false;
 
   constructor(
     gpu: Gpu,
+    private readonly withHost: boolean,
     private readonly services: QueueServices,
   ) {
     this.handle = driver('make a CUDA stream', (native) => native.cudaCreateQueue(gpu.handle));
+    this.batches = withHost && this.native.cudaHasBatches();
     this.stopPolling = services.progress.add(this);
   }
 
-  push(job: Job): void {
+  push(job: Job): 'done' | Promise<void> {
+    const bytes = bytesOf(job.cursor.plans);
+    // Short jobs of the kernel will share a launch, and so end together anyway.
+    const shares = job.kernel !== undefined && bytes < EAGER_BYTES;
+    const ending = (job.ending = (shares ? (this.shared ??= new Ending()) : new Ending()).join());
     this.waiting.push(job);
-    if (this.due) return;
-    this.due = true;
-    void NOW.then(this.start);
+    if ((this.pushedBytes += bytes) >= EAGER_BYTES) {
+      this.fill();
+    } else if (!this.due) {
+      this.due = true;
+      void NOW.then(this.start);
+    }
+    return ending.outcome();
   }
 
   /** Starts a job at once, and waits a moment for it. */
-  rush(job: Job): void {
+  rush(job: Job): 'done' | Promise<void> {
+    const ending = (job.ending = new Ending().join());
     this.waiting.push(job);
     this.fill();
     if (this.inFlight.size === 1) this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS));
+    return ending.outcome();
   }
 
   /** Says whether it did. If so, `follow` must be the next call. */
@@ -94,8 +125,8 @@ export class Queue implements Poller {
   }
 
   follow(): 'done' | Promise<void> {
-    const ending = new Ending();
-    this.inFlight.push({ jobs: [ending], lastEnds: true, calls: 1, range: undefined });
+    const ending = new Ending().join();
+    this.inFlight.push({ jobs: [ending], lastEnds: true, calls: 1, bytes: 0, range: undefined });
     this.calls++;
     this.services.counters.launches++;
     this.services.counters.launchedPieces++;
@@ -137,9 +168,11 @@ export class Queue implements Poller {
 
   private fill(): boolean {
     const before = this.calls;
+    this.pushedBytes = 0;
+    this.shared = undefined;
     const limit = Math.min(before + CALLS_AT_ONCE, MAX_CALLS);
     while (this.waiting.size > 0 && this.calls < limit && this.inFlight.size < MAX_SUBMISSIONS) {
-      if (!this.launchPlan()) this.submit(limit - this.calls);
+      if (!this.launchPlan() && !this.launchPageRuns()) this.submit(limit - this.calls);
     }
     return this.calls > before;
   }
@@ -152,8 +185,8 @@ export class Queue implements Poller {
     const plan = cursor.takeWhole(MAX_LAUNCH_PIECES, MAX_PIECE_BYTES);
     if (plan === undefined) return false;
     this.waiting.shift();
-    const { tileBytes, threads, group } = pagesShape(plan.pieceBytes);
-    this.issue([job], plan.count, () =>
+    const { tileBytes, threads, group } = pagesShape(plan.pieceBytes, this.withHost);
+    this.issue([job], plan.count, plan.count * plan.pieceBytes, () =>
       this.native.cudaSubmitPages(
         this.handle,
         kernel,
@@ -173,6 +206,33 @@ export class Queue implements Poller {
     return true;
   }
 
+  /** Nor do pages of one size in several regions. */
+  private launchPageRuns(): boolean {
+    const { waiting } = this;
+    const { kernel } = waiting.peek()!;
+    if (kernel === undefined || waiting.size === 1) return false;
+    const table = (scratchRuns ??= new PageRuns(MAX_LAUNCH_PIECES));
+    while (waiting.size > 0 && table.take(waiting.peek()!)) waiting.shift();
+    const { jobs, memories, pages, pageBytes, runs, indices } = table;
+    if (pages === 0) return false;
+    table.clear();
+    const { tileBytes, threads, group } = pagesShape(pageBytes, this.withHost);
+    this.issue(jobs, pages, pages * pageBytes, () =>
+      this.native.cudaSubmitPageRuns(
+        this.handle,
+        kernel,
+        tileBytes,
+        threads,
+        group,
+        pageBytes,
+        runs,
+        indices,
+        ...memories,
+      ),
+    );
+    return true;
+  }
+
   private submit(maxCalls: number): void {
     const { native, waiting } = this;
     const rows = (scratch ??= new Rows(MAX_LAUNCH_PIECES));
@@ -185,33 +245,34 @@ export class Queue implements Poller {
       jobs.push((job = waiting.peek()!));
       const count = kernel
         ? rows.take(job.cursor, rows.capacity, MAX_PIECE_BYTES)
-        : rows.take(job.cursor, maxCalls, Infinity);
+        : rows.take(job.cursor, this.batches ? BATCH_PIECES : maxCalls, Infinity);
       runs.push(job.target, job.source, count);
       if (job.cursor.done) waiting.shift();
     } while (kernel && rows.count < rows.capacity && waiting.peek()?.kernel === kernel);
 
-    const { tiles, threads } = piecesShape(rows.count, rows.bytes);
+    const { tiles, threads } = piecesShape(rows.count, rows.bytes, this.withHost);
     const { target, source, resident } = job;
     const { values, count, bytes } = rows;
-    this.issue(jobs, count, () =>
+    this.issue(jobs, count, bytes, () =>
       kernel && resident && count === 1 && bytes <= MAX_SHORT_BYTES
         ? native.cudaSubmitShort(this.handle, kernel, target, source, values[0]!, values[1]!, bytes)
         : native.cudaSubmit(this.handle, runs, values, kernel, tiles, threads),
     );
   }
 
-  private issue(jobs: readonly Job[], pieces: number, call: () => void): void {
+  private issue(jobs: readonly Job[], pieces: number, bytes: number, call: () => void): void {
     const { services } = this;
     const { kernel, cursor } = jobs.at(-1)!;
-    const calls = kernel ? 1 : pieces;
+    const calls = kernel ? 1 : Math.ceil(pieces / (this.batches ? BATCHED_PER_CALL : 1));
     const range = services.tracer.start(kernel ? 'hawser launch' : 'hawser copy');
-    const submission = { jobs, lastEnds: cursor.done, calls, range };
+    const submission = { jobs, lastEnds: cursor.done, calls, bytes, range };
     try {
       call();
       this.inFlight.push(submission);
       this.calls += calls;
+      this.bytesInFlight += bytes;
       this.kernel ??= kernel;
-      services.counters[kernel ? 'launches' : 'copies'] += calls;
+      services.counters[kernel ? 'launches' : 'copies'] += kernel ? 1 : pieces;
       if (kernel) services.counters.launchedPieces += pieces;
     } catch (error) {
       this.fail(submission, error);
@@ -224,14 +285,15 @@ export class Queue implements Poller {
       const finished = this.native.cudaPoll(this.handle, spin);
       if (finished === 0) return false;
       for (let i = 0; i < finished; i++) {
-        const { jobs, lastEnds, calls, range } = this.inFlight.shift()!;
+        const { jobs, lastEnds, calls, bytes, range } = this.inFlight.shift()!;
         this.calls -= calls;
+        this.bytesInFlight -= bytes;
         this.services.tracer.end(range);
         for (let j = 0; j < jobs.length - (lastEnds ? 0 : 1); j++) jobs[j]!.end();
       }
     } catch (error) {
       for (const submission of this.inFlight.drain()) this.fail(submission, error);
-      this.calls = 0;
+      this.calls = this.bytesInFlight = 0;
     }
     this.goOn();
     return true;
@@ -246,7 +308,8 @@ export class Queue implements Poller {
 
   private goOn(): void {
     if (this.inFlight.size > 0 || this.waiting.size > 0) {
-      this.services.progress.stir(this.services.spin);
+      const spins = this.withHost ? Math.ceil(this.bytesInFlight / BUS_BYTES_EACH_SPIN) : 1;
+      this.services.progress.stir(this.services.spin * Math.max(1, Math.min(spins, MAX_SPINS)));
     } else if (this.closed) {
       this.stopPolling();
       this.native.release(this.handle);

@@ -1,13 +1,15 @@
-import { HawserError, type RemoteAllocation, type RemoteKey } from '@hawser/core/provider';
+import type { RemoteAllocation, RemoteKey } from '@hawser/core/provider';
 import { CudaAllocation, type Side } from './allocation.js';
-import { mappingDevice } from './choices.js';
-import { anyGpu, type Gpu, gpu } from './gpus.js';
+import { mappingOrder } from './choices.js';
+import { anyGpu, type Gpu, gpus } from './gpus.js';
 import type { Key } from './key.js';
 import type { Mapping } from './mapping.js';
 import type { Entry, MappingCache } from './mapping-cache.js';
 
-/** A peer's memory, which stays mapped until this is released. */
-export interface Lease extends Required<Side> {
+/** A peer's memory, which stays mapped until this is released once for each time that it was given. */
+export interface Lease extends Side {
+  readonly offset: number;
+  readonly gpu: Gpu;
   readonly release: () => void;
 }
 
@@ -15,8 +17,8 @@ export interface Lease extends Required<Side> {
 interface KeyImporter {
   readonly cache: MappingCache<Mapping>;
   acquire(key: Key, on: Gpu): Entry<Mapping>;
-  isBarred(key: Key, on: Gpu): boolean;
-  bar(key: Key, on: Gpu, reason: HawserError): void;
+  unbarred(key: Key, order: readonly Gpu[]): readonly Gpu[];
+  passOver(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void;
   forget(key: Key): void;
 }
 
@@ -25,7 +27,7 @@ export class CudaKey implements RemoteKey {
   readonly map: (() => CudaAllocation) | undefined;
   /** Spares the next transfer a lookup, if the cache still has it. */
   private last: Entry<Mapping> | undefined;
-  private lastSide: Side | undefined;
+  private lastLease: Lease | undefined;
 
   constructor(
     private readonly importer: KeyImporter,
@@ -39,30 +41,21 @@ export class CudaKey implements RemoteKey {
     // A GPU has no mapping whose stores stay private.
     if (access === 'read') return;
     this.map = () => {
-      const lease = this.leaseOn(home ?? anyGpu());
+      const lease = this.leaseOnFirst([...new Set([home ?? anyGpu(), anyGpu()])]);
       return new CudaAllocation(lease.gpu, lease.handle, lease.offset, byteLength, lease.release);
     };
   }
 
   /** `local` is the GPU of the transfer's other side, if that has one. */
-  lease(contiguous: boolean, local: Gpu | undefined): Lease {
+  lease(local: Gpu | undefined): Lease {
     const { importer, key, home } = this;
-    const wanted = mappingDevice(contiguous, home, local, gpu(0));
-    if (home === undefined || home === wanted) return this.leaseOn(wanted);
-    if (importer.isBarred(key, wanted)) return this.leaseOn(home);
-    try {
-      return this.leaseOn(wanted);
-    } catch (error) {
-      if (!(error instanceof HawserError) || error.code !== 'HAWSER_UNREACHABLE') throw error;
-      // From there the copy engine still reaches it, and the driver does the staging.
-      importer.bar(key, wanted, error);
-      return this.leaseOn(home);
-    }
+    if (local !== undefined && local === home) return this.leaseOn(local);
+    return this.leaseOnFirst(importer.unbarred(key, mappingOrder(home, local, gpus())), local);
   }
 
   /** Where the last transfer went, if that is resident on this GPU and `lease` would give it again. */
   peek(on: Gpu | undefined): Side | undefined {
-    const { lastSide: side } = this;
+    const { lastLease: side } = this;
     return this.last?.space && side?.resident && side.gpu === on ? side : undefined;
   }
 
@@ -73,19 +66,32 @@ export class CudaKey implements RemoteKey {
     if (this.key.sort === 'pool') this.importer.forget(this.key);
   }
 
+  private leaseOnFirst([on, ...others]: readonly Gpu[], local?: Gpu): Lease {
+    try {
+      return this.leaseOn(on!);
+    } catch (error) {
+      this.importer.passOver(this.key, on!, error, others, local);
+      return this.leaseOnFirst(others, local);
+    }
+  }
+
   private leaseOn(on: Gpu): Lease {
     const { importer, key, held, last } = this;
+    if ((held ?? last?.space) && this.lastLease?.gpu === on) {
+      importer.cache.share(last!);
+      return this.lastLease;
+    }
     held?.mapping.allow(on);
-    const known = held ?? (last?.space && last.mapping.gpu === on ? last : undefined);
-    const entry = (this.last = known ? importer.cache.share(known) : importer.acquire(key, on));
+    const entry = (this.last = held ? importer.cache.share(held) : importer.acquire(key, on));
     const release = (): void => importer.cache.release(entry);
     const resident = on === this.home && key.sort !== 'managed';
-    return (this.lastSide = {
+    return (this.lastLease = {
       handle: entry.mapping.memory,
       offset: key.offset,
       gpu: on,
       resident,
+      elsewhere: on === this.home ? undefined : key.uuid,
       release,
-    } as Lease);
+    });
   }
 }

@@ -1,5 +1,30 @@
 import type { Plan } from '@hawser/core/provider';
 
+export function bytesOf(plans: readonly Plan[]): number {
+  let bytes = 0;
+  for (const { count, pieceBytes } of plans) bytes += count * pieceBytes;
+  return bytes;
+}
+
+function slice(plan: Plan, first: number, end: number): Plan {
+  const { pieceBytes, targetPages, sourcePages } = plan;
+  return {
+    count: end - first,
+    pieceBytes,
+    targetOffset: plan.targetOffset + (targetPages ? 0 : first * pieceBytes),
+    targetPages: targetPages?.subarray(first, end),
+    sourceOffset: plan.sourceOffset + (sourcePages ? 0 : first * pieceBytes),
+    sourcePages: sourcePages?.subarray(first, end),
+  };
+}
+
+/** Divides two or more pieces into two lots. */
+export function halves(plans: readonly Plan[]): [Plan[], Plan[]] {
+  if (plans.length > 1) return [plans.slice(0, plans.length >> 1), plans.slice(plans.length >> 1)];
+  const plan = plans[0]!;
+  return [[slice(plan, 0, plan.count >> 1)], [slice(plan, plan.count >> 1, plan.count)]];
+}
+
 /** How far a list of plans has been turned into rows. */
 export class Cursor {
   plan = 0;

@@ -1,5 +1,6 @@
 import type { Fallbacks, Progress } from '@hawser/core/provider';
 import { Copies } from './copies.js';
+import { PinCache } from './pin-cache.js';
 import type { CudaSettings } from './settings.js';
 import { Tracer } from './tracer.js';
 
@@ -7,6 +8,7 @@ import { Tracer } from './tracer.js';
 export class Session {
   readonly tracer: Tracer;
   readonly copies: Copies;
+  readonly pins: PinCache;
 
   constructor(
     readonly settings: CudaSettings,
@@ -14,6 +16,7 @@ export class Session {
     readonly fallbacks: Fallbacks,
   ) {
     this.tracer = new Tracer(settings.nvtx);
+    this.pins = new PinCache(settings.pinnedBytes, fallbacks);
     this.copies = new Copies(settings.engine, fallbacks, {
       progress,
       spin: settings.spin,

@@ -18,6 +18,11 @@ export const settings = {
     default: 2 ** 39,
     help: "How much of peers' memory to keep mapped. Beyond that, the least recently used idle mappings are closed.",
   },
+  pinnedBytes: {
+    type: 'size',
+    default: undefined,
+    help: "How much host memory to keep pinned, so that GPUs reach it in place. By default, half of the host's or the container's memory. With 0, all is staged.",
+  },
   minMessage: {
     type: 'size',
     default: 32 << 10,
@@ -39,7 +44,7 @@ export const settings = {
     default: 500,
     min: 0,
     max: 1_000_000,
-    help: 'How many microseconds to poll for a copy on the GPU, before a thread waits for it instead.',
+    help: 'How many microseconds to poll for a copy on the GPU, before a thread waits for it instead. One to or from the host gets that for each 16 MiB, up to eight times.',
   },
 } as const satisfies Settings;
 

@@ -1,9 +1,10 @@
 // What a driver may do wrong, by injection into the fake.
 import test from 'ava';
-import { fakeCudaEnv as env } from '../../native/test/fakes/index.js';
+import { fakeCudaEnv } from '../../native/test/fakes/index.js';
 import { fromWorkers, offer } from './behaviour/threads.js';
-import { Actor, exchange, logFile, MiB, onPair, share } from './rig/stage.js';
+import { Actor, attach, exchange, logFile, MiB, onPair, share } from './rig/stage.js';
 
+const env = { ...fakeCudaEnv, CUDA_VISIBLE_DEVICES: '0' };
 const inject = (actor, rule) =>
   actor.run((me, rule) => void (process.env.FAKE_CUDA_FAIL = rule), rule);
 const warnings = (actor) => actor.run((me) => me.warnings);
@@ -26,6 +27,84 @@ test.serial(
     t.is(await importer.run((me) => me.remote.transport), 'cuda-ipc');
   }),
 );
+
+for (const place of ['this thread', 'a worker']) {
+  test.serial(
+    `"already mapped" closes the idle mappings of another context on ${place}`,
+    onPair(
+      env,
+      { importer: { env: { FAKE_CUDA_STALE_IN_THE_WAY: '1' } } },
+      async (t, owner, importer) => {
+        const wrap = (me) => {
+          me.address = me.library.allocate('plain', 4096);
+          me.region = me.context.wrap({ memory: 'cuda', address: me.address, byteLength: 4096 });
+          return me.region.export();
+        };
+        await share(owner, importer, MiB);
+        await importer.run(
+          async (me, address, key, inWorker) => {
+            const script = me.locate('holder.js');
+            if (!inWorker)
+              return void (me.holder = await (await me.load(script)).hold(address, key));
+            const { Worker } = await me.load('node:worker_threads');
+            me.worker = new Worker(script, { workerData: { address, key } });
+            await new Promise((resolve) => me.worker.once('message', resolve));
+          },
+          owner.address,
+          await owner.run(wrap),
+          place === 'a worker',
+        );
+        // The library frees its memory under the region, so nobody is told to unmap it.
+        await owner.run((me) => me.library.cu('cuMemFree_v2', me.address));
+        await attach(importer, await owner.run(wrap));
+        await importer.run(async (me) => {
+          const put = () => me.remote.put(me.noise(4096, 1));
+          if (me.worker) {
+            // The worker may or may not be in time for the first put's last try.
+            await put().catch(({ code }) => me.assert.equal(code, 'HAWSER_NO_RESOURCE'));
+            await me.peer.flush().catch(() => undefined);
+            me.worker.postMessage('tell when unmapped');
+            await new Promise((resolve) => me.worker.once('message', resolve));
+          }
+          await put();
+          await (me.worker?.terminate() ?? me.holder.close());
+        });
+        await owner.run(async (me) =>
+          me.assert((await me.contents(me.region)).equals(me.noise(4096, 1))),
+        );
+      },
+    ),
+  );
+}
+
+for (const origin of ['allocated', 'wrapped']) {
+  test.serial(`${origin} memory is freed only after its importer has unmapped it`, async (t) => {
+    const log = logFile(t);
+    const sides = {
+      owner: { env: { FAKE_CUDA_LOG: log.path } },
+      importer: { env: { FAKE_CUDA_SLOW: 'cuIpcCloseMemHandle' } },
+    };
+    await onPair(env, sides, async (_, owner, importer) => {
+      const key = await owner.run((me, origin) => {
+        if (origin === 'wrapped') me.address = me.library.allocate('plain', 4096);
+        me.region = me.address
+          ? me.context.wrap({ memory: 'cuda', address: me.address, byteLength: 4096 })
+          : me.context.allocate(4096, { memory: 'cuda' });
+        return me.region.export();
+      }, origin);
+      await attach(importer, key);
+      await exchange(t, owner, importer);
+      if (origin === 'allocated') await importer.run((me) => me.remote.detach());
+      await owner.run(async (me, path) => {
+        await me.region.free();
+        if (me.address) me.library.cu('cuMemFree_v2', me.address);
+        const { readFileSync } = await me.load('node:fs');
+        await me.until(() => readFileSync(path, 'utf8').includes('cuMemFree_v2'));
+      }, log.path);
+    })(t);
+    t.false(log.lines().includes('freed while mapped'));
+  });
+}
 
 test.serial(
   'a mapping that fails to open at its first transfer makes that go by staging',

@@ -5,7 +5,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { copyKernel } from '../dist/copy-kernel.js';
 import { readKey, writeKey } from '../dist/key.js';
-import { Cursor, Rows } from '../dist/rows.js';
+import { Cursor, halves, Rows } from '../dist/rows.js';
 
 const key = {
   id: 7,
@@ -71,6 +71,18 @@ test('rows cover the bytes of their plans, however they are cut', (t) => {
     },
   );
   t.notThrows(() => fc.assert(property, { seed: 1 }));
+});
+
+test('two halves hold the pieces of their plans', (t) => {
+  const rowsOf = (plans) => {
+    const rows = new Rows(1000);
+    return [...rows.values.subarray(0, 3 * rows.take(new Cursor(plans, 0, 0), 1000, Infinity))];
+  };
+  const property = fc.property(fc.array(plan, { minLength: 1 }), (plans) => {
+    fc.pre(plans.length > 1 || plans[0].count > 1);
+    t.deepEqual(halves(plans).flatMap(rowsOf), rowsOf(plans));
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 // PTXAS names one, such as CUDA 12.0's, which is the oldest that we claim.

@@ -1,5 +1,6 @@
 import { caching } from './caching.js';
 import { copying } from './copying.js';
+import { host } from './host.js';
 import { libraries } from './libraries.js';
 import { threads } from './threads.js';
 
@@ -8,5 +9,5 @@ import { threads } from './threads.js';
  * time, and allow `slackBytes` for whatever else uses the GPU.
  */
 export function behave(test, where) {
-  for (const declare of [caching, copying, libraries, threads]) declare(test, where);
+  for (const declare of [caching, copying, host, libraries, threads]) declare(test, where);
 }

@@ -1,6 +1,7 @@
 // A process that runs the functions that a test sends it. Each is given `me`, and may add to it.
 import assert from 'node:assert/strict';
 import { createCipheriv, createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runInThisContext } from 'node:vm';
 import { open } from '../../../hawser/dist/index.js';
@@ -20,6 +21,10 @@ const me = {
       Buffer.alloc(length),
     ),
   hash: (bytes) => createHash('sha256').update(bytes).digest('hex'),
+
+  /** This process's resident bytes of one sort: `Anon` or `Shmem`. */
+  resident: (sort) =>
+    1024 * new RegExp(`Rss${sort}:\\s*(\\d+)`).exec(readFileSync('/proc/self/status', 'utf8'))[1],
 
   async filled(length, seed, memory = 'cuda') {
     const region = me.context.allocate(length, { memory });
