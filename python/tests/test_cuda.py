@@ -1,5 +1,9 @@
 import ctypes
+import gc
+import tempfile
 import unittest
+import weakref
+from pathlib import Path
 
 from foreign import AVAILABLE, CHUNK, ENV, Driver, Tensor, TorchBytes
 from rig import MIB, PATIENCE, Node, WithNode, digest, eventually, pattern
@@ -85,6 +89,37 @@ class Cuda(WithNode):
             remote.put(local, 1)
             remote.get(copy, 0)
             self.assertEqual(digest(copy), digest(b"\0" + pattern(size - 1)))
+
+    def test_vmm_memory_goes_to_and_from_another_gpu(self):
+        if self.cuda.ask("cuDeviceGetCount") < 2:
+            self.skipTest("needs two GPUs")
+        chunks = Tensor(self.cuda.map_chunks(1), MIB)
+        remote, copy = self.share(2 * MIB, "{ memory: 'cuda:1' }"), bytearray(MIB)
+        remote.get(chunks, 0)
+        remote.put(chunks, MIB - 5)
+        remote.get(copy, MIB - 5)
+        self.assertEqual(digest(copy), digest(pattern(MIB)))
+
+    def test_a_tensor_lives_until_node_has_unmapped_its_block(self):
+        tensor = Tensor(self.cuda.allocate(4 * MIB), 8)
+        key, alive = self.peer.export(tensor), weakref.ref(tensor)
+        self.read_in_node(key)
+        del tensor
+        # Node lets go of the key, and then stays too busy to hear that it should unmap.
+        with tempfile.TemporaryDirectory() as folder:
+            gate = Path(folder, "gate")
+            self.node.start(f"""
+                const {{ existsSync }} = process.getBuiltinModule('node:fs');
+                await remote.detach();
+                while (!existsSync('{gate}'));
+            """)
+            self.peer.revoke(key)
+            gc.collect()
+            held = alive() is not None
+            gate.touch()
+            self.node.result()
+        self.assertTrue(held)
+        eventually(lambda: gc.collect() >= 0 and alive() is None)
 
     def test_a_read_only_key_gives_copies_and_no_view(self):
         remote, copy = self.share(8, ON_GPU, access="read"), bytearray(8)

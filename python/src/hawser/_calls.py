@@ -21,6 +21,8 @@ class Answer:
     """What a request will come to."""
 
     outcome: Parcel | HawserError | None = None
+    #: What must live until the peer has answered.
+    keep: object = None
 
 
 class Calls:

@@ -107,4 +107,4 @@ class Grants:
         self._exposures.pop(attachment_exposure(id), None)
         grant = self._by_id.pop(id, None)
         if grant is not None and grant.block is not None:
-            self._blocks.withdraw(grant.block)
+            self._blocks.withdraw(grant.block, grant.source.memory)

@@ -103,12 +103,13 @@ class SharedBlocks:
         self._holders[block.id] += 1
         return block
 
-    def withdraw(self, block: Block) -> None:
-        """After the last one the peer unmaps the block, or the driver could never take it back."""
+    def withdraw(self, block: Block, memory: object) -> None:
+        """After the last one the peer unmaps the block, which must not be freed until it has."""
         self._holders[block.id] -= 1
         if self._holders[block.id] == 0:
             del self._holders[block.id], self._by_id[block.id], self._by_chunks[block.chunks]
-            self._calls.ask("cuda-ipc/freed", {"id": block.id, "base": f"{block.base:x}"})
+            details = {"id": block.id, "base": f"{block.base:x}"}
+            self._calls.ask("cuda-ipc/freed", details).keep = memory
 
     def _on_handle(self, request: Fields) -> Parcel:
         block = self._by_id.get(request.size("id"))

@@ -44,10 +44,16 @@ class Device:
             handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
             call("cuStreamSynchronize", check_integer(handle, "stream", 0, 2**64 - 1))
 
-    def copy(self, target: int, source: int, byte_length: int) -> None:
-        """Between GPU addresses."""
+    def copy(self, target: int, origin: Device, source: int, byte_length: int) -> None:
+        """To this GPU's memory, from that of `origin`."""
         with self._copying, self.current():
-            self._copy(target, source, byte_length)
+            if origin is self:
+                self._copy(target, source, byte_length)
+                return
+            # Only this call takes VMM or pool memory that this GPU has no access to.
+            sides = target, self._context, source, origin._context
+            call("cuMemcpyPeerAsync", *sides, byte_length, self._stream)
+            call("cuStreamSynchronize", self._stream)
 
     def copy_with_host(self, target: int, source: int, byte_length: int, to_host: bool) -> None:
         """Through pinned memory, where the driver promises that a finished copy has landed."""

@@ -31,6 +31,7 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "cuStreamSynchronize": [c_uint64],
     "cuMemHostAlloc": [_Word, c_size_t, c_uint],
     "cuMemcpyAsync": [c_uint64, c_uint64, c_size_t, c_uint64],
+    "cuMemcpyPeerAsync": [c_uint64, c_uint64, c_uint64, c_uint64, c_size_t, c_uint64],
     "cuMemGetAddressRange_v2": [_Word, _Word, c_uint64],
     "cuPointerGetAttributes": [c_uint, c_void_p, c_void_p, c_uint64],
     "cuIpcGetMemHandle": [POINTER(IpcHandle), c_uint64],

@@ -49,10 +49,10 @@ class CudaMemory(Memory):
     def fill(self, source: Memory) -> None:
         if self.byte_length == 0:
             return
-        if source.kind == "host":
-            self.device.copy_with_host(self._address, source.address, self.byte_length, False)
+        if isinstance(source, CudaMemory):
+            self.device.copy(self._address, source.device, source.address, self.byte_length)
         else:
-            self.device.copy(self._address, source.address, self.byte_length)
+            self.device.copy_with_host(self._address, source.address, self.byte_length, False)
 
     def wait_for_work(self, stream: object) -> None:
         self.device.wait_for_work(stream)
