@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { STAND_IN, whyNoPingPong } from './fabric/pingpong.js';
-import { whyNoTorch } from './gpu/torch.js';
+import { whyNoTorch } from './gpu/references.js';
 import { whyNoOshmem } from './pes/launch.js';
 import { whyNoPython } from './python/worker.js';
 import type { Contender } from './row.js';
@@ -43,6 +43,7 @@ export function whySkipped(
   if (contender.job.work === 'pes') return whyNoOshmem();
   if (contender.job.work === 'start') return undefined;
   if (contender.job.work === 'torch') return whyNoTorch();
+  if (contender.job.work === 'pinned') return whyNo('gpu', timeoutMs);
   if (contender.job.work === 'python') return whyNoPython();
   if (contender.job.work === 'fi_pingpong') return whyNoPingPong();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);

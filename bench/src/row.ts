@@ -1,12 +1,12 @@
 import type { Pinning } from './cpus.js';
 import type { PingPongJob } from './fabric/pingpong.js';
-import type { TorchJob } from './gpu/torch.js';
+import type { PinnedJob, TorchJob } from './gpu/references.js';
 import type { PeJob } from './pes/launch.js';
 import type { Job } from './sides/job.js';
 import type { StartJob } from './start/launch.js';
 import type { UcxTest } from './ucx/perftest.js';
 
-type AnyJob = Job | PeJob | PingPongJob | StartJob | TorchJob;
+type AnyJob = Job | PeJob | PingPongJob | StartJob | TorchJob | PinnedJob;
 
 export type Contender = {
   readonly name: string;

@@ -1,6 +1,6 @@
 import type { Placement } from './cpus.js';
 import { runPingPong } from './fabric/pingpong.js';
-import { runTorch } from './gpu/torch.js';
+import { runReference } from './gpu/references.js';
 import { runPair } from './pair.js';
 import { runPes } from './pes/launch.js';
 import type { Contender, Row } from './row.js';
@@ -52,7 +52,8 @@ export class Series {
   private runJob(job: Row['job']): Promise<number> {
     const { placement, timeoutMs } = this.rig;
     if (job.work === 'fi_pingpong') return runPingPong(job, placement, timeoutMs);
-    if (job.work === 'torch') return runTorch(job, placement, timeoutMs);
+    if (job.work === 'torch' || job.work === 'pinned')
+      return runReference(job, placement, timeoutMs);
     if (job.work === 'start') return runStart(job, placement, timeoutMs);
     return job.work === 'pes'
       ? runPes(job, placement, timeoutMs)

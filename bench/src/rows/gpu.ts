@@ -1,6 +1,7 @@
-import type { TorchJob } from '../gpu/torch.js';
+import type { TorchJob } from '../gpu/references.js';
 import { atLeast, atMost, GiB, KiB, MiB, type Row, ucx } from '../row.js';
 import type { Job, PagesJob, PutJob } from '../sides/job.js';
+import { busRows } from './bus.js';
 
 const transport = 'cuda-ipc';
 const PAGES = 4096;
@@ -90,6 +91,31 @@ export const gpuRows: readonly Row[] = [
     target: atLeast(0.98),
   },
   {
+    name: 'gpu 256 MiB put, 300 unawaited',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: { work: 'burst', transport, bytes: 256 * MiB, puts: 300 },
+    against: ucxPuts(256 * MiB, 2000, ['-O 32', '-O 32 -z']),
+    compare: 'time',
+    target: atMost(1.02),
+  },
+  {
+    name: 'gpu 64 layers of 64 pages of 32 KiB',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: {
+      work: 'layers',
+      transport,
+      layers: 64,
+      pageBytes: 32 * KiB,
+      pages: PAGES / 64,
+      poolBytes: POOL_BYTES / 64,
+    },
+    against: { name: 'one call', job: pages(32 * KiB) },
+    compare: 'time',
+    target: atMost(1.5),
+  },
+  {
     name: 'gpu 8 B put to completion',
     pinning: 'all CPUs',
     unit: 'time',
@@ -113,4 +139,5 @@ export const gpuRows: readonly Row[] = [
     compare: 'time',
     target: atMost(ratio),
   })),
+  ...busRows,
 ];

@@ -1,5 +1,7 @@
 import { type Context, open } from 'hawser';
 import { STAND_IN } from '../fabric/pingpong.js';
+import type { GpuJob } from '../gpu/jobs.js';
+import { timeBurst, timeBus, timeLayers } from '../gpu/measure.js';
 import { heapBytesEach } from './heap.js';
 import { timeAmongIdlePeers } from './idle-peers.js';
 import type { HawserJob } from './job.js';
@@ -18,7 +20,11 @@ function openFor(job: HawserJob, sending: boolean): Promise<Context> {
   return open({ transports: transport === 'cuda-ipc' ? 'shm,cuda-ipc' : transport });
 }
 
-function measure(sender: Sender, job: HawserJob, address: string): Promise<number> {
+function measure(
+  sender: Sender,
+  job: Exclude<HawserJob, GpuJob>,
+  address: string,
+): Promise<number> {
   switch (job.work) {
     case 'put':
       return timePuts(sender, job);
@@ -50,6 +56,9 @@ export async function receive(job: HawserJob, announce: (address: string) => voi
 export async function send(job: HawserJob, address: string): Promise<number> {
   const context = await openFor(job, true);
   const sender = new Sender(context, await context.connect(address), job.transport);
+  if (job.work === 'bus') return timeBus(sender, job);
+  if (job.work === 'layers') return timeLayers(sender, job);
+  if (job.work === 'burst') return timeBurst(sender, job);
   const figure = await measure(sender, job, address);
   sender.checkTransport(['put', 'pages', 'stall', 'heap'].includes(job.work) ? 'put' : 'send');
   return figure;

@@ -1,8 +1,10 @@
+import type { GpuJob } from '../gpu/jobs.js';
+
 /** What a pair of processes is to measure. It crosses to them as JSON. */
 export type Job = HawserJob | PlainEchoJob | PythonJob | ZeromqJob;
 
 export type HawserJob =
-  PutJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob;
+  PutJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob | GpuJob;
 
 interface Over {
   /** The transport under test. A run fails if another carried the operations. */

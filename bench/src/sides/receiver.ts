@@ -1,5 +1,5 @@
 import type { Context, Peer, Region } from 'hawser';
-import { digest, type Extent } from './contents.js';
+import { digest, type Extent, randomize } from './contents.js';
 import { Kernels } from './kernels.js';
 import { watchLoop } from './timing.js';
 
@@ -9,6 +9,7 @@ export const REQUEST = 1;
 /** What a sender may ask of the receiving process. */
 export class Receiver {
   private region: Region | undefined;
+  private layers: Region[] = [];
   private buffer: Buffer | undefined;
   private kernels: Kernels | undefined;
   private stopWatch: (() => number) | undefined;
@@ -23,6 +24,26 @@ export class Receiver {
   allocate(bytes: number, memory: string): string {
     this.region = this.context.allocate(bytes, { memory });
     return this.region.export();
+  }
+
+  allocateLayers(count: number, bytes: number): string[] {
+    this.layers = Array.from({ length: count }, () =>
+      this.context.allocate(bytes, { memory: 'cuda' }),
+    );
+    return this.layers.map((layer) => layer.export());
+  }
+
+  /** Later requests are about this layer. */
+  chooseLayer(index: number): void {
+    this.region = this.layers[index];
+  }
+
+  fill(): void {
+    this.region!.bytes.fill(1);
+  }
+
+  randomize(extent: Extent): Promise<void> {
+    return randomize(this.region!, extent);
   }
 
   digest(extent: Extent): Promise<string> {

@@ -10,6 +10,7 @@ const TIMED_MS = 1000;
 export async function secondsEach(
   run: (count: number) => Promise<void>,
   renew: () => unknown,
+  { warmUpMs, timedMs } = { warmUpMs: WARM_UP_MS, timedMs: TIMED_MS },
 ): Promise<number> {
   const msEach = async (count: number): Promise<number> => {
     const start = performance.now();
@@ -19,13 +20,13 @@ export async function secondsEach(
   // The first operation faults pages in, and says nothing of the pace.
   await run(1);
   let estimate = 0;
-  for (let count = 2, spent = 0; spent < WARM_UP_MS;) {
+  for (let count = 2, spent = 0; spent < warmUpMs;) {
     estimate = await msEach(count);
     spent += estimate * count;
     if (estimate * count < WARM_UP_RUN_MS) count *= 2;
   }
   await renew();
-  return (await msEach(Math.max(4, Math.ceil(TIMED_MS / estimate)))) / 1000;
+  return (await msEach(Math.max(4, Math.ceil(timedMs / estimate)))) / 1000;
 }
 
 /** Gives a function that ends the watch, and tells the longest gap of a 1 ms timer, in seconds. */

@@ -13,7 +13,13 @@ export interface TorchJob {
   readonly poolBytes: number;
 }
 
-const PROGRAM = fileURLToPath(new URL('../../src/gpu/pages.py', import.meta.url));
+/** One contiguous copy between a GPU and memory from cuMemHostAlloc, by the driver alone. */
+export interface PinnedJob {
+  readonly work: 'pinned';
+  readonly towards: 'gpu' | 'host';
+  readonly bytes: number;
+}
+
 const PROBE = 'import importlib.util as u, sys; sys.exit(u.find_spec("torch") is None)';
 
 export function whyNoTorch(): string | undefined {
@@ -21,10 +27,18 @@ export function whyNoTorch(): string | undefined {
   return `${python} has no PyTorch. Install it with pip install torch.`;
 }
 
-export function runTorch(job: TorchJob, placement: Placement, timeoutMs: number): Promise<number> {
-  const args = [job.how, job.pageBytes, job.pages, job.poolBytes].map(String);
+export function runReference(
+  job: TorchJob | PinnedJob,
+  placement: Placement,
+  timeoutMs: number,
+): Promise<number> {
+  const [name, ...args] =
+    job.work === 'torch'
+      ? ['pages.py', job.how, job.pageBytes, job.pages, job.poolBytes]
+      : ['pinned.py', job.towards, job.bytes];
+  const program = fileURLToPath(new URL(`../../src/gpu/${name}`, import.meta.url));
   return withChildren(async (children) => {
-    const child = new Child('PyTorch', [python, PROGRAM, ...args], {
+    const child = new Child(name, [python, program, ...args.map(String)], {
       cpus: placement.sender,
       timeoutMs,
     });
@@ -32,6 +46,6 @@ export function runTorch(job: TorchJob, placement: Placement, timeoutMs: number)
     const fault = await child.ended;
     const figure = Number(/^figure (\S+)/m.exec(child.output)?.[1]);
     if (fault === undefined && figure > 0) return figure;
-    throw new Error(fault ?? 'PyTorch printed no figure');
+    throw new Error(fault ?? `${name} printed no figure`);
   });
 }
