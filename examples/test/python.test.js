@@ -31,3 +31,15 @@ testIf(hasTorch)('two PyTorch processes share one copy of weights (needs PyTorch
   t.is(stdout.match(/by cuda-ipc/g)?.length, hasGpu ? 2 : undefined);
   t.false(leftBehind);
 });
+
+testIf(hasTorch)(
+  "two PyTorch processes restore each other's KV pages (needs PyTorch)",
+  async (t) => {
+    const args = ['--memory', hasGpu ? 'cuda:0' : 'host'];
+    const { status, stdout, stderr, leftBehind } = await runExample('kv-store/main.js', args);
+    t.is(status, 0, stderr);
+    t.is(stdout.match(/: right$/gm)?.length, 6);
+    t.regex(stdout, new RegExp(`${hasGpu ? 1536 : 0} MiB in place, and 0 MiB staged`));
+    t.false(leftBehind);
+  },
+);
