@@ -25,6 +25,7 @@ class SegmentKey implements RemoteKey {
     private readonly isFile: boolean,
   ) {
     this.mapping = this.mapOf(segment);
+    if (this.mapping instanceof Segment) this.mapping.neverWritten = remote.access === 'read';
     this.segment = segment.share();
   }
 
