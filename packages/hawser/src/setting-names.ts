@@ -13,7 +13,14 @@ export interface SettingsBySection {
   readonly shm?: Section<'ringSize' | 'crossMemoryAttach'>;
   /** The settings of `cuda-ipc`. */
   readonly 'cuda-ipc'?: Section<
-    'cache' | 'cacheEntries' | 'cacheBytes' | 'minMessage' | 'engine' | 'nvtx' | 'spin'
+    | 'cache'
+    | 'cacheEntries'
+    | 'cacheBytes'
+    | 'pinnedBytes'
+    | 'minMessage'
+    | 'engine'
+    | 'nvtx'
+    | 'spin'
   >;
   /** The settings of `neuron`. */
   readonly neuron?: Section<'divideCores' | 'localRank' | 'localRanks'>;
