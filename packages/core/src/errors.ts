@@ -60,6 +60,10 @@ const exhaustion: Partial<Record<string, string>> = {
   ENFILE: "The system is out of file descriptors; raise 'fs.file-max'.",
   ETOOMANYREFS: 'Too many descriptors are in transit; raise the limit on open files (ulimit -n).',
   ENOMEM: "Free some memory, or raise the process's limit on memory or 'vm.max_map_count'.",
+  ENOBUFS:
+    "The kernel is out of socket buffers or neighbour entries; raise 'net.ipv4.tcp_mem' or 'net.ipv4.neigh.default.gc_thresh3'.",
+  EFBIG: 'Shared memory counts as a file; raise the limit on file size (ulimit -f).',
+  EDQUOT: 'The disk quota is used up; free some of it, or choose another folder.',
   ENOSPC: 'Free some memory.',
 };
 

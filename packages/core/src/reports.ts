@@ -2,6 +2,8 @@ import type { OpenOptions } from './config/configuration.js';
 import { Given } from './config/given.js';
 import { loadConfiguration } from './config/load.js';
 import { importProvider } from './config/providers.js';
+import { type ConfigurationReport, describeResolution } from './config/report.js';
+import { resolveConfiguration } from './config/resolve.js';
 import { messageOf } from './errors.js';
 import { resolveThresholds } from './selection/message-protocol.js';
 import type { Device, Provider, ProviderDefinition } from './provider/define.js';
@@ -9,7 +11,27 @@ import type { Capabilities, Cost, Thresholds } from './provider/iface.js';
 import { Services } from './services.js';
 import { openIface } from './transports.js';
 
-export * from './config/report.js';
+export {
+  type ConfigurationReport,
+  configurationSchema,
+  type SettingReport,
+} from './config/report.js';
+
+/** What `open` would use, and where each value comes from. It rejects what the providers would. */
+export async function describeConfiguration(
+  options: OpenOptions | undefined,
+  builtIns: readonly ProviderDefinition[],
+): Promise<ConfigurationReport> {
+  const resolution = await resolveConfiguration(options, builtIns);
+  const services = new Services(resolution.configuration);
+  try {
+    const { wiring } = services;
+    const kinds = wiring.parts.flatMap((part) => wiring.memoryKinds(part)).map(({ name }) => name);
+    return describeResolution(resolution, [...new Set(['host', ...kinds])]);
+  } finally {
+    services.close();
+  }
+}
 
 /** One provider, as `hawser info` shows it. */
 export interface ProviderReport {

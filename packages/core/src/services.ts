@@ -4,7 +4,8 @@ import { nodeSockets } from './provider/node-sockets.js';
 import { Memories } from './memory/memories.js';
 import type { LocalRegion } from './memory/local-region.js';
 import { Downgrades } from './observe/downgrades.js';
-import { Ledger } from './observe/stats.js';
+import { Books } from './observe/ledgers.js';
+import { Refusals } from './observe/refusals.js';
 import { Board } from './progress/board.js';
 import { Engine } from './progress/engine.js';
 import { Watches } from './progress/watches.js';
@@ -30,10 +31,11 @@ export class Services {
   readonly memories: Memories;
   readonly mover: Mover;
   readonly downgrades: Downgrades;
+  readonly refusals = new Refusals();
   /** Those that are no other's subregion. */
   readonly regions = new Set<LocalRegion>();
   readonly transports: Transport[] = [];
-  private readonly ledgers = new Map<string, Ledger>();
+  readonly books = new Books();
 
   constructor(readonly config: Configuration) {
     const wiring = (this.wiring = new Wiring(config));
@@ -58,12 +60,6 @@ export class Services {
       if (provider)
         this.transports.push(await openTransport(part.configured, provider, this.downgrades));
     }
-  }
-
-  ledger(transport: string): Ledger {
-    let ledger = this.ledgers.get(transport);
-    if (ledger === undefined) this.ledgers.set(transport, (ledger = new Ledger(transport)));
-    return ledger;
   }
 
   close(): void {

@@ -3,7 +3,7 @@ import { Channel } from '../dist/channel/channel.js';
 import { Channels } from '../dist/channel/channels.js';
 import { Packet } from '../dist/channel/packets.js';
 import { HawserError } from '../dist/errors.js';
-import { Ledger } from '../dist/observe/stats.js';
+import { Books, PeerLedgers } from '../dist/observe/ledgers.js';
 import { Deferred } from '../dist/progress/waiting.js';
 import { Copier } from '../dist/transfer/copier.js';
 import { Mover } from '../dist/transfer/mover.js';
@@ -66,6 +66,8 @@ export function stubLink({ features = [], strict = false, rules = [], core = {} 
     locality: 'local',
     proven: { secret: Buffer.alloc(1), frames: {} },
     frames: {},
+    ledgers: new PeerLedgers(new Books()),
+    label: { text: 'a stub', about: (error) => error },
     /** The requests that it has made, each with its `answer`, and the downgrades reported. */
     requests: [],
     downgraded: [],
@@ -92,7 +94,6 @@ export function stubLink({ features = [], strict = false, rules = [], core = {} 
       watches: { touch: nothing },
       memories: { hasMet: () => true },
       mover: new Mover(new Copier(undefined)),
-      ledger: (name) => new Ledger(name),
       downgrades: {
         report(_, transport) {
           if (strict) throw failure('UNREACHABLE');

@@ -19,6 +19,8 @@ export type {
   OperationName,
   Pages,
   Peer,
+  PeerStats,
+  Pending,
   Protocol,
   Ranges,
   ReceiveOptions,

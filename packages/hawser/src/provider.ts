@@ -20,6 +20,8 @@ export {
   type Iface,
   type Inflow,
   type Landing,
+  type LinkAddress,
+  type LinkAddresses,
   type LinkReader,
   type LinkServer,
   type LinkSocket,

@@ -114,3 +114,16 @@ test('wrong usage names the option', (t) => {
     t.throws(() => readPlan(values), { message });
   }
 });
+
+test('--listen takes a place as people write it', (t) => {
+  for (const [listen, host] of [
+    ['7000'],
+    [':7000'],
+    ['node1:7000 ', 'node1'],
+    ['[::1]:7000', '[::1]'],
+    [':::7000', '::'],
+  ]) {
+    t.deepEqual(readPlan({ listen }).listen, { host, port: 7000 });
+  }
+  t.throws(() => readPlan({ listen: 'fd00::1' }), { message: /\[IPv6\]:port/ });
+});

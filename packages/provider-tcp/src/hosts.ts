@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
-import { HawserError } from '@hawser/core/provider';
+import { HawserError, type LinkAddresses } from '@hawser/core/provider';
+
+const MAX_ADVERTISED = 32;
 
 /** One address of one interface. */
 export interface LocalAddress {
@@ -20,6 +22,41 @@ export function localAddresses(): LocalAddress[] {
       kind: internal ? 'loopback' : kind,
     }));
   });
+}
+
+export function endsOf(socket: net.Socket): Pick<LinkAddresses, 'local' | 'remote'> {
+  // A listener on :: sees IPv4 addresses in IPv6's form.
+  const plain = (host = ''): string => host.replace(/^::ffff:(?=\d+\.)/, '');
+  return {
+    local: { host: plain(socket.localAddress), port: socket.localPort ?? 0 },
+    remote: { host: plain(socket.remoteAddress), port: socket.remotePort ?? 0 },
+  };
+}
+
+/** The name of the interface that has this address. */
+export function interfaceOf(host: string): string | undefined {
+  try {
+    return localAddresses().find(({ address }) => address === host.split('%')[0])?.name;
+  } catch {
+    // Listing them takes a descriptor, and a report should not fail for lack of one.
+    return undefined;
+  }
+}
+
+/** Peers try these in turn, so there are few. One interface's many must not crowd out another's. */
+export function fewAddresses(chosen: readonly LocalAddress[]): readonly LocalAddress[] {
+  if (chosen.length <= MAX_ADVERTISED) return chosen;
+  const counts = new Map<string, number>();
+  return chosen
+    .map((entry) => {
+      const family = `${entry.name} ${String(entry.address.includes(':'))}`;
+      const turn = counts.get(family) ?? 0;
+      counts.set(family, turn + 1);
+      return { entry, turn };
+    })
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MAX_ADVERTISED)
+    .map(({ entry }) => entry);
 }
 
 /** The addresses that peers should try, best first. `patterns` is the setting `interfaces`. */
@@ -47,25 +84,34 @@ export function chooseAddresses(
 }
 
 function toTest(pattern: string): (entry: LocalAddress) => boolean {
+  const range = readRange(pattern);
+  if (range === null)
+    throw new HawserError('HAWSER_CONFIG', `tcp.interfaces ${rangeFault(pattern)!}`);
+  if (range !== undefined) return ({ address }) => range.list.check(address, range.family);
   const text = pattern.replace(/^\^/, '');
-  if (text.includes('/') || net.isIP(text) !== 0) return toRangeTest(text);
   const glob = new RegExp(`^${text.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 'i');
   return (entry) => glob.test(entry.name) && !isLinkLocal(entry);
 }
 
-function toRangeTest(text: string): (entry: LocalAddress) => boolean {
+/** Gives `undefined` for an interface's name, and `null` for a range that cannot be. */
+function readRange(
+  pattern: string,
+): { list: net.BlockList; family: net.IPVersion } | null | undefined {
+  const text = pattern.replace(/^\^|[[\]]/g, '');
+  if (!text.includes('/') && net.isIP(text) === 0)
+    return /^\d+(\.\d+){3}$/.test(text) ? null : undefined;
   const [, base = '', digits] = /^([^/]*)(?:\/(\d+))?$/.exec(text) ?? [];
   const [family, width] = net.isIPv4(base) ? (['ipv4', 32] as const) : (['ipv6', 128] as const);
   const bits = Number(digits ?? width);
-  if (net.isIP(base) === 0 || bits > width) {
-    throw new HawserError(
-      'HAWSER_CONFIG',
-      `tcp.interfaces has '${text}', which is not a range. Write one as 10.0.0.0/8 or fd00::/8.`,
-    );
-  }
-  const range = new net.BlockList();
-  range.addSubnet(base, bits, family);
-  return ({ address }) => range.check(address, family);
+  if (net.isIP(base) === 0 || bits > width) return null;
+  const list = new net.BlockList();
+  list.addSubnet(base, bits, family);
+  return { list, family };
+}
+
+export function rangeFault(pattern: string): string | undefined {
+  if (readRange(pattern) !== null) return undefined;
+  return `has '${pattern.replace(/^\^/, '')}', which is not a range. Write one as 10.0.0.0/8 or fd00::/8.`;
 }
 
 function isLinkLocal({ address }: LocalAddress): boolean {

@@ -1,4 +1,5 @@
-import { defineProvider, HawserError, tokens } from '@hawser/core/provider';
+import { defineProvider, tokens } from '@hawser/core/provider';
+import { findKeys } from './keys.js';
 import { TcpNetwork } from './network.js';
 import { TcpProvider } from './provider.js';
 import { settings } from './settings.js';
@@ -7,10 +8,8 @@ import { settings } from './settings.js';
 export default defineProvider({
   name: 'tcp',
   settings,
-  register(container, values) {
-    if (values.tlsKey === '') {
-      throw new HawserError('HAWSER_CONFIG', 'tcp.tlsKey is empty. Give a key, or leave it out.');
-    }
+  register(container, given) {
+    const values = { ...given, keys: findKeys(given) };
     const network = new TcpNetwork(values);
     container.register(tokens.network, { useValue: network });
     container.register(tokens.provider, {

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
+import { HawserError, type LinkAddress, toHawserError } from '@hawser/core/provider';
+import { endsOf } from './hosts.js';
 import {
   encodePreamble,
   findMismatch,
@@ -33,6 +35,7 @@ export class Listener {
   constructor(
     private readonly settings: TcpSettings,
     private takeControl?: Taker,
+    private readonly refuse: (error: HawserError, caller: LinkAddress | undefined) => void = ignore,
   ) {
     this.unbound = new Promise((resolve) => (this.onUnbound = resolve));
     if (takeControl === undefined) this.server.unref();
@@ -46,7 +49,9 @@ export class Listener {
     // A cluster's workers must not share it. The kernel lowers the backlog to its own limit.
     await once(this.server.listen({ host, port, exclusive: true, backlog: 65535 }), 'listening');
     // A failed accept costs that one caller its connection, and is no fault of the listener.
-    this.server.on('error', ignore);
+    this.server.on('error', (error) =>
+      this.refuse(toHawserError(error, 'HAWSER_NO_RESOURCE', 'accept a caller'), undefined),
+    );
     return this.server.address() as net.AddressInfo;
   }
 
@@ -87,12 +92,18 @@ export class Listener {
     // Dropping the newest instead would let idle strangers lock everyone out.
     const [oldest] = this.strangers;
     if (oldest !== undefined && this.strangers.size >= this.settings.maxHandshakes) {
-      this.strangers.delete(oldest.destroy());
+      this.drop(oldest, 'HAWSER_NO_RESOURCE', 'before tcp.maxHandshakes others came');
     }
     this.strangers.add(socket.on('error', ignore).unref());
-    const timer = setTimeout(() => socket.destroy(), this.settings.handshakeTimeout).unref();
+    const caller = endsOf(socket).remote;
+    const expire = (): void => this.drop(socket, 'HAWSER_TIMEOUT', 'within tcp.handshakeTimeout');
+    const timer = setTimeout(expire, this.settings.handshakeTimeout).unref();
     void this.introduce(socket)
-      .catch(() => undefined)
+      .catch((error: unknown) => {
+        // Anything else is a caller that hung up, as a health check does.
+        if (error instanceof HawserError) this.refuse(error, caller);
+        return undefined;
+      })
       .then((handOver) => {
         clearTimeout(timer);
         this.strangers.delete(socket);
@@ -100,19 +111,28 @@ export class Listener {
       });
   }
 
+  private drop(socket: net.Socket, code: HawserError['code'], when: string): void {
+    const error = new HawserError(code, `The caller did not introduce itself ${when}.`);
+    this.refuse(error, endsOf(socket).remote);
+    this.strangers.delete(socket.destroy());
+  }
+
   /** Gives the function that passes the caller to its taker, and says whether it has one. */
   private async introduce(raw: net.Socket): Promise<(() => boolean) | undefined> {
-    const { tlsKey } = this.settings;
-    const tls = tlsKey !== undefined;
+    const { keys } = this.settings;
+    const tls = keys !== undefined;
     tune(raw, this.settings);
     const preamble = await readExactly(raw, PREAMBLE_BYTES);
     const purpose = purposeOf(preamble);
-    if (!isPreamble(preamble) || (purpose !== 'data' && !this.takesControl)) return undefined;
+    if (!isPreamble(preamble))
+      throw new HawserError('HAWSER_PROTOCOL', 'The caller is not Hawser.');
+    if (purpose !== 'data' && !this.takesControl) return undefined;
     const answered = purpose !== 'watch';
     if (answered) raw.write(encodePreamble({ purpose, tls }));
-    if (findMismatch(preamble, tls, 'the caller')) return undefined;
+    const mismatch = findMismatch(preamble, tls, 'The caller');
+    if (mismatch) throw mismatch;
 
-    const socket = tls && answered ? await secureAccepted(raw, tlsKey) : raw;
+    const socket = tls && answered ? await secureAccepted(raw, keys()) : raw;
     const key = purpose === 'control' ? '' : digest(await readExactly(socket, PROOF_BYTES));
     if (purpose === 'watch' || purpose === 'watched') {
       const end = purpose === 'watch' ? 'watch' : 'control';
@@ -121,6 +141,10 @@ export class Listener {
     }
     return () => {
       const take = purpose === 'data' ? this.expected.get(key) : this.takeControl;
+      if (take === undefined && purpose === 'data') {
+        const error = new HawserError('HAWSER_ACCESS_DENIED', "The caller's proof is no peer's.");
+        this.refuse(error, endsOf(socket).remote);
+      }
       take?.(socket);
       return take !== undefined;
     };

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import net from 'node:net';
 import { HawserError, type PeerLink } from '@hawser/core/provider';
-import { describe, dial } from './dial.js';
+import { describe, dial, withEitherKey } from './dial.js';
 import type { Inlet } from './inlet.js';
 import { Listener } from './listener.js';
 import type { Origin } from './network.js';
@@ -34,9 +34,12 @@ export function dialData({ link, origin, settings, signal }: Terms): Meeting {
       const port = remotePort ?? origin?.place.port;
       if (port === undefined) throw new HawserError('HAWSER_PROTOCOL', 'The peer named no port.');
       const place = { host: origin?.place.host ?? LOOPBACK, port };
-      // TLS takes over the reading of the socket beneath it.
-      const raw = settings.tlsKey === undefined ? inlet.createSocket() : new net.Socket();
-      const socket = await dial(raw.unref(), place, 'data', settings, signal);
+      const known = origin?.place.key;
+      const { socket } = await withEitherKey(known ? [known] : settings.keys?.(), (key) => {
+        // TLS takes over the reading of the socket beneath it.
+        const raw = key === undefined ? inlet.createSocket() : new net.Socket();
+        return dial(raw.unref(), { ...place, key }, 'data', settings, signal);
+      });
       destroyOnAbort(socket, signal);
       socket.write(proof(link.secret, 'dial'));
       const answer = await readExactly(socket, PROOF_BYTES);

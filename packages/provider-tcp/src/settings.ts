@@ -1,25 +1,30 @@
 import type { Settings, Values } from '@hawser/core/provider';
+import { rangeFault } from './hosts.js';
+import type { Keys } from './keys.js';
 
 export const settings = {
   interfaces: {
     type: 'list',
     default: [],
+    review: (patterns: readonly string[]) => patterns.map(rangeFault).find(Boolean),
     help: 'The interfaces that a wildcard listener advertises, best first: names such as eth0 or ens*, or ranges such as 10.0.0.0/8. A leading ^ excludes. By default, all but bridges and loopback.',
   },
   port: {
-    type: 'integer',
+    type: 'range',
     default: undefined,
     min: 0,
     max: 65535,
-    help: 'Makes every context listen on this port as it opens, so that its address works from other hosts. 0 takes any free port.',
+    help: 'Makes every context listen on this port as it opens, so that its address works from other hosts. 0 takes any free port, and a range such as 7000-7015 the first free one in it.',
   },
   host: {
     type: 'string',
+    format: 'host',
     default: undefined,
     help: 'Makes every context listen on this local address as it opens. With only a port set, it listens on all of them.',
   },
   advertisedHost: {
     type: 'string',
+    format: 'host',
     default: undefined,
     help: "The name or address that peers are told to dial, where it is not this host's own, as behind NAT.",
   },
@@ -43,12 +48,29 @@ export const settings = {
     secret: true,
     help: 'Encrypts every TCP connection with TLS under this pre-shared key. Both sides need the same one; make it long and random.',
   },
+  tlsSecondKey: {
+    type: 'string',
+    default: undefined,
+    secret: true,
+    help: 'A second key, while keys are being changed. Two sides connect if they have either key in common.',
+  },
+  tlsKeyFile: {
+    type: 'string',
+    format: 'path',
+    default: undefined,
+    help: 'A file to take the key from instead, with a second key on a second line. It is read again for each new connection.',
+  },
+  requireTls: {
+    type: 'boolean',
+    default: false,
+    help: 'Refuses to open a context that has no TLS key.',
+  },
   handshakeTimeout: {
     type: 'integer',
     default: 30_000,
     min: 1,
     max: 3_600_000,
-    help: 'How many milliseconds a caller has to introduce itself, and a peer to make its data connection.',
+    help: 'How many milliseconds a host has to take a call, a caller to introduce itself, and a peer to make its data connection.',
   },
   maxHandshakes: {
     type: 'integer',
@@ -58,4 +80,5 @@ export const settings = {
   },
 } as const satisfies Settings;
 
-export type TcpSettings = Values<typeof settings>;
+/** With the keys that they lead to. */
+export type TcpSettings = Values<typeof settings> & { readonly keys?: Keys };

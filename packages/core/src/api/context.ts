@@ -16,6 +16,8 @@ import { registerView } from '../memory/register.js';
 import { type Data, Region } from './region.js';
 import { LocalRegion, type Origin } from '../memory/local-region.js';
 import { showOnly } from '../observe/appearance.js';
+import type { Pending } from '../observe/pending.js';
+import { isTraced, traced } from '../observe/tracing.js';
 import type { Stats } from '../observe/stats.js';
 import type { Host } from '../peer/connection.js';
 import { AnyPeer } from '../messages/any-peer.js';
@@ -100,6 +102,7 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   receive<Into extends Data | undefined = undefined>(
     options?: ReceiveOptions<Into>,
   ): Promise<Message<Into>> {
+    if (isTraced()) return this.#traceReceive(options);
     const { anyPeer, services } = this.#host;
     if (anyPeer.error !== undefined) return Promise.reject(anyPeer.error);
     const received = postReceive(anyPeer, options);
@@ -146,15 +149,29 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
   /** Counts of what is open now, and of what each transport has done. */
   stats(): Stats {
     const { services } = this.#host;
+    services.books.update();
     const open = services.transports.filter(({ iface }) => iface !== undefined);
     const transports = [...open, { name: CONTROL, iface: undefined }].map(
-      ({ name, iface }) => [name, services.ledger(name).snapshot(iface?.counters?.())] as const,
+      ({ name, iface }) =>
+        [
+          name,
+          {
+            ...structuredClone(services.books.totalOf(name)),
+            counters: { ...iface?.counters?.() },
+          },
+        ] as const,
     );
     return {
       peers: this.#reception.meetings.connections.length,
       regions: services.regions.size,
+      refused: services.refusals.count,
       transports: Object.fromEntries(transports),
     };
+  }
+
+  /** What has been started and has not ended, and what each of those waits for. */
+  pending(): Pending[] {
+    return this.#reception.pending();
   }
 
   /** Undoes `unref`. */
@@ -187,6 +204,12 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
     return this.close();
   }
 
+  #traceReceive<Into extends Data | undefined>(
+    options: ReceiveOptions<Into> | undefined,
+  ): Promise<Message<Into>> {
+    return traced({ operation: 'receive' }, () => this.receive(options));
+  }
+
   #region(block: Block, byteLength: number, origin: Origin): Region {
     return new Region(
       this.#host,
@@ -208,6 +231,7 @@ export class Context implements AsyncDisposable, AsyncIterable<Peer> {
       await Promise.all(reception.meetings.connections.map((connection) => connection.close()));
       await Promise.all([...services.regions].map((region) => region.end(false)));
     } finally {
+      reception.monitor.stop();
       services.close();
     }
   }
@@ -232,6 +256,7 @@ export async function openContext(
     reception = new Reception(host);
     await services.openTransports();
     await reception.listeners.start();
+    reception.monitor.start();
     return new Context(host, reception);
   } catch (error) {
     reception?.listeners.close();

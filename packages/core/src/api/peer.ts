@@ -6,11 +6,16 @@ import { lengthOf, SMALL_BYTES, smallBytes } from '../memory/small-copy.js';
 import { streamOver } from '../messages/stream.js';
 import type { MessageHandler } from '../messages/subscription.js';
 import { showOnly } from '../observe/appearance.js';
+import type { PeerStats } from '../observe/stats.js';
+import { isTraced, sizeOf, traced } from '../observe/tracing.js';
 import type { Connection } from '../peer/connection.js';
 import { explain, type Explanation } from '../peer/explain.js';
+import { printable } from '../peer/explain-table.js';
+import { statsOf } from '../peer/pending.js';
 import { flush } from '../peer/flush.js';
 import { cancellable, checkOptions, type WaitOptions } from '../progress/cancellation.js';
 import { pacer } from '../progress/pacer.js';
+import { MAX_INLINE_BYTES } from '../rma/inline-access.js';
 import {
   plainReceiveTag,
   plainSendTag,
@@ -72,10 +77,11 @@ export class Peer implements AsyncDisposable {
       try {
         await wait.race(attachment.open(secret));
         attachment.check();
+        attachment.routes.checkRulesUpTo(MAX_INLINE_BYTES);
         return new RemoteRegion(this.#connection, attachment);
       } catch (error) {
         attachment.detach().catch(ignore);
-        throw error;
+        throw error instanceof HawserError ? this.#connection.link.label.about(error) : error;
       }
     });
   }
@@ -86,6 +92,7 @@ export class Peer implements AsyncDisposable {
    * a failure.
    */
   send(source: Data, options?: SendOptions): Promise<void> {
+    if (isTraced()) return this.#traceSend(source, options);
     const { sender, scheduler } = this.#connection;
     const tag = plainSendTag(options);
     if (tag === undefined || !scheduler.clear) return this.#enqueue(source, options);
@@ -107,6 +114,7 @@ export class Peer implements AsyncDisposable {
   receive<Into extends Data | undefined = undefined>(
     options?: ReceiveOptions<Into>,
   ): Promise<Message<Into>> {
+    if (isTraced()) return this.#traceReceive(options);
     const { inbox } = this.#connection;
     const tag = plainReceiveTag(options);
     const now = tag === undefined ? undefined : inbox.receiveNow(tag);
@@ -147,12 +155,18 @@ export class Peer implements AsyncDisposable {
    * it. Rejects if the peer is gone, or if one of them has failed since the last flush.
    */
   flush(options?: WaitOptions): Promise<void> {
+    if (isTraced()) return this.#traceFlush(options);
     return flush(this.#connection, options);
   }
 
-  /** Which transport and protocol each operation takes, and why no other does. */
+  /** Counts of what has been done with this peer, and of what is in flight now. */
+  stats(): PeerStats {
+    return statsOf(this.#connection);
+  }
+
+  /** Which transport and protocol each operation takes, and why no other does. It prints as a table. */
   explain(): Explanation {
-    return explain(this.#connection.channels, this.#connection.attachments.all());
+    return printable(explain(this.#connection.channels, this.#connection.attachments.all()));
   }
 
   /**
@@ -173,6 +187,21 @@ export class Peer implements AsyncDisposable {
   /** Closes it. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  #traceSend(source: Data, options: SendOptions | undefined): Promise<void> {
+    const about = { peer: this, byteLength: sizeOf(source), tag: options?.tag ?? 0 };
+    return traced({ operation: 'send', ...about }, () => this.send(source, options));
+  }
+
+  #traceReceive<Into extends Data | undefined>(
+    options: ReceiveOptions<Into> | undefined,
+  ): Promise<Message<Into>> {
+    return traced({ operation: 'receive', peer: this }, () => this.receive(options));
+  }
+
+  #traceFlush(options: WaitOptions | undefined): Promise<void> {
+    return traced({ operation: 'flush', peer: this }, () => this.flush(options));
   }
 
   #enqueue(data: Data, options: SendOptions | undefined): Promise<void> {

@@ -21,6 +21,7 @@ import { readOnly } from '../channel/exposure.js';
 import { NO_BYTES } from '../channel/packets.js';
 import type { Sender } from '../messages/sender.js';
 import { showOnly } from '../observe/appearance.js';
+import { isTraced, sizeOf, type Trace, traced } from '../observe/tracing.js';
 import type { Connection } from '../peer/connection.js';
 import {
   type Layout,
@@ -96,6 +97,7 @@ export class RemoteRegion implements AsyncDisposable {
 
   /** Writes the source at `offset`. The promise may be dropped: `Peer.flush` reports a failure. */
   put(source: Data, offset = 0, options?: RemoteOptions): Promise<void> {
+    if (isTraced()) return this.#traceWhole('put', source, offset, options);
     const quick =
       options === undefined
         ? (putInline(this.#inline, source, offset) ?? batch(this.#puts, source, offset))
@@ -114,6 +116,7 @@ export class RemoteRegion implements AsyncDisposable {
 
   /** Fills the target from `offset` on. */
   get(target: Data, offset = 0, options?: RemoteOptions): Promise<void> {
+    if (isTraced()) return this.#traceWhole('get', target, offset, options);
     const quick =
       options === undefined
         ? (getInline(this.#inline, target, offset) ?? batch(this.#gets, target, offset))
@@ -196,6 +199,19 @@ export class RemoteRegion implements AsyncDisposable {
     return this.detach();
   }
 
+  #trace(operation: Trace['operation'], byteLength?: number): Trace {
+    return { operation, peer: this.#connection.peer, byteLength };
+  }
+
+  #traceWhole(
+    name: 'put' | 'get',
+    data: Data,
+    offset: number,
+    options: RemoteOptions | undefined,
+  ): Promise<void> {
+    return traced(this.#trace(name, sizeOf(data)), () => this[name](data, offset, options));
+  }
+
   /** Throws a caller's own mistakes. Any other failure is the promise's. */
   #transfer(
     name: 'put' | 'get',
@@ -241,6 +257,15 @@ export class RemoteRegion implements AsyncDisposable {
     read: typeof pagesLayout,
     options: RemoteOptions | undefined,
   ): Promise<void> {
+    if (isTraced()) {
+      const trace = this.#trace(name);
+      const measuring: typeof read = (...given) => {
+        const found = read(...given);
+        trace.byteLength = found.byteLength;
+        return found;
+      };
+      return traced(trace, () => this.#pieces(name, data, layout, measuring, options));
+    }
     return rejecting(() => {
       checkOptions(options);
       const { platform } = this.#attachment.link.services;
@@ -255,6 +280,10 @@ export class RemoteRegion implements AsyncDisposable {
     change: Atomic,
     options: WaitOptions | undefined,
   ): Promise<W> {
+    if (isTraced()) {
+      const trace = this.#trace('atomic', typeof change.value === 'bigint' ? 8 : 4);
+      return traced(trace, () => this.#atomic<W>(offset, change, options));
+    }
     return rejecting(() => {
       const { value, expected } = change;
       if (typeof checkWord(value) !== typeof checkWord(expected)) {

@@ -73,7 +73,7 @@ export class Channel implements Offer {
     this.domain = iface.domain;
     this.kinds = iface.domain?.kinds ?? [];
     this.lastResort = name === CONTROL;
-    this.ledger = owner.link.services.ledger(name);
+    this.ledger = owner.link.ledgers.of(name);
     this.eagerSends = this.ledger.tally('send', 'eager');
     this.eagerReceives = this.ledger.tally('receive', 'eager');
     this.peerLink = linkFor(owner.link, name, this);
@@ -99,7 +99,11 @@ export class Channel implements Offer {
       this.fail(toHawserError(error, 'HAWSER_PEER_LOST', `send over ${this.name}`)),
     );
     this.emulation = new Emulation(this.packets, this, services.mover.copier);
-    this.responder = new Responder(this.packets, this, { services, exposures });
+    this.responder = new Responder(this.packets, this, {
+      services,
+      exposures,
+      ledger: this.ledger,
+    });
   }
 
   /** For a link-only peer: the channel will reach memory, and carry no packets. */

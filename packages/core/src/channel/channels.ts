@@ -11,6 +11,7 @@ import { Channel, type ChannelOwner, type MessageReader } from './channel.js';
 import { controlEndpoint, controlIface } from './control-transport.js';
 import type { Exposure } from './exposure.js';
 import type { PacketQueue } from './packet-queue.js';
+import { Preferences } from './preferences.js';
 
 /** How long a broken channel waits for a goodbye. An orderly close may end the data sockets first. */
 const VERDICT_MS = 200;
@@ -25,6 +26,9 @@ export class Channels implements ChannelOwner {
   /** By transport, why it does not reach the peer. */
   readonly unusable = new Map<string, string>();
   readonly exposures = new PassingMap<number, Exposure>();
+  readonly preferences = new Preferences(this);
+  /** Whether data on the control link is a downgrade that has yet to be reported. */
+  reportsControlData = false;
   peerWindow = Infinity;
   /** Set by `open`, before the application sees the peer. */
   planner!: MessagePlanner<Channel>;
@@ -43,7 +47,12 @@ export class Channels implements ChannelOwner {
     private readonly onStranded: (error: HawserError) => void,
   ) {
     this.main = this.control = new Channel(this, CONTROL, controlIface);
-    this.control.use(controlEndpoint(link.frames));
+    this.control.use(
+      controlEndpoint(link.frames, () => {
+        if (this.reportsControlData) link.services.downgrades.reportControlLink(link.label);
+        this.reportsControlData = false;
+      }),
+    );
     this.packets = this.control.packets!;
     this.all = [this.control];
     link.calls.handle('lost', async (details) => {
@@ -126,7 +135,14 @@ export class Channels implements ChannelOwner {
         channel.kinds.length > 0 ||
         isWanted(channel, this.all, locality, services.config.rules)
       ) {
-        services.downgrades.report('HAWSER_UNREACHABLE', name, 'with a peer', cause.message);
+        services.downgrades.report(
+          'HAWSER_UNREACHABLE',
+          name,
+          'with a peer',
+          cause.message,
+          this.link.label,
+        );
+        this.preferences.reported.add(name);
       }
     } catch {
       // Under `strict`, no slower route will do.

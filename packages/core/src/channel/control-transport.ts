@@ -3,22 +3,31 @@ import type { Endpoint } from '../provider/endpoint.js';
 import type { Iface } from '../provider/iface.js';
 import type { PeerLink } from '../provider/peer-link.js';
 import { type FrameSocket, FrameType } from '../control/frames.js';
+import { Packet } from './packets.js';
 
 // The control link carries packets itself where no transport can. A packet's frame holds its word
 // (u32), its type (u8) and three zero bytes, and then its bytes.
 
 const HEAD_BYTES = 8;
 const MAX_BACKLOG = 1 << 20;
+const DATA: readonly number[] = [
+  Packet.message,
+  Packet.envelope,
+  Packet.put,
+  Packet.get,
+  Packet.atomic,
+];
 
 export const controlIface: Pick<Iface, 'capabilities' | 'cost'> = {
   capabilities: { packets: { maxBytes: 256 << 10 } },
   cost: { latency: 40, bandwidth: 1000 },
 };
 
-export function controlEndpoint(frames: FrameSocket): Endpoint {
+export function controlEndpoint(frames: FrameSocket, onData?: () => void): Endpoint {
   return {
     send(type, word, payload, prefix) {
       if (frames.socket.backlog > MAX_BACKLOG) return false;
+      if (DATA.includes(type)) onData?.();
       const head = Buffer.alloc(HEAD_BYTES);
       head.writeUInt32LE(word, 0);
       head[4] = type;

@@ -2,7 +2,7 @@
 // connected. Transports on standby get a second round, if the first leaves a use for them.
 import { errorFields, Fields } from '../control/fields.js';
 import { closeAll, noRoomForDescriptors } from '../control/frames.js';
-import { HawserError, toHawserError } from '../errors.js';
+import { HawserError, ignore, toHawserError } from '../errors.js';
 import type { Descriptor } from '../provider/descriptor.js';
 import type { Iface } from '../provider/iface.js';
 import { isWanted, winsSomeSize } from '../selection/wanted.js';
@@ -72,6 +72,8 @@ export class Negotiation {
     channels.all = channels.all.toSorted((a, b) => rank(b) - rank(a));
     this.reportDowngrades(attempts);
     channels.open();
+    const { planner, preferences } = channels;
+    preferences.checkUpTo(planner.routes('host', false), planner.query('host'), planner.eagerLimit);
   }
 
   private async round(transports: readonly Transport[], first: boolean): Promise<Attempt[]> {
@@ -127,12 +129,34 @@ export class Negotiation {
     if (first && this.canWait(iface)) return { transport, channel, standby: true };
     this.channels.all = [channel, ...this.channels.all];
     try {
-      channel.use(await iface.createEndpoint(channel.peerLink));
+      const making = iface.createEndpoint(channel.peerLink);
+      channel.use(
+        await this.inTime(making, name, (late) => late.close(natural('It came too late.'))),
+      );
       return { transport, channel };
     } catch (error) {
       const failure = toHawserError(error, 'HAWSER_UNREACHABLE', 'make an endpoint');
       return { transport, channel, failure };
     }
+  }
+
+  /** Gives up on a provider's step that gets no answer. `discard` takes a result that comes later. */
+  private async inTime<T>(
+    step: T | Promise<T>,
+    name: string,
+    discard?: (late: T) => void,
+  ): Promise<T> {
+    if (!(step instanceof Promise)) return step;
+    const limit = this.channels.link.services.config.core.connectTimeout;
+    let timer: NodeJS.Timeout | undefined;
+    const expired = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        step.then(discard).catch(ignore);
+        const message = `${name} got no answer within ${limit} ms. Check its network, or raise core.connectTimeout.`;
+        reject(new HawserError('HAWSER_TIMEOUT', message));
+      }, limit).unref();
+    });
+    return Promise.race([step, expired]).finally(() => clearTimeout(timer));
   }
 
   private sendOffers(attempts: readonly Attempt[], first: boolean): void {
@@ -205,7 +229,8 @@ export class Negotiation {
       );
     }
     try {
-      await channel.endpoint!.connect?.({ details: offer.raw.details, descriptors: theirs });
+      const remote = { details: offer.raw.details, descriptors: theirs };
+      await this.inTime(channel.endpoint!.connect?.(remote), name);
     } catch (error) {
       attempt.failure ??= toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
       // The peer's endpoint may be waiting for ours.
@@ -230,7 +255,7 @@ export class Negotiation {
 
   /** A transport that failed is a downgrade if messages would have taken it, or it reaches memory. */
   private reportDowngrades(attempts: readonly Attempt[]): void {
-    const { link, all } = this.channels;
+    const { link, all, preferences } = this.channels;
     const { config, downgrades } = link.services;
     const stranded =
       !this.linkOnly && all.every(({ packets, lastResort }) => !packets || lastResort);
@@ -239,8 +264,16 @@ export class Negotiation {
       const wanted = winsSomeSize(channel, [...all, channel], 'send', link.locality, config.rules);
       const broken = failure.code !== 'HAWSER_UNSUPPORTED';
       if (broken ? wanted || channel.kinds.length > 0 : wanted && stranded) {
-        downgrades.report('HAWSER_UNREACHABLE', channel.name, 'with a peer', failure.message);
+        downgrades.report(
+          'HAWSER_UNREACHABLE',
+          channel.name,
+          'with a peer',
+          failure.message,
+          link.label,
+        );
+        preferences.reported.add(channel.name);
       }
     }
+    this.channels.reportsControlData = stranded && preferences.reported.size === 0;
   }
 }

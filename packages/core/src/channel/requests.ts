@@ -8,6 +8,7 @@ export const MAX_REQUESTS = 256;
 /** Attachments and long messages share one space of exposure ids. */
 export const attachmentExposure = (id: number): number => id * 2;
 export const messageExposure = (id: number): number => id * 2 + 1;
+export const isMessageExposure = (key: number): boolean => key % 2 === 1;
 
 /** The owner's side of a put or get. */
 export interface Extent {

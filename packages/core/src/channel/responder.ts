@@ -8,6 +8,7 @@ import {
   type Word,
   wordIn,
 } from '../memory/words.js';
+import type { Ledger } from '../observe/stats.js';
 import { UNSTOPPABLE } from '../progress/cancellation.js';
 import { DONE } from '../progress/pacer.js';
 import { Activity } from '../progress/waiting.js';
@@ -26,6 +27,7 @@ import {
   encodeWord,
   type Extent,
   EXTENT_BYTES,
+  isMessageExposure,
   MAX_REQUESTS,
   peekPlainPut,
 } from './requests.js';
@@ -35,6 +37,7 @@ type Reply = Uint8Array | (() => Uint8Array);
 
 interface Owner {
   readonly services: Services;
+  readonly ledger: Ledger;
   readonly exposures: { get(key: number): Exposure | undefined };
 }
 
@@ -44,6 +47,8 @@ const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
 /** Serves one channel's emulated put, get and atomics. Bounds and access are checked here again. */
 export class Responder {
   readonly unanswered = new Activity();
+  /** How many requests have come. */
+  requests = 0;
 
   constructor(
     private readonly packets: PacketQueue,
@@ -55,7 +60,7 @@ export class Responder {
     const request = decodeExtent(packet);
     if (request.data.length !== request.count * request.pieceBytes)
       throw violation('a put of the wrong length');
-    this.serve(id, request, true, ({ span: { place, offset } }) => {
+    this.serve(id, request, 'put', request.data.length, ({ span: { place, offset } }) => {
       const { mover, watches } = this.owner.services;
       const plan = toPlan(request, offset, 'target');
       const written = (): Uint8Array => {
@@ -87,6 +92,7 @@ export class Responder {
       from: (done) => place.part(base + offset + done, byteLength - done),
       end: (whole) => {
         this.owner.services.watches.touch();
+        if (whole) this.owner.ledger.serve('put', byteLength);
         if (whole) this.answer(id, NO_BYTES, exposure);
         else this.dismiss(exposure);
       },
@@ -97,7 +103,7 @@ export class Responder {
     const request = decodeExtent(packet);
     const size = request.count * request.pieceBytes;
     if (size > this.channel.packetBytes) throw violation('a get that no packet can answer');
-    this.serve(id, request, false, ({ span: { place, offset }, guard }) => {
+    this.serve(id, request, 'get', size, ({ span: { place, offset }, guard }) => {
       if (isHost(place) && request.pages === undefined) {
         return () => {
           guard.check();
@@ -114,18 +120,24 @@ export class Responder {
 
   onAtomic(id: number, packet: Buffer): void {
     const atomic = decodeAtomic(packet);
-    this.serve(id, { exposure: atomic.exposure, end: 0 }, true, ({ span, misalignment }) => {
-      const offset =
-        span.offset + checkWordOffset(atomic.offset, atomic.value, span.byteLength, misalignment);
-      // Only regions can be written to.
-      const block = span.place as Block;
-      const done = (word: Word): Uint8Array => {
-        this.owner.services.watches.touch();
-        return encodeWord(word);
-      };
-      if (block.sort === 'device') return this.onDevice(block, offset, atomic).then(done);
-      return done(applyAtomic(wordIn(block.part(offset, widthOf(atomic.value))), 0, atomic));
-    });
+    this.serve(
+      id,
+      { exposure: atomic.exposure, end: 0 },
+      'atomic',
+      widthOf(atomic.value),
+      ({ span, misalignment }) => {
+        const offset =
+          span.offset + checkWordOffset(atomic.offset, atomic.value, span.byteLength, misalignment);
+        // Only regions can be written to.
+        const block = span.place as Block;
+        const done = (word: Word): Uint8Array => {
+          this.owner.services.watches.touch();
+          return encodeWord(word);
+        };
+        if (block.sort === 'device') return this.onDevice(block, offset, atomic).then(done);
+        return done(applyAtomic(wordIn(block.part(offset, widthOf(atomic.value))), 0, atomic));
+      },
+    );
   }
 
   /** Read, change, write, one at a time. It is atomic among peers, though not against kernels. */
@@ -148,7 +160,8 @@ export class Responder {
   private serve(
     id: number,
     { exposure: key, end }: { exposure: number; end: number },
-    writes: boolean,
+    name: 'put' | 'get' | 'atomic',
+    byteLength: number,
     work: (exposure: Exposure) => Reply | Promise<Reply>,
   ): void {
     if (this.unanswered.count >= MAX_REQUESTS) throw violation('more requests than it may');
@@ -158,9 +171,11 @@ export class Responder {
     try {
       if (exposure === undefined) throw staleKey();
       exposure.guard.check();
-      if (writes && exposure.access === 'read') throw readOnly();
+      if (name !== 'get' && exposure.access === 'read') throw readOnly();
       if (end > exposure.span.byteLength) throw outOfRange('The request reaches past the region.');
       const reply = work(exposure);
+      // The body of a long message counts as its send.
+      if (!isMessageExposure(key)) this.owner.ledger.serve(name, byteLength);
       if (reply instanceof Promise) reply.then(answer, (error: unknown) => answer(refusal(error)));
       else answer(reply);
     } catch (error) {
@@ -194,6 +209,7 @@ export class Responder {
   }
 
   private admit(exposure: Exposure | undefined): void {
+    this.requests++;
     this.unanswered.enter();
     exposure?.requests.enter();
   }

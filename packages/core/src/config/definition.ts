@@ -7,6 +7,7 @@ import { expectation, parseValue } from './values.js';
 const types: readonly unknown[] = [
   'boolean',
   'integer',
+  'range',
   'size',
   'string',
   'choice',
@@ -58,6 +59,7 @@ function lackOf(declared: unknown): string | undefined {
   if (typeof declared.help !== 'string') return 'help';
   if (declared.type === 'choice' && !isStrings(declared.choices)) return 'a list of choices';
   if (!isStrings(declared.otherVariables ?? [])) return 'a list of names as its otherVariables';
+  if (typeof (declared.review ?? lackOf) !== 'function') return 'a function as its review';
   const setting = declared as unknown as Setting;
   if (setting.default === undefined) return undefined;
   const parsed = parseValue(setting, setting.default);

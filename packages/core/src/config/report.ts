@@ -2,11 +2,10 @@ import * as z from 'zod';
 import type { ProviderDefinition } from '../provider/define.js';
 import type { Setting, Settings } from '../provider/settings.js';
 import type { Rule } from '../selection/rule.js';
-import type { OpenOptions } from './configuration.js';
 import type { Given, Origin } from './given.js';
-import { variableFor } from './names.js';
+import { suggest, variableFor } from './names.js';
 import { ownSections } from './own-sections.js';
-import { resolveConfiguration } from './resolve.js';
+import type { Resolution } from './resolve.js';
 import type { Decided } from './sections.js';
 import { type JsonSchema, settingSchema } from './setting-schema.js';
 import { fileShape } from './shape.js';
@@ -37,23 +36,30 @@ export interface ConfigurationReport {
   readonly file: string | null;
   readonly settings: readonly SettingReport[];
   readonly rules: Provenance & { readonly value: readonly Rule[] };
-  /** What `open` would warn of. */
+  /** What `open` would warn of, and rules that can never apply. */
   readonly warnings: readonly string[];
   /** Mentions of providers that are not installed. */
   readonly ignored: readonly string[];
 }
 
-/** What `open` would use, and where each value comes from. */
-export async function describeConfiguration(
-  options: OpenOptions | undefined,
-  builtIns: readonly ProviderDefinition[],
-): Promise<ConfigurationReport> {
-  const resolution = await resolveConfiguration(options, builtIns);
+/** `kinds` are the memory kinds that the providers supply. */
+export function describeResolution(
+  resolution: Resolution,
+  kinds: readonly string[],
+): ConfigurationReport {
+  const unknown = resolution.configuration.rules
+    .flatMap(({ when }) => when.memory ?? [])
+    .filter((memory) => !kinds.includes(memory))
+    .map((memory) =>
+      resolution.givenRules!.say(
+        `names the memory kind '${memory}', which no provider here supplies, so that rule never applies. ${suggest(memory, kinds)}`,
+      ),
+    );
   return {
     file: resolution.fileName ?? null,
     settings: resolution.decided.map(describeSetting),
     rules: { value: resolution.configuration.rules, ...provenance(resolution.givenRules) },
-    warnings: resolution.remarks.warnings,
+    warnings: [...resolution.remarks.warnings, ...unknown],
     ignored: resolution.remarks.ignored,
   };
 }

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import type { ProviderDefinition } from '../provider/define.js';
 import type { Settings, Values } from '../provider/settings.js';
 import type { Configuration, OpenOptions } from './configuration.js';
@@ -9,6 +11,7 @@ import { guess, variableFor } from './names.js';
 import { ownSections } from './own-sections.js';
 import { gatherProviders } from './providers.js';
 import { Remarks } from './remarks.js';
+import { reviewSettings } from './review.js';
 import { decide, type Decided, decideSections } from './sections.js';
 import type { ShmemSettings } from './shmem-settings.js';
 import { readTransports } from './transports.js';
@@ -41,7 +44,9 @@ export async function resolveConfiguration(
   const filter = readTransports(general('transports').at(-1), installed, remarks);
   const strict = decide(['strict'], generalSettings.strict, general('strict'));
   const sections = [...ownSections, ...installed];
-  const settings = decideSections(sections, layers.all('settings'), remarks);
+  const settings = decideSections(sections, layers.all('settings'), remarks).map((one) =>
+    anchored(one, layers.fileName),
+  );
   const givenRules = layers.all('rules').at(-1);
   // Imported on demand, since it brings the schema library.
   const rules =
@@ -56,7 +61,7 @@ export async function resolveConfiguration(
     ),
     ...settings,
   ];
-  remarks.warnings.push(...strayVariables(decided));
+  remarks.warnings.push(...strayVariables(decided), ...reviewSettings(settings));
   const configuration: Configuration = {
     providers: installed.map((definition) => ({
       definition,
@@ -71,6 +76,16 @@ export async function resolveConfiguration(
   return { configuration, fileName: layers.fileName, decided, givenRules, remarks };
 }
 
+/** A path in a file is relative to that file, so that it means the same from any folder. */
+function anchored(one: Decided, fileName: string | undefined): Decided {
+  const { setting, value, given } = one;
+  if (setting.type !== 'string' || setting.format !== 'path' || given === undefined) return one;
+  const path = String(value)
+    .trim()
+    .replace(/^~(?=\/)/, homedir);
+  return { ...one, value: resolve(given.origin.layer === 'file' ? dirname(fileName!) : '', path) };
+}
+
 function valuesOf(section: string, decided: readonly Decided[]): Values<Settings> {
   const own = decided.filter(({ path }) => path[0] === section);
   return Object.fromEntries(own.map(({ path, value }) => [path[1]!, value]));
@@ -78,7 +93,13 @@ function valuesOf(section: string, decided: readonly Decided[]): Values<Settings
 
 function strayVariables(decided: readonly Decided[]): string[] {
   const prefix = variableFor('');
-  const known = [fileVariable, ...decided.map(({ path }) => variableFor(...path))];
+  const known = [
+    fileVariable,
+    ...decided.flatMap(({ path, setting }) => [
+      variableFor(...path),
+      ...(setting.otherVariables ?? []),
+    ]),
+  ];
   const ending = (name: string): string => name.slice(prefix.length);
   return Object.keys(process.env)
     .filter((name) => name.startsWith(prefix) && !known.includes(name) && readVariable(name))

@@ -80,6 +80,10 @@ function flatten(
         name,
         sections.map((known) => known.name),
       );
+      if ([name, ...keys].some((word) => /tls|ssl/i.test(word))) {
+        const remedy = "Move them to the section 'tcp'.";
+        remarks.warnings.push(body.say(`has TLS settings that nothing here reads. ${remedy}`));
+      }
       continue;
     }
     const declared = Object.keys(section.settings);
@@ -89,7 +93,11 @@ function flatten(
       if (match === undefined) throw given.error(`is unknown. ${suggest(key, declared)}`);
       if (isBlank(given.value)) {
         // A secret that went missing would turn off, in silence, whatever it guards.
-        if (given.value === undefined || !isSecret(section.settings[match]!)) continue;
+        if (given.value === undefined) continue;
+        if (!isSecret(section.settings[match]!)) {
+          if (/tls/i.test(match)) remarks.warnings.push(given.say('is empty, so it is not set.'));
+          continue;
+        }
         throw given.error("is empty. Leave it out, or give it, in quotes if it starts with '#'.");
       }
       const path = `${section.name}.${match}`;

@@ -3,7 +3,7 @@ import { falsehoods, isSecret, truths } from './values.js';
 
 export type JsonSchema = Record<string, unknown>;
 
-const sizePattern = String.raw`^\s*(\d+\.?\d*|\.\d+)\s*([kKmMgGtT][iI]?)?[bB]?\s*$`;
+const sizePattern = String.raw`^\s*(\d+(\.\d*)?|\.\d+)\s*(([kKmMgGtT][iI]?[bB]?|[bB])\s*)?$`;
 
 /** What an editor should accept. It offers the usual spellings, and the loader takes a few more. */
 export function settingSchema(setting: Setting): JsonSchema {
@@ -21,6 +21,13 @@ function typeSchema(setting: Setting): JsonSchema {
       return { enum: [true, false, ...truths, ...falsehoods, 1, 0] };
     case 'integer':
       return { type: 'integer', ...bounds(setting.min, setting.max) };
+    case 'range':
+      return {
+        anyOf: [
+          { type: 'integer', ...bounds(setting.min, setting.max) },
+          { type: 'string', pattern: String.raw`^\d+( ?[-:] ?\d+)?$` },
+        ],
+      };
     case 'size':
       return {
         anyOf: [

@@ -26,6 +26,27 @@ export const shmemSettings = {
     min: 1,
     help: 'How many connections a PE closes at a time in finalize.',
   },
+  jobSecret: {
+    type: 'string',
+    default: undefined,
+    secret: true,
+    otherVariables: ['HAWSER_JOB_SECRET'],
+    help: 'What the PEs of a job without MPI prove to each other. A job on several hosts needs one. HAWSER_JOB_SECRET sets it too.',
+  },
+  jobPort: {
+    type: 'integer',
+    default: undefined,
+    min: 1,
+    max: 65535,
+    help: 'The port at which the PEs of a job without MPI meet. Unset, it is MASTER_PORT, or the next one where torchrun holds that.',
+  },
+  startTimeout: {
+    type: 'integer',
+    default: 600_000,
+    min: 0,
+    max: 2_000_000_000,
+    help: 'How many milliseconds init waits for the other PEs to call it. 0 is for ever.',
+  },
 } as const satisfies Settings;
 
 export type ShmemSettings = Values<typeof shmemSettings>;

@@ -2,7 +2,7 @@ const prefixes = ['', 'k', 'm', 'g', 't'];
 
 /** Reads `4096`, `64k`, `1.5 MiB` or `8GB`. Every unit is a power of 1024, as in UCX. */
 export function parseSize(text: string): number | undefined {
-  const match = /^(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(?:i?b|i)?|b|bytes?)$/i.exec(text);
+  const match = /^(\d+(?:\.\d*)?|\.\d+)\s*(?:([kmgt])(?:i?b|i)?|b|bytes?)$/i.exec(text);
   if (match === null) return parseInteger(text);
   const scale = 1024 ** prefixes.indexOf(match[2]?.toLowerCase() ?? '');
   const bytes = Number(match[1]) * scale;

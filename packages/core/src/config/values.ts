@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { tidyHost } from '../provider/hosts.js';
 import type { Setting, Settings, Values } from '../provider/settings.js';
 import type { Given } from './given.js';
 import { fold, guess } from './names.js';
@@ -20,6 +21,8 @@ export function expectation(setting: Setting): string {
       return 'true or false (or on/off, yes/no, 1/0)';
     case 'integer':
       return `a whole number${range(setting.min, setting.max, String)}`;
+    case 'range':
+      return `a whole number or a range such as 7000-7010${range(setting.min, setting.max, String)}`;
     case 'size':
       return `a size such as 4096, 64k or 1.5 MiB${range(setting.min || undefined, setting.max, formatSize)}`;
     case 'string':
@@ -42,7 +45,11 @@ function range(
 
 /** Gives nothing if the setting cannot take the value. */
 export function parseValue(setting: Setting, value: unknown): Value | undefined {
-  if (setting.type === 'string') return typeof value === 'string' ? value : undefined;
+  if (setting.type === 'string') {
+    if (typeof value !== 'string') return undefined;
+    return setting.format === 'host' ? tidyHost(value) : value;
+  }
+  if (setting.type === 'range') return parseRange(value, setting.min, setting.max);
   if (setting.type === 'list') return parseList(value);
   const text = scalarText(value);
   if (text === undefined) return undefined;
@@ -57,6 +64,15 @@ export function parseValue(setting: Setting, value: unknown): Value | undefined 
     case 'size':
       return within(parseSize(text), setting.min ?? 0, setting.max);
   }
+}
+
+function parseRange(value: unknown, min?: number, max?: number): Value | undefined {
+  const ends: unknown[] = Array.isArray(value)
+    ? value
+    : (scalarText(value)?.split(/(?<!^)(?:[-–:]|\.\.)/, 3) ?? []);
+  const [first, last] = ends.map((end) => within(parseInteger(scalarText(end) ?? ''), min, max));
+  if (ends.length === 1) return first;
+  return ends.length === 2 && first! <= last! ? [first!, last!] : undefined;
 }
 
 function within(value: number | undefined, min = -Infinity, max = Infinity): number | undefined {

@@ -16,7 +16,7 @@ export type Handler = (details: unknown) => Parcel | undefined | Promise<Parcel 
 /** Requests and notices on the control link. A notice has id 0, and gets no answer. */
 export class Calls {
   private readonly handlers = new Map<string, Handler>();
-  private readonly pending = new Map<number, Deferred<Required<Parcel>>>();
+  private readonly pending = new Map<number, Deferred<Required<Parcel>> & { name: string }>();
   private nextId = 1;
   private error: HawserError | undefined = undefined;
 
@@ -24,6 +24,16 @@ export class Calls {
     private readonly frames: FrameSocket,
     private readonly onViolation: (error: HawserError) => void,
   ) {}
+
+  /** The names of the requests that have no answer yet. */
+  get unanswered(): string[] {
+    return [...this.pending.values()].map(({ name }) => name);
+  }
+
+  /** How many requests have had their answer. */
+  get answered(): number {
+    return this.nextId - 1 - this.pending.size;
+  }
 
   handle(name: string, handler: Handler): void {
     this.handlers.set(name, handler);
@@ -35,7 +45,7 @@ export class Calls {
     const id = this.nextId++;
     const answer = new Deferred<Required<Parcel>>();
     this.frames.sendJson(FrameType.call, { id, name, details });
-    this.pending.set(id, answer);
+    this.pending.set(id, Object.assign(answer, { name }));
     return answer.promise;
   }
 

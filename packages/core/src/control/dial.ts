@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HawserError, messageOf, toHawserError } from '../errors.js';
 import type { LinkSocket } from '../provider/platform.js';
@@ -5,6 +6,7 @@ import type { Services } from '../services.js';
 import { type Address, localPath } from './credentials.js';
 import { FrameSocket } from './frames.js';
 import { FEATURES, type Proven, proveAsDialler } from './handshake.js';
+import { connectToPath } from './socket-file.js';
 
 /** The next host is tried after this long, without giving up on the last. */
 const STAGGER_MS = 250;
@@ -61,6 +63,7 @@ async function overNetwork(
     );
   }
   const losers = new AbortController();
+  setMaxListeners(0, losers.signal);
   const abort = (): void => losers.abort();
   signal.addEventListener('abort', abort);
   try {
@@ -89,7 +92,7 @@ async function dialOnce(
   signal: AbortSignal,
 ): Promise<Proven> {
   const locally = (path: string, expected = address): Promise<Proven> =>
-    prove(services, () => services.sockets.connect(path), expected, signal);
+    prove(services, () => connectToPath(services.sockets, path), expected, signal);
   const failures: unknown[] = [];
   const path = address.path ?? (address.incarnation && localPath(address.incarnation));
   try {
@@ -121,18 +124,19 @@ async function dialOnce(
   }
 }
 
-/** With `wait`, it tries until somebody answers. */
+/** With `onRetry`, it tries until somebody answers, and tells that of each failure. */
 export async function dial(
   services: Services,
   address: Address,
-  wait: boolean,
+  onRetry: ((reason: HawserError) => void) | undefined,
   signal: AbortSignal,
 ): Promise<Proven> {
   for (let pause = 5; ; pause = Math.min(2 * pause, LONGEST_RETRY_MS)) {
     try {
       return await dialOnce(services, address, signal);
     } catch (error) {
-      if (!wait || (error as HawserError).code !== 'HAWSER_UNREACHABLE') throw error;
+      if (!onRetry || (error as HawserError).code !== 'HAWSER_UNREACHABLE') throw error;
+      onRetry(error as HawserError);
     }
     await sleep(pause, undefined, { signal });
   }

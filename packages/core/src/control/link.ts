@@ -1,4 +1,5 @@
 import { HawserError, violation } from '../errors.js';
+import { PeerLedgers } from '../observe/ledgers.js';
 import { PeerBoard } from '../progress/board.js';
 import type { Scope } from '../progress/operation.js';
 import { Doorbell } from '../progress/pollers.js';
@@ -7,6 +8,7 @@ import type { Services } from '../services.js';
 import { Calls } from './calls.js';
 import { closeAll, type Frame, type FrameSocket, FrameType } from './frames.js';
 import type { Feature, Proven } from './handshake.js';
+import { PeerLabel } from './peer-label.js';
 
 /** How long borrowed memory has to come back, once its operation is cancelled. */
 export const GRACE_MS = 1000;
@@ -36,6 +38,8 @@ export class ControlLink implements Scope {
   readonly locality: Locality;
   readonly calls: Calls;
   readonly board: PeerBoard;
+  readonly ledgers: PeerLedgers;
+  readonly label: PeerLabel;
   /** Why the connection is over. */
   error: HawserError | undefined = undefined;
   /** Set where both sides can share boards. */
@@ -46,9 +50,12 @@ export class ControlLink implements Scope {
     readonly proven: Proven,
     readonly dialled: boolean,
     private readonly owner: LinkOwner,
+    name: string | undefined,
   ) {
     const frames = (this.frames = proven.frames);
     this.locality = frames.socket.locality;
+    this.ledgers = new PeerLedgers(services.books);
+    this.label = new PeerLabel(proven.incarnation, name, frames.socket.addresses);
     this.calls = new Calls(frames, (error) => this.fail(error));
     this.board = new PeerBoard(services.platform, () => {
       if (this.error === undefined) frames.send(FrameType.wake, []);
@@ -76,7 +83,9 @@ export class ControlLink implements Scope {
     this.check();
     if (this.board.alive) return;
     if (this.board.closedInOrder) throw closedByPeer();
-    throw new HawserError('HAWSER_PEER_LOST', 'The peer is gone. It exited or was killed.');
+    throw this.label.about(
+      new HawserError('HAWSER_PEER_LOST', 'The peer is gone. It exited or was killed.'),
+    );
   }
 
   fail(error: HawserError): void {

@@ -8,6 +8,9 @@ import type { Lobby } from './lobby.js';
 import type { MeetingPlace } from './meeting-place.js';
 import { listenAtPath } from './socket-file.js';
 
+/** An address with more would be too long to be read back. */
+const MAX_HOSTS = 128;
+
 /** A meeting place that survives restarts. */
 export interface Listener extends AsyncDisposable {
   /** For `connect`. It holds the secret, and serves whichever context listens here with that secret. */
@@ -39,7 +42,9 @@ export class Listeners {
   ) {}
 
   get address(): string {
-    const hosts = [...this.sockets].flatMap((listening) => listening.hosts);
+    const ports = [...this.sockets].filter(({ hosts }) => hosts.length > 0);
+    const share = Math.ceil(MAX_HOSTS / ports.length);
+    const hosts = ports.flatMap((listening) => listening.hosts.slice(0, share)).slice(0, MAX_HOSTS);
     return encodeAddress({ secret: this.secret, incarnation: this.services.incarnation, hosts });
   }
 
@@ -125,8 +130,10 @@ export class Listeners {
     if (network === undefined) {
       throw new HawserError('HAWSER_UNSUPPORTED', 'No provider in this context listens on ports.');
     }
-    const server = await network.listen(place, accept);
-    const hosts = server.hosts.map((host) => [host, server.advertisedPort] as const);
+    const server = await network.listen(place, accept, this.services.refusals.report);
+    const hosts = server.hosts
+      .slice(0, MAX_HOSTS)
+      .map((host) => [host, server.advertisedPort] as const);
     return { server, secret, port: server.port, hosts, quiet };
   }
 }

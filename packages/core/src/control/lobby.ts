@@ -1,5 +1,6 @@
-import { messageOf } from '../errors.js';
+import { HawserError, messageOf } from '../errors.js';
 import { debug } from '../observe/events.js';
+import type { Refusals } from '../observe/refusals.js';
 import type { LinkSocket } from '../provider/platform.js';
 import { FrameSocket } from './frames.js';
 import { FEATURES, type Proven, proveAsListener } from './handshake.js';
@@ -17,6 +18,7 @@ export class Lobby {
 
   constructor(
     private readonly incarnation: string,
+    private readonly refusals: Refusals,
     private readonly admit: (proven: Proven, name: string | undefined) => Promise<void>,
   ) {}
 
@@ -24,6 +26,9 @@ export class Lobby {
     socket.keepProcessAlive(false);
     const frames = new FrameSocket(socket);
     this.receive(frames, secrets).catch((error: unknown) => {
+      // One that hangs up has not been refused: a dialler tries several addresses, and keeps one.
+      if (!frames.trusted && error instanceof HawserError && error.code !== 'HAWSER_PEER_LOST')
+        this.refusals.report(error, socket.addresses?.remote);
       debug('an incoming connection failed: %s', messageOf(error));
       if (frames.reader === undefined) frames.destroy();
     });
@@ -33,14 +38,23 @@ export class Lobby {
     for (const frames of [...this.strangers, ...this.guests]) if (!frames.reader) frames.destroy();
   }
 
+  private drop(frames: FrameSocket, code: HawserError['code'], when: string): void {
+    const error = new HawserError(code, `The caller did not prove the secret ${when}.`);
+    this.refusals.report(error, frames.socket.addresses?.remote);
+    frames.destroy();
+  }
+
   private async receive(frames: FrameSocket, secrets: () => readonly Buffer[]): Promise<void> {
     for (const oldest of this.strangers) {
       if (this.strangers.size < MAX_STRANGERS) break;
       this.strangers.delete(oldest);
-      oldest.destroy();
+      this.drop(oldest, 'HAWSER_NO_RESOURCE', `before ${MAX_STRANGERS} others came`);
     }
     this.strangers.add(frames);
-    const timer = setTimeout(() => frames.destroy(), PATIENCE_MS).unref();
+    const timer = setTimeout(
+      () => this.drop(frames, 'HAWSER_TIMEOUT', `within ${PATIENCE_MS} ms`),
+      PATIENCE_MS,
+    ).unref();
     const proven = await proveAsListener(frames, this.incarnation, secrets, FEATURES).finally(
       () => {
         clearTimeout(timer);

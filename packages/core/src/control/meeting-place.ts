@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { invalid } from '../errors.js';
-import { bytesOf } from '../arguments.js';
+import { bytesOf, show } from '../arguments.js';
+import { hostFault, tidyHost } from '../provider/hosts.js';
 
 /** A Unix socket, or a port. */
 export type MeetingPlace =
@@ -9,9 +10,18 @@ export type MeetingPlace =
 /** What both sides of a meeting place must know. */
 export type Secret = string | Uint8Array;
 
-export const MAX_PATH_BYTES = 107;
+const MAX_PATH_BYTES = 4095;
+const MAX_HOST_LENGTH = 255;
 
-/** Gives it with an absolute path. */
+function checkHost(given: string): string {
+  const host = tidyHost(given);
+  const fault =
+    host.length > MAX_HOST_LENGTH ? `is over ${MAX_HOST_LENGTH} characters long.` : hostFault(host);
+  if (fault === undefined) return host;
+  throw invalid(`The host ${show(given)} ${fault}`);
+}
+
+/** Gives it with an absolute path, or a tidy host. */
 export function checkPlace(place: unknown, lowestPort: number): MeetingPlace {
   const { path, host, port } = { ...(place as object) } as Record<string, unknown>;
   if (
@@ -23,9 +33,7 @@ export function checkPlace(place: unknown, lowestPort: number): MeetingPlace {
   ) {
     const absolute = resolve(path);
     if (Buffer.byteLength(absolute) <= MAX_PATH_BYTES) return { path: absolute };
-    throw invalid(
-      `A socket's path is limited to ${MAX_PATH_BYTES} bytes, and ${absolute} is longer.`,
-    );
+    throw invalid(`A socket's path is limited to ${MAX_PATH_BYTES} bytes. Choose a shorter one.`);
   }
   const isPort =
     Number.isInteger(port) && (port as number) >= lowestPort && (port as number) <= 0xffff;
@@ -34,7 +42,7 @@ export function checkPlace(place: unknown, lowestPort: number): MeetingPlace {
     isPort &&
     (host === undefined || (typeof host === 'string' && host !== ''))
   ) {
-    return { host, port: port as number };
+    return { host: host === undefined ? host : checkHost(host), port: port as number };
   }
   throw invalid(`Expected { path }, or { host, port } with a port from ${lowestPort} to 65535.`);
 }

@@ -33,6 +33,12 @@ export class Batch implements Waiting {
     this.tags.push(tag);
   }
 
+  unsent(): { tag: number; byteLength: number }[] {
+    return this.payloads
+      .slice(this.next)
+      .map(({ length }, i) => ({ tag: this.tags[this.next + i]!, byteLength: length }));
+  }
+
   write(): 'written' | 'full' | 'stalled' {
     const { writer, payloads, tags } = this;
     for (let payload; (payload = payloads[this.next]); this.next++) {

@@ -3,6 +3,8 @@ import { MESSAGE_OVERHEAD } from '../channel/packets.js';
 /** The sender's half of message credits: how much more the peer has agreed to hold. */
 export class Credit {
   available = 0;
+  /** Whether the last request was for more than there is. */
+  short = false;
 
   constructor(private readonly reportBlocked: (cost: number) => void) {}
 
@@ -12,7 +14,8 @@ export class Credit {
 
   /** Like `covers`, but tells the peer what is lacking. */
   request(byteLength: number): boolean {
-    if (this.covers(byteLength)) return true;
+    this.short = !this.covers(byteLength);
+    if (!this.short) return true;
     this.reportBlocked(byteLength + MESSAGE_OVERHEAD);
     return false;
   }

@@ -134,7 +134,10 @@ export class Delivery implements Courier {
   private succeed(arrival: Arrival, receive: Receive, data: unknown): void {
     const { tag, byteLength, tally } = arrival;
     this.drop(arrival, undefined);
+    const { link } = this.channels;
     tally.count(byteLength);
+    // Messages can be received after their peer has gone.
+    if (link.error !== undefined) link.ledgers.report();
     receive.succeed({ peer: this.peer, tag, byteLength, data });
   }
 
@@ -157,7 +160,8 @@ export class Delivery implements Courier {
     if (quitter !== 'receiver' || !requeued) this.drop(arrival, error);
     if (quitter === 'sender' && requeued) return;
     const reason = quitter === 'sender' ? withdrawn() : error;
-    link.services.ledger(arrival.tally.transport).failed('receive', reason);
+    link.ledgers.of(arrival.tally.transport).failed('receive', reason);
+    if (link.error !== undefined) link.ledgers.report();
     receive.fail(reason);
   }
 

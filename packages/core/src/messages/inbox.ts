@@ -56,7 +56,7 @@ export class Inbox {
     });
   }
 
-  private get matchers(): Matcher[] {
+  get matchers(): Matcher[] {
     return [this.matcher, this.flows.matcher];
   }
 
@@ -140,6 +140,7 @@ export class Inbox {
   post(receive: Receive, matcher = this.matcher): void {
     const { tag, into } = receive;
     const { main } = this.channels;
+    if (receive.cancellation) receive.cancellation.label = this.channels.link.label;
     matcher.post(receive);
     // A poll would also take the messages behind this one, each into a buffer of its own.
     if (receive.waiting && into !== undefined && !matcher.hasHandler(tag)) {
@@ -186,10 +187,10 @@ export class Inbox {
     const message =
       `The peer cannot send: ${this.window.size} bytes of its messages wait here, and none matches. ` +
       'Receive or discard them, or raise the setting core.messageWindow.';
-    const error = new HawserError('HAWSER_NO_RESOURCE', message);
+    const error = this.channels.link.label.about(new HawserError('HAWSER_NO_RESOURCE', message));
     for (const matcher of this.matchers) matcher.failReceives(error);
     if (this.warned || !this.matcher.hasPatientWaiters) return;
     this.warned = true;
-    warn(error.code, message);
+    warn(error.code, error.message);
   }
 }

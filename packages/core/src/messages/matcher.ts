@@ -38,8 +38,8 @@ export const isForHandler = ({ holder, tag }: Arrival): boolean => holder!.hasHa
 export class Matcher implements Holder {
   /** Why no more will come. */
   error: HawserError | undefined = undefined;
-  private readonly arrivals = new TagQueue<Arrival>();
-  private readonly receives = new TagQueue<Receive>();
+  readonly arrivals = new TagQueue<Arrival>();
+  readonly receives = new TagQueue<Receive>();
   private readonly handlers = new Map<number, Subscription>();
   /** The last lookup, so that a run on one tag never touches the map. */
   private recentTag = ANY_TAG;

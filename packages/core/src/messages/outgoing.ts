@@ -28,6 +28,8 @@ export interface Waiting {
   readonly begun: boolean;
   /** `full` waits for room in the transport. `stalled` waits for credit, or for `Writer.resume`. */
   write(): 'written' | 'full' | 'stalled';
+  /** For reports: the messages that have not been written. */
+  unsent(): { readonly tag: number; readonly byteLength: number }[];
   /** It has left the queue unsent. */
   fail(error: unknown): void;
 }
@@ -91,6 +93,10 @@ export class Transmission implements Waiting {
     if (rest.length > 0) return 'full';
     this.complete();
     return 'written';
+  }
+
+  unsent(): { tag: number; byteLength: number }[] {
+    return [{ tag: this.message.tag, byteLength: this.message.source.byteLength }];
   }
 
   /** A device may still be reading the source, and the send must not settle under it. */

@@ -15,6 +15,8 @@ const MAX_ID = 0x7fff_ffff;
 export class Rendezvous {
   /** The inline bytes of unfinished runting reads, which the `runt` setting bounds. */
   runtInFlight = 0;
+  /** How many messages wait for the receiver, and their bytes. */
+  readonly waiting = { count: 0, bytes: 0 };
   private lastId = 0;
   private readonly unfinished = new PassingMap<number, Deferred<HawserError | undefined>>();
 
@@ -41,6 +43,8 @@ export class Rendezvous {
     const exposure = new Exposure(source, 'read', 0, withdrawable ? operation : undefined);
     this.unfinished.set(id, finish);
     this.runtInFlight += runt;
+    this.waiting.count++;
+    this.waiting.bytes += byteLength;
     if (protocol === 'long-cts') channels.exposures.set(messageExposure(id), exposure);
     operation.onCancel(() => {
       channels.packets.post(Packet.cancel, id);
@@ -49,6 +53,8 @@ export class Rendezvous {
     channels.main.expectPackets();
     const finished = finish.promise.then(async (error) => {
       this.runtInFlight -= runt;
+      this.waiting.count--;
+      this.waiting.bytes -= byteLength;
       channels.exposures.delete(messageExposure(id));
       await exposure.requests.idle();
       return error;

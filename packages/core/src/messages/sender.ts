@@ -44,7 +44,7 @@ export class Sender implements Writer {
   /** How many packets the transport had taken after the last message. */
   private lastPacket = 0;
   private noticeBytes = 0;
-  private readonly queue = new Queue<Waiting>();
+  readonly queue = new Queue<Waiting>();
   /** Whether `turn`, the one task that writes all queued messages, is in the packet queue. */
   private hasTurn = false;
   private readonly turn: Task = { guard: undefined, attempt: () => this.takeTurn(), fail: ignore };
@@ -101,7 +101,9 @@ export class Sender implements Writer {
   sending(message: Outgoing, options?: WaitOptions): Operation<void> {
     const body = (self: Operation<void>): Promise<void> =>
       this.enqueue(new Transmission(this, message, self), self);
-    return this.operation(body, message.source.place, options);
+    const operation = this.operation(body, message.source.place, options);
+    operation.byteLength = message.source.byteLength;
+    return operation;
   }
 
   /**
@@ -153,6 +155,7 @@ export class Sender implements Writer {
       byteLength,
       rendezvous.runtInFlight,
     );
+    channels.preferences.checkSend(source.place.kind, region !== undefined, byteLength);
     // Streams together leave half of the window to other messages, and to each other's envelopes.
     const crowded =
       stream &&

@@ -64,6 +64,11 @@ export class TagQueue<T> {
     return entry?.item;
   }
 
+  /** For reports. The queue must not change meanwhile. */
+  *[Symbol.iterator](): Iterator<T> {
+    for (let entry = this.oldest; entry !== undefined; entry = entry.newer) yield entry.item;
+  }
+
   /** The oldest with exactly this tag. */
   oldestOf(tag: number): Entry<T> | undefined {
     if (this.oldest === undefined || this.oldest.bucket.tag === tag) return this.oldest;

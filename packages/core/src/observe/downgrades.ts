@@ -3,6 +3,11 @@ import type { Fallbacks } from '../provider/fallbacks.js';
 import { debug, downgradeEvents } from './events.js';
 import { warn } from './warn.js';
 
+/** A peer, as messages name it. */
+interface Named {
+  readonly text: string;
+}
+
 /** Sees to it that nothing falls back in silence. */
 export class Downgrades {
   /** What providers have reported of themselves, by transport and occasion. */
@@ -21,16 +26,44 @@ export class Downgrades {
   }
 
   /** Throws under `strict`, and otherwise warns once for each transport and occasion. */
-  report(code: ErrorCode, transport: string, occasion: string, reason: string): void {
-    const message = `${transport} cannot be used ${occasion}. ${reason}`;
-    debug('%s', message);
-    if (downgradeEvents.hasSubscribers) downgradeEvents.publish({ transport, occasion, reason });
+  report(code: ErrorCode, transport: string, occasion: string, reason: string, peer?: Named): void {
+    const message = this.publish(
+      `${transport} cannot be used ${occasion}.`,
+      { transport, occasion, reason },
+      peer,
+    );
     if (this.strict) {
       throw new HawserError(code, `${message} Turn strict off to accept a slower route.`);
     }
-    const key = `${transport} ${occasion}`;
-    if (this.warned.has(key)) return;
+    this.warnOnce(
+      code,
+      `${transport} ${occasion}`,
+      `${message} A slower route is used; peer.explain() shows which.`,
+    );
+  }
+
+  /** Here `transports` itself has left no other way, so even `strict` only warns. */
+  reportControlLink(peer: Named): void {
+    const reason =
+      "No transport in use carries packets. Add shm or tcp to the setting 'transports'.";
+    const event = { transport: 'control', occasion: 'for data', reason };
+    const message = this.publish('Data goes over the control link, which is slow.', event, peer);
+    this.warnOnce('HAWSER_UNREACHABLE', event.transport, message);
+  }
+
+  private publish(
+    headline: string,
+    event: { transport: string; occasion: string; reason: string },
+    peer: Named | undefined,
+  ): string {
+    const message = `${headline} ${event.reason}${peer ? ` The peer is ${peer.text}.` : ''}`;
+    debug('%s', message);
+    if (downgradeEvents.hasSubscribers) downgradeEvents.publish(event);
+    return message;
+  }
+
+  private warnOnce(code: ErrorCode, key: string, message: string): void {
+    if (!this.warned.has(key)) warn(code, message);
     this.warned.add(key);
-    warn(code, `${message} A slower route is used; peer.explain() shows which.`);
   }
 }

@@ -5,6 +5,7 @@ import { debuglog } from 'node:util';
 export const operationEvents = channel('hawser:operation');
 export const errorEvents = channel('hawser:error');
 export const peerEvents = channel('hawser:peer');
+export const refusalEvents = channel('hawser:refusal');
 export const downgradeEvents = channel('hawser:downgrade');
 
 /** Prints under NODE_DEBUG=hawser. Never pass it an address, a key or a secret. */

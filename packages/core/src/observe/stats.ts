@@ -12,7 +12,7 @@ export type Protocol = (typeof protocols)[number];
 /** The operations that have counts. */
 type Counted = OperationName | 'receive';
 
-/** Totals since the context opened, of operations that succeeded. */
+/** One transport's totals with all peers since the context opened, of operations that succeeded. */
 export interface TransportStats {
   /** How many there were of each. */
   readonly operations: Readonly<Record<Counted, number>>;
@@ -24,6 +24,13 @@ export interface TransportStats {
   readonly errors: number;
   /** Lookups of peers' regions that long messages are read from. */
   readonly cache: { readonly hits: number; readonly misses: number; readonly evictions: number };
+  /**
+   * Peers' requests that were served here. A long transfer makes one for each packet. What a peer
+   * does directly, as in shared memory, passes this process by, and is not counted.
+   */
+  readonly served: Readonly<Record<'put' | 'get' | 'atomic', number>>;
+  /** How many bytes those moved. */
+  readonly servedBytes: Readonly<Record<'put' | 'get' | 'atomic', number>>;
   /** The provider's own figures. */
   readonly counters: Readonly<Record<string, number>>;
 }
@@ -34,8 +41,26 @@ export interface Stats {
   readonly peers: number;
   /** How many have not been freed. */
   readonly regions: number;
+  /** How many callers have been turned away, as for a wrong secret or TLS key. */
+  readonly refused: number;
   /** By name. `control` is the control link. */
   readonly transports: Readonly<Record<string, TransportStats>>;
+}
+
+/** What `Peer.stats` gives. */
+export interface PeerStats {
+  /** How many operations have not settled. A receive counts once it has matched. */
+  readonly inFlight: number;
+  /** How many bytes of operations and messages wait here for their turn, for credit or for room. */
+  readonly queuedBytes: number;
+  /** How much of the peer's message window our messages take, until it gives that back. */
+  readonly windowUsed: number;
+  /** The size of that window, which is the peer's `core.messageWindow`. */
+  readonly windowSize: number;
+  /** How many bytes of the peer's messages are held here, with nobody receiving them. */
+  readonly unreceivedBytes: number;
+  /** Totals with this peer, by transport. `control` is the control link. */
+  readonly transports: Readonly<Record<string, Omit<TransportStats, 'counters'>>>;
 }
 
 /** One combination's count, held by whoever adds to it, so that counting needs no lookup. */
@@ -59,16 +84,22 @@ export class Tally {
   }
 }
 
+export type Totals = Omit<TransportStats, 'counters'>;
+
 const zeros = <Key extends string>(keys: readonly Key[]): Record<Key, number> =>
   Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
 
-/** One transport's counts in one context. */
+const SERVED = ['put', 'get', 'atomic'] as const;
+
+/** One transport's counts with one peer. */
 export class Ledger {
   readonly cache = { hits: 0, misses: 0, evictions: 0 };
+  private readonly served = zeros(SERVED);
+  private readonly servedBytes = zeros(SERVED);
   private readonly tallies: Tally[] = [];
   private errors = 0;
 
-  constructor(private readonly transport: string) {}
+  constructor(readonly transport: string) {}
 
   tally(operation: Counted, protocol: Protocol): Tally {
     let tally = this.tallies.find((t) => t.operation === operation && t.protocol === protocol);
@@ -79,6 +110,11 @@ export class Ledger {
     return tally;
   }
 
+  serve(operation: (typeof SERVED)[number], byteLength: number): void {
+    this.served[operation]++;
+    this.servedBytes[operation] += byteLength;
+  }
+
   failed(operation: Counted, error: HawserError): void {
     const { transport } = this;
     this.errors++;
@@ -86,7 +122,7 @@ export class Ledger {
     if (errorEvents.hasSubscribers) errorEvents.publish({ transport, operation, error });
   }
 
-  snapshot(counters: Readonly<Record<string, number>> = {}): TransportStats {
+  snapshot(): Totals {
     const names = ['put', 'get', 'atomic', 'send', 'receive'] as const;
     const totals = { operations: zeros(names), bytes: zeros(names), protocols: zeros(protocols) };
     for (const { operation, protocol, operations, bytes } of this.tallies) {
@@ -94,6 +130,12 @@ export class Ledger {
       totals.bytes[operation] += bytes;
       if (operation !== 'receive') totals.protocols[protocol] += operations;
     }
-    return { ...totals, errors: this.errors, cache: { ...this.cache }, counters: { ...counters } };
+    return {
+      ...totals,
+      errors: this.errors,
+      cache: { ...this.cache },
+      served: { ...this.served },
+      servedBytes: { ...this.servedBytes },
+    };
   }
 }

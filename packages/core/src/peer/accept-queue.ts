@@ -14,6 +14,10 @@ export class AcceptQueue {
 
   constructor(private readonly onChange: (waiting: boolean) => void) {}
 
+  get waiting(): number {
+    return this.accepts.size;
+  }
+
   add(connection: Connection): void {
     const [accept] = this.accepts;
     if (accept !== undefined) {

@@ -41,6 +41,8 @@ export class Connection implements LinkOwner, MessageReader, Lender {
   readonly peer: object;
   /** Resolves, with the error unless the end was orderly, once nothing is in flight. */
   readonly closed = new Deferred<HawserError | undefined>();
+  /** How many calls of `flush` wait. */
+  flushes = 0;
   private readonly grants: Grants;
   private readonly linkEnded = new Deferred();
   private closing: Promise<void> | undefined = undefined;
@@ -51,9 +53,9 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     dialled: boolean,
     name: string | undefined,
   ) {
-    this.link = new ControlLink(host.services, proven, dialled, this);
+    this.link = new ControlLink(host.services, proven, dialled, this, name);
     const channels = (this.channels = new Channels(this.link, this, (error) => this.lose(error)));
-    this.scheduler = new Scheduler(channels);
+    this.scheduler = new Scheduler(channels, this.link.label);
     this.attachments = new Attachments(channels, this.scheduler);
     this.grants = new Grants(channels, host.exports);
     this.sender = new Sender(channels, this.scheduler, this);
@@ -192,8 +194,9 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     }
   }
 
-  private end(error: HawserError, orderly: boolean): void {
+  private end(reason: HawserError, orderly: boolean): void {
     if (this.link.error !== undefined) return;
+    const error = this.link.label.about(reason);
     this.link.error = error;
     this.scheduler.abort(error);
     this.link.calls.fail(error);
@@ -216,6 +219,7 @@ export class Connection implements LinkOwner, MessageReader, Lender {
     await this.inbox.delivery.active.idle();
     this.grants.releaseIndirect();
     link.closeBoards();
+    link.ledgers.close();
     // Ending our direction tells the peer that we no longer touch its memory. A third party may still
     // be writing to a mapping of it, which delays that and nothing else.
     void revoked.then(() => frames.socket.end());

@@ -1,6 +1,7 @@
 import type { Channels } from '../channel/channels.js';
 import type { Channel } from '../channel/channel.js';
 import type { Protocol } from '../observe/stats.js';
+import type { LinkAddresses } from '../provider/platform.js';
 import type { Attachment } from '../rma/attachment.js';
 import { oneSidedRoutes, type Route } from '../selection/routes.js';
 import type { Locality, OperationName, Rule } from '../selection/rule.js';
@@ -35,6 +36,10 @@ export interface RouteExplanation {
 
 /** What `Peer.explain` gives. */
 export interface Explanation {
+  /** Its `id` and `name`. */
+  readonly peer: { readonly id: string; readonly name?: string };
+  /** Where the control link runs, and whether under TLS. Absent for a peer on this host. */
+  readonly link?: LinkAddresses;
   /** Whether the peer is on this host. */
   readonly locality: Locality;
   /** Those that reach this peer have no reason. */
@@ -165,7 +170,10 @@ export function explain(channels: Channels, attachments: readonly Attachment[]):
     }),
   });
 
+  const { id, name, addresses } = channels.link.label;
   return {
+    peer: { id, ...(name !== undefined && { name }) },
+    ...(addresses && { link: JSON.parse(JSON.stringify(addresses)) as LinkAddresses }),
     locality,
     transports: [
       ...[...standby, ...all].map(({ name }) => ({ name })),

@@ -14,8 +14,15 @@ export function flush(connection: Connection, options: WaitOptions | undefined):
   return cancellable('flush', options, async (wait) => {
     if (!connection.usable) throw scheduler.takeFailure() ?? scheduler.refusal!;
     const { index, drained } = scheduler.mark();
-    await wait.race(drained);
-    const delivered = await wait.race(confirm(connection));
+    let delivered: boolean;
+    wait.label = link.label;
+    connection.flushes++;
+    try {
+      await wait.race(drained);
+      delivered = await wait.race(confirm(connection));
+    } finally {
+      connection.flushes--;
+    }
     memoryBarrier();
     const failure = scheduler.takeFailure(index) ?? (delivered ? undefined : link.error);
     if (failure !== undefined) throw failure;

@@ -4,11 +4,16 @@ import type { Services } from '../services.js';
 import { AcceptQueue } from './accept-queue.js';
 import { type Address, decodeAddress } from '../control/credentials.js';
 import type { Connection, Host } from './connection.js';
+import { ConnectAttempt } from '../control/attempt.js';
 import { dial } from '../control/dial.js';
 import { Listeners } from '../control/listeners.js';
 import { Lobby, MAX_NAME_LENGTH } from '../control/lobby.js';
 import { checkPlace, checkSecret, type Secret } from '../control/meeting-place.js';
+import { ANY_TAG } from '../messages/tag-queue.js';
+import { type Pending, PendingList } from '../observe/pending.js';
 import { Meetings } from './meetings.js';
+import { Monitor, type Monitored } from './monitor.js';
+import { incoming, outgoing, progressOf } from './pending.js';
 
 /** What `Context.connect` takes. */
 export interface ConnectOptions extends WaitOptions {
@@ -38,26 +43,28 @@ function toAddress(target: unknown, given: unknown): Address {
 export class Reception {
   readonly meetings: Meetings;
   readonly listeners: Listeners;
+  readonly monitor: Monitor;
   readonly accepts = new AcceptQueue((waiting) => this.setWaiting('accept', waiting));
   private readonly services: Services;
   private readonly lobby: Lobby;
-  private readonly dialling = new Set<Cancellation>();
+  private readonly dialling = new Map<Cancellation, ConnectAttempt>();
   private readonly waiting = { accept: false, receive: false };
   private keepsAlive = true;
 
-  constructor(host: Host) {
+  constructor(private readonly host: Host) {
     const services = (this.services = host.services);
     this.meetings = new Meetings(host);
-    this.lobby = new Lobby(services.incarnation, async (proven, name) => {
+    this.lobby = new Lobby(services.incarnation, services.refusals, async (proven, name) => {
       this.accepts.add(await this.meetings.hold(proven, false, name));
     });
     this.listeners = new Listeners(services, this.lobby);
+    this.monitor = new Monitor(this, services.config.core);
     host.anyPeer.onChange = (waiting) => this.setWaiting('receive', waiting);
   }
 
   connect(target: unknown, options: ConnectOptions | undefined): Promise<Connection> {
     return cancellable('connect', options, async (wait) => {
-      const { secret, name, wait: patient = false } = options ?? {};
+      const { secret, name, timeout, wait: patient = false } = options ?? {};
       if (name !== undefined && !(typeof name === 'string' && name.length <= MAX_NAME_LENGTH)) {
         throw invalid(`name must be a string of at most ${MAX_NAME_LENGTH} characters.`);
       }
@@ -65,17 +72,22 @@ export class Reception {
         throw invalid('wait must be true or false; timeout limits it.');
       const address = toAddress(target, secret);
       const abandoned = new AbortController();
-      this.dialling.add(wait);
+      const bounded = !patient && timeout === undefined;
+      const limit = bounded ? this.services.config.core.connectTimeout : undefined;
+      const attempt = new ConnectAttempt(address, wait, limit);
+      this.dialling.set(wait, attempt);
       try {
-        return await wait.race(this.establish(address, name, patient, abandoned.signal));
+        return await wait.race(this.establish(address, name, patient, attempt, abandoned.signal));
       } catch (cause) {
         abandoned.abort();
         const error = toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect');
+        if (error === wait.error && error.code === 'HAWSER_TIMEOUT') throw attempt.explain(error);
         if (error.code !== 'HAWSER_PEER_LOST') throw error;
         throw new HawserError('HAWSER_UNREACHABLE', `Connecting failed. ${error.message}`, {
           cause,
         });
       } finally {
+        attempt.dispose();
         this.dialling.delete(wait);
       }
     });
@@ -89,21 +101,55 @@ export class Reception {
     this.update();
   }
 
+  pending(): Pending[] {
+    const list = new PendingList();
+    for (const { waitsFor } of this.dialling.values()) list.add('connect', waitsFor);
+    list.add('accept', 'a peer to connect', this.accepts.waiting);
+    for (const { tag } of this.host.anyPeer.receives) {
+      list.add('receive', 'a message from any peer', 1, 0, tag === ANY_TAG ? undefined : tag);
+    }
+    list.add('waitUntil', 'a write to memory here', this.services.watches.waiting);
+    const ofPeers = this.meetings.connections.flatMap((each) => [
+      ...outgoing(each),
+      ...incoming(each),
+    ]);
+    return [...ofPeers, ...list.all];
+  }
+
+  *monitored(): Iterable<Monitored> {
+    for (const key of this.dialling.values()) {
+      const pending = (): Pending[] => [
+        { operation: 'connect', count: 1, byteLength: 0, waitsFor: key.waitsFor },
+      ];
+      yield { key, progress: 0, pending };
+    }
+    for (const key of this.meetings.connections) {
+      yield { key, progress: progressOf(key), pending: () => outgoing(key) };
+    }
+  }
+
   /** Lets nobody else in. */
   close(error: HawserError): void {
     this.listeners.close();
     this.lobby.close();
     this.accepts.close(error);
-    for (const wait of this.dialling) wait.cancel(error);
+    for (const wait of this.dialling.keys()) wait.cancel(error);
   }
 
   private async establish(
     address: Address,
     name: string | undefined,
     patient: boolean,
+    attempt: ConnectAttempt,
     signal: AbortSignal,
   ): Promise<Connection> {
-    const proven = await dial(this.services, address, patient, signal);
+    const proven = await dial(
+      this.services,
+      address,
+      patient ? attempt.onRetry : undefined,
+      signal,
+    );
+    attempt.onAnswer();
     const { frames } = proven;
     const giveUp = (): void => {
       if (frames.reader === undefined) frames.destroy();

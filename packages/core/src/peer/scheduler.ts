@@ -1,5 +1,6 @@
 import { type HawserError, ignore } from '../errors.js';
 import { memoryBarrier } from '../progress/board.js';
+import type { Label } from '../progress/cancellation.js';
 import type {
   AnyOperation,
   Epoch,
@@ -33,6 +34,14 @@ export class Scheduler implements Sequencer, Supervisor {
   readonly active = new Activity();
   /** Operations whose promise is pending. */
   readonly unsettled = new Activity();
+  /** How many operations have ended. */
+  ended = 0;
+  /** The puts, gets and atomics that are posted. */
+  readonly posted = {
+    put: { count: 0, bytes: 0 },
+    get: { count: 0, bytes: 0 },
+    atomic: { count: 0, bytes: 0 },
+  };
   /** Why new operations are refused. */
   refusal: HawserError | undefined = undefined;
   private readonly waiting = new Queue<Waiter>();
@@ -45,7 +54,10 @@ export class Scheduler implements Sequencer, Supervisor {
   /** By epoch, the first failure that no flush has reported. */
   private readonly failures = new Map<number, HawserError>();
 
-  constructor(private readonly transports: Transports) {}
+  constructor(
+    private readonly transports: Transports,
+    private readonly label?: Label,
+  ) {}
 
   get quiet(): boolean {
     return this.active.count === 0 && this.failures.size === 0;
@@ -72,7 +84,7 @@ export class Scheduler implements Sequencer, Supervisor {
     operation.epoch = undefined;
     if (!operation.hasSlot) return;
     operation.hasSlot = false;
-    this.running--;
+    this.run(operation, -1);
     this.advance();
   }
 
@@ -87,6 +99,7 @@ export class Scheduler implements Sequencer, Supervisor {
   }
 
   onEnded(operation: AnyOperation): void {
+    this.ended++;
     this.active.leave();
     this.letPass(operation);
     if (operation.seat?.taken !== true) return;
@@ -124,6 +137,15 @@ export class Scheduler implements Sequencer, Supervisor {
     return first;
   }
 
+  /** The operations that have not started, each with whether a fence is ahead of it. */
+  *queued(): Iterable<[operation: AnyOperation, fenced: boolean]> {
+    let fenced = false;
+    for (const next of this.waiting) {
+      if (next === FENCE) fenced = true;
+      else yield [next, fenced];
+    }
+  }
+
   /** Refuses new operations. */
   close(error: HawserError): void {
     this.barriers++;
@@ -143,6 +165,15 @@ export class Scheduler implements Sequencer, Supervisor {
     epoch.operations.enter();
     operation.epoch = epoch;
     operation.supervisor = this;
+    operation.label = this.label;
+  }
+
+  private run({ name, byteLength }: AnyOperation, step: 1 | -1): void {
+    const { put, get, atomic } = this.posted;
+    const posted = name === 'put' ? put : name === 'get' ? get : atomic;
+    this.running += step;
+    posted.count += step;
+    posted.bytes += step * byteLength;
   }
 
   private wait(next: Waiter): Seat<Waiter> {
@@ -152,7 +183,7 @@ export class Scheduler implements Sequencer, Supervisor {
 
   private start(operation: AnyOperation): void {
     operation.hasSlot = operation.name !== 'send';
-    if (operation.hasSlot) this.running++;
+    if (operation.hasSlot) this.run(operation, 1);
     pacer.charge(2048);
     operation.post();
   }

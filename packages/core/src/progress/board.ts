@@ -27,6 +27,13 @@ export function memoryBarrier(): void {
   Atomics.load(scratch, 0);
 }
 
+const REORDERS_LOADS = process.arch !== 'x64';
+
+/** Call it after reading a peer's memory. Whatever the peer wrote before that can then be read too. */
+export function acquire(): void {
+  if (REORDERS_LOADS) memoryBarrier();
+}
+
 export class Board {
   readonly descriptor: Descriptor | undefined = undefined;
   private readonly shared: SharedWords | undefined = undefined;

@@ -25,6 +25,11 @@ export interface Guard {
   borrow<T>(work: Promise<T>): Promise<T>;
 }
 
+/** Names, in an error, the peer that a call was made on. */
+export interface Label {
+  about(error: HawserError): HawserError;
+}
+
 /** For work that nobody can cancel. */
 export const UNSTOPPABLE: Guard = {
   cancellable: false,
@@ -70,6 +75,7 @@ export function checkOptions(options: unknown): void {
 export class Cancellation implements Guard {
   error: HawserError | undefined = undefined;
   cancellable = false;
+  label: Label | undefined = undefined;
   private listeners: Set<(error: HawserError) => void> | undefined = undefined;
   private timer: NodeJS.Timeout | undefined = undefined;
   private readonly followed: Set<Cancellation> | undefined = undefined;
@@ -87,7 +93,8 @@ export class Cancellation implements Guard {
     if (timeout !== undefined && timeout <= LONGEST_TIMER_MS) {
       this.timer = setTimeout(() => {
         const message = `The ${what} did not finish within ${timeout} ms.`;
-        this.cancel(new HawserError('HAWSER_TIMEOUT', message));
+        const error = new HawserError('HAWSER_TIMEOUT', message);
+        this.cancel(this.label?.about(error) ?? error);
       }, timeout);
     }
   }

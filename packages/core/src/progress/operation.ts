@@ -73,6 +73,8 @@ export class Operation<T> extends Cancellation {
   epoch: Epoch | undefined = undefined;
   seat: Seat<unknown> | undefined = undefined;
   hasSlot = false;
+  /** For reports. */
+  byteLength = 0;
   private readonly use: Use;
   private loans = 0;
   private endGrace: () => void = ignore;
@@ -141,7 +143,7 @@ export class Operation<T> extends Cancellation {
 
   /** Settles the operation, with nothing left in flight. Others may call it only while it is queued. */
   end(error: HawserError | undefined, value?: T): void {
-    this.settle(error, value);
+    this.settle(error && (this.label?.about(error) ?? error), value);
     this.leaveActivity();
     this.supervisor?.onEnded(this);
   }

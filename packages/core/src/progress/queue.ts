@@ -32,6 +32,11 @@ export class Queue<T> {
     seat.taken = false;
   }
 
+  /** For reports. The queue must not change meanwhile. */
+  *[Symbol.iterator](): Iterator<T> {
+    for (let seat = this.first; seat !== undefined; seat = seat.behind) yield seat.item;
+  }
+
   shift(): T | undefined {
     const { first } = this;
     if (first !== undefined) this.remove(first);

@@ -24,6 +24,10 @@ export class Watches implements Poller {
     engine.add(this);
   }
 
+  get waiting(): number {
+    return this.conditions.size + this.sleepers;
+  }
+
   /** Polls the condition until it holds, or until the returned function is called. */
   until(condition: () => boolean): () => void {
     this.conditions.add(condition);

@@ -30,6 +30,8 @@ export type { Outcome, Plan } from './plan.js';
 export type { Descriptor } from './descriptor.js';
 export type {
   CopySide,
+  LinkAddress,
+  LinkAddresses,
   LinkReader,
   LinkServer,
   LinkSocket,

@@ -1,3 +1,4 @@
+import type { HawserError } from '../errors.js';
 import type { Descriptor } from './descriptor.js';
 import type { HostAllocation } from './memory-kind.js';
 import type { Plan } from './plan.js';
@@ -15,10 +16,32 @@ export interface LinkReader {
   drain(): void;
 }
 
+/** One end of a connection over a network. */
+export interface LinkAddress {
+  /** A numeric address, without brackets. */
+  readonly host: string;
+  /** Its port. */
+  readonly port: number;
+}
+
+/** Where a control link between hosts runs. */
+export interface LinkAddresses {
+  /** This side's end. The peer can reach this address, unless NAT lies between. */
+  readonly local: LinkAddress;
+  /** The peer's end, as this side sees it. */
+  readonly remote: LinkAddress;
+  /** The name of the interface that has the local address, if that is known. */
+  readonly interface?: string;
+  /** Whether the link is encrypted. */
+  readonly tls: boolean;
+}
+
 /** The stream beneath a control link. Each direction ends by itself. */
 export interface LinkSocket {
   /** `local` for a Unix socket. */
   readonly locality: 'local' | 'remote';
+  /** Absent for a Unix socket. */
+  readonly addresses?: LinkAddresses;
   /** Whether `write` can take descriptors. */
   readonly passesDescriptors: boolean;
   /** How many written bytes have not reached the kernel. */
@@ -55,10 +78,14 @@ export interface LocalSockets {
 export interface Network {
   /** Where the configuration asks every context to listen, if it does. */
   readonly listenAtOpen: { readonly host?: string; readonly port: number } | undefined;
-  /** `hosts` and `advertisedPort` are where peers should look for this server. */
+  /**
+   * `hosts` and `advertisedPort` are where peers should look for this server. `refuse` is for the callers
+   * that it turns away itself.
+   */
   listen(
     place: { readonly host?: string; readonly port: number },
     accept: (socket: LinkSocket) => void,
+    refuse?: (error: HawserError, caller: LinkAddress | undefined) => void,
   ): Promise<LinkServer & { port: number; hosts: readonly string[]; advertisedPort: number }>;
   /** Gives up when the signal aborts. */
   connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket>;

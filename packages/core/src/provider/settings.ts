@@ -11,6 +11,11 @@ interface Declared<Type extends string, Value> {
    * our own variable.
    */
   readonly otherVariables?: readonly string[];
+  /**
+   * Says why a value of the right type cannot work, as the end of a sentence about it. That becomes a
+   * warning, from `open` and from `hawser config`.
+   */
+  review?(value: Value): string | undefined;
 }
 
 /** The range of a number. */
@@ -21,11 +26,21 @@ interface Bounds {
   readonly max?: number;
 }
 
-/** One setting. A `size` is a number of bytes, which people may write as `64k` or `1.5 MiB`. */
+/** What a string stands for. */
+interface Format {
+  /** A `host` loses its brackets. A `path` becomes absolute, from the file that gives it. */
+  readonly format?: 'host' | 'path';
+}
+
+/**
+ * One setting. A `size` is a number of bytes, which people may write as `64k` or `1.5 MiB`. A `range`
+ * is one whole number, or the first and the last of several, written as `7000-7010`.
+ */
 export type Setting =
   | Declared<'boolean', boolean>
   | (Declared<'integer' | 'size', number> & Bounds)
-  | (Declared<'string', string> & { readonly secret?: boolean })
+  | (Declared<'string', string> & { readonly secret?: boolean } & Format)
+  | (Declared<'range', number | readonly [number, number]> & Bounds)
   | (Declared<'choice', string> & { readonly choices: readonly string[] })
   | Declared<'list', readonly string[]>;
 
@@ -38,6 +53,7 @@ type ValueOf<S extends Setting> = S extends { readonly choices: readonly (infer 
   : {
       boolean: boolean;
       integer: number;
+      range: number | readonly [number, number];
       size: number;
       string: string;
       choice: string;

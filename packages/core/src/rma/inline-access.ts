@@ -3,7 +3,7 @@ import type { HostBlock } from '../memory/block.js';
 import { type Identity, identityOf, positionOfView } from '../memory/identity.js';
 import { applyAtomic, type Atomic, widthOf, type Word } from '../memory/words.js';
 import type { Tally } from '../observe/stats.js';
-import type { PeerBoard } from '../progress/board.js';
+import { acquire, type PeerBoard } from '../progress/board.js';
 import { pacer } from '../progress/pacer.js';
 import type { Platform } from '../provider/platform.js';
 import { SLICE_BYTES } from '../transfer/pipeline.js';
@@ -90,6 +90,7 @@ export class InlineAccess {
     else if (this.identity.visible && this.overlaps(target, offset, length)) return undefined;
     else if (this.platform) this.platform.copyBytes(target, 0, this.bytes, offset, length);
     else return undefined;
+    acquire();
     this.gets.count(length);
     return pacer.finish(length);
   }

@@ -3,6 +3,7 @@ import type { PriorWork } from '../arguments.js';
 import { attachmentExposure } from '../channel/requests.js';
 import type { Span } from '../memory/places.js';
 import { applyAtomic, type Atomic, widthOf, type Word, wordIn } from '../memory/words.js';
+import { acquire } from '../progress/board.js';
 import type { WaitOptions } from '../progress/cancellation.js';
 import { type AnyOperation, Operation } from '../progress/operation.js';
 import { recycleIndices } from '../transfer/index-copies.js';
@@ -28,12 +29,14 @@ export function transfer(
   if (attachment.overlaps(name, local, plans)) throw overlapping();
   const planned = routes.choose(name, local.place.kind, byteLength);
   const body = async (operation: AnyOperation): Promise<void> => {
+    routes.checkRules(name, local.place.kind, byteLength);
     if (after) await link.services.memories.waitForWork(after, local.place, shape.kind, operation);
     const route = await attachment.move(name, planned, local, plans, operation);
     if (name === 'put' && route.direct) {
       if (notify !== undefined) await route.channel.direct?.flush();
       link.board.wakeWatcher();
     }
+    if (name === 'get') acquire();
     if (plans.length === 1) recycleIndices(plans[0]!);
     if (operation.error !== undefined) throw operation.error;
     route.tally.count(byteLength);
@@ -45,6 +48,7 @@ export function transfer(
   };
   const operation = new Operation(link, name, options, local.place, body, transfers);
   operation.ledger = planned.channel.ledger;
+  operation.byteLength = byteLength;
   return attachment.scheduler.submit(operation, attachment.refusal);
 }
 
@@ -79,5 +83,6 @@ export function atomic(
   };
   const operation = new Operation(link, 'atomic', options, undefined, body, transfers);
   operation.ledger = route.channel.ledger;
+  operation.byteLength = width;
   return attachment.scheduler.submit(operation, attachment.refusal);
 }

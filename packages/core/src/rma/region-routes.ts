@@ -117,6 +117,31 @@ export class RegionRoutes {
       .chosen;
   }
 
+  /** Reports a rule that an operation of this size goes past. */
+  checkRules(operation: OneSided, localKind: string, size: number): void {
+    const { preferences } = this.channels;
+    if (preferences.any)
+      preferences.check(this.all(operation, localKind), this.query(operation, localKind), size);
+  }
+
+  /** The same for the operations of up to `limit` bytes, which may finish with no record. */
+  checkRulesUpTo(limit: number): void {
+    const { preferences } = this.channels;
+    const { kind, access, byteLength } = this.shape;
+    if (!preferences.any) return;
+    for (const operation of access === 'read'
+      ? (['get'] as const)
+      : (['put', 'get', 'atomic'] as const)) {
+      const atomic = operation === 'atomic';
+      const local = atomic ? 'host' : kind;
+      preferences.checkUpTo(
+        this.all(operation, local),
+        this.query(operation, local),
+        atomic ? 8 : Math.min(limit, byteLength),
+      );
+    }
+  }
+
   /** The route for the smallest operations on host memory, and the size up to which it serves. */
   smallest(operation: OneSided): { route: RegionRoute; limit: number } {
     const { rules } = this.channels.link.services.config;
@@ -188,7 +213,14 @@ export class RegionRoutes {
 
   private report(code: ErrorCode, { name }: Channel, reason: string): void {
     const occasion = `to reach a peer's ${this.shape.kind} region directly`;
-    this.channels.link.services.downgrades.report(code, name, occasion, reason);
+    this.channels.link.services.downgrades.report(
+      code,
+      name,
+      occasion,
+      reason,
+      this.channels.link.label,
+    );
+    this.channels.preferences.reported.add(name);
   }
 
   /** Whether selection would have taken the channel's direct route for anything. */

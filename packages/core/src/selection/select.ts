@@ -74,6 +74,20 @@ export function select<C extends Candidate>(
   return { chosen: cheapest(candidates, size)!, rule: undefined };
 }
 
+/** The index of the rule that should decide, if no transport that it prefers is a candidate at all. */
+export function passedRule(
+  candidates: readonly Candidate[],
+  query: Query,
+  size: number,
+  rules: readonly Rule[],
+): number | undefined {
+  const applying = rules.filter((rule) => applies(rule, query, size));
+  const served = applying.some(({ prefer }) =>
+    candidates.some(({ transport }) => prefer.includes(transport)),
+  );
+  return served || applying.length === 0 ? undefined : rules.indexOf(applying[0]!);
+}
+
 /** In order, 0 and every size at which `select` may answer otherwise than for one byte less. */
 export function breakpoints(
   candidates: readonly Candidate[],

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { configurationSchema, describeConfiguration } from '../../dist/config/report.js';
+import { configurationSchema, describeConfiguration } from '../../dist/reports.js';
 import { builtIns, enter } from './sandbox.js';
 
 test.serial('each setting is reported with its value, source, variable and help', async (t) => {

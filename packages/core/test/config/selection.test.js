@@ -1,5 +1,5 @@
 import test from 'ava';
-import { describeConfiguration } from '../../dist/config/report.js';
+import { describeConfiguration } from '../../dist/reports.js';
 import { allowed, builtIns, enter, load, refuses } from './sandbox.js';
 
 for (const [transports, expected] of [

@@ -8,6 +8,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// Otherwise Node would open its debugger, on a signal that schedulers send as a warning.
+process.on('SIGUSR1', () => undefined);
+
 try {
   process.exitCode = await dispatch(process.argv.slice(2));
 } catch (error) {

@@ -25,6 +25,15 @@ test('a broken provider exits with 1, and the report names the rule', (t) => {
   t.regex(report.results[0].reason, /^Broken rule: put moves any size[^]*is wrong from byte/);
 });
 
+test('a run ends with the list of what failed', (t) => {
+  const args = ['./courier.js', '--only', 'put moves any size'];
+  const { stdout } = conformance(args, { HAWSER_COURIER_FAULT: 'lost-offset' });
+  t.regex(
+    stdout,
+    /These failed.*\n {2}put moves any size.*\n\ncourier: 0 passed, 1 failed, 0 skipped\n$/,
+  );
+});
+
 for (const [args, status, message] of [
   [[], 2, /Name one provider/],
   [['tcp', 'shm'], 2, /Name one provider/],

@@ -38,7 +38,7 @@ function renderSetting(setting: SettingReport): string {
 
 function renderValue({ type, value }: SettingReport): string {
   if (value === null) return 'unset';
-  if (typeof value === 'object') return value.join() || 'none';
+  if (typeof value === 'object') return value.join(type === 'range' ? '-' : ',') || 'none';
   return type === 'size' ? byteCount(Number(value)) : String(value);
 }
 

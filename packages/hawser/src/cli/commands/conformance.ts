@@ -1,7 +1,7 @@
 import { type Check, prepareSuite } from '@hawser/conformance';
 import { HawserError } from '@hawser/core';
 import { defineCommand, UsageError } from '../command.js';
-import { render, type Result, resultOf, tally } from '../conformance/results.js';
+import { listFailures, render, type Result, resultOf, tally } from '../conformance/results.js';
 import { subjectFor } from '../conformance/subject.js';
 import { reportOptions } from '../report-options.js';
 import { print, printJson } from '../text.js';
@@ -57,6 +57,9 @@ async function report(checks: readonly Check[], transport: string, json: boolean
   }
   const { passed, failed, skipped } = tally(results);
   if (json) printJson({ transport, passed, failed, skipped, results });
-  else print(`\n${transport}: ${passed} passed, ${failed} failed, ${skipped} skipped`);
+  else
+    print(
+      `${listFailures(results)}\n${transport}: ${passed} passed, ${failed} failed, ${skipped} skipped`,
+    );
   return failed === 0 ? 0 : 1;
 }

@@ -30,3 +30,14 @@ export function tally(results: readonly Result[]): Record<Result['outcome'], num
   for (const { outcome } of results) counts[outcome]++;
   return counts;
 }
+
+const MAX_LISTED = 20;
+
+/** For the end of a run, by when the failures have scrolled away. Empty if there were none. */
+export function listFailures(results: readonly Result[]): string {
+  const failed = results.filter(({ outcome }) => outcome === 'failed').map(({ rule }) => rule);
+  if (failed.length === 0) return '';
+  const more = failed.length > MAX_LISTED ? [`and ${failed.length - MAX_LISTED} more`] : [];
+  const lines = [...failed.slice(0, MAX_LISTED), ...more].map((line) => `  ${line}\n`);
+  return `\nThese failed; --only runs one again:\n${lines.join('')}`;
+}

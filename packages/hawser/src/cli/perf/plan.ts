@@ -74,9 +74,13 @@ function sizesIn(range: string): number[] {
 
 function placeAt(text: string): MeetingPlace {
   if (text.includes('/')) return { path: text };
-  const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(text) ?? [];
-  if (host !== undefined) return { host, port: Number(port) };
-  throw misuse(`--listen takes host:port, or a path with a slash in it, not '${text}'.`);
+  // What is left of an IPv6 address that has no port ends in one colon.
+  const [, host, port] = /^(?:(.*):)?(\d+)$/.exec(text.trim()) ?? [];
+  if (port !== undefined && !/(^|[^:]):$/.test(host ?? ''))
+    return { host: host === '' ? undefined : host, port: Number(port) };
+  throw misuse(
+    `--listen takes host:port, [IPv6]:port, a port, or a path with a slash in it, not '${text}'.`,
+  );
 }
 
 export function readPlan(values: Values): Plan {
