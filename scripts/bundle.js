@@ -19,9 +19,20 @@ function modulesOf(folder) {
     .map((name) => name.replace(/ts$/, 'js'));
 }
 
+/** CommonJS files, which Node loads by their path, and which are never joined. */
+function scriptsOf(folder) {
+  return readdirSync(join(folder, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.cts'))
+    .map((name) => name.replace(/ts$/, 'js'));
+}
+
 /** The code and declarations in a package's dist. */
 export function filesOf(folder) {
-  return [BUNDLE, ...modulesOf(folder).flatMap((name) => [name, name.replace(/js$/, 'd.ts')])];
+  return [
+    BUNDLE,
+    ...scriptsOf(folder),
+    ...modulesOf(folder).flatMap((name) => [name, name.replace(/js$/, 'd.ts')]),
+  ];
 }
 
 /**
@@ -91,6 +102,7 @@ async function bundle(folder) {
       writeFileSync(path, read(join(compiled, name)));
     }
   }
+  for (const name of scriptsOf(folder)) writeFileSync(join(dist, name), read(join(compiled, name)));
   // This is written last, since its age says whether the rest is current.
   const file = join(dist, BUNDLE);
   await build.write({ file, sourcemap: true, sourcemapExcludeSources: true });

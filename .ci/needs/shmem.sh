@@ -1,1 +1,1 @@
-debian openmpi-bin mpich libpmix-dev
+debian openmpi-bin mpich libpmix-dev python3-torch

@@ -1,8 +1,9 @@
-import type { OpenOptions } from '@hawser/core';
-import { type Pe, start } from '@hawser/shmem';
+import { type InitOptions, type Pe, start } from '@hawser/shmem';
 import { builtIns } from './built-ins.js';
 
 export type {
+  Grid,
+  InitOptions,
   Pe,
   PeMessage,
   PeSendOptions,
@@ -10,10 +11,14 @@ export type {
   SignalOperation,
   Stride,
   Team,
+  TestSetOptions,
   WaitSetOptions,
 } from '@hawser/shmem';
 
-/** Joins the job that `hawser run`, mpirun, mpiexec or srun started. With none, there is one PE. */
-export function init(options?: OpenOptions): Promise<Pe> {
+/**
+ * Joins the job that `hawser run`, mpirun, mpiexec, srun or torchrun started, or that the options or
+ * `RANK` and `WORLD_SIZE` describe. With none, there is one PE.
+ */
+export function init(options?: InitOptions): Promise<Pe> {
   return start(builtIns, options);
 }

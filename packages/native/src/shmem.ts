@@ -7,7 +7,7 @@ export interface ShmemAddon {
   /** Gives this process's rank. */
   pmixStart(): Promise<string>;
   pmixPublish(key: string, value: string): Promise<void>;
-  pmixFence(): Promise<void>;
+  pmixFence(): Promise<unknown>;
   /** Without a rank, a fact about the whole job. */
   pmixLookUp(key: string, rank?: number): Promise<string>;
   pmixFinish(): Promise<void>;

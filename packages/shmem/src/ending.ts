@@ -1,8 +1,13 @@
 import { writeSync } from 'node:fs';
+import { messageOf } from './errors.js';
 import type { Launcher } from './launchers/launcher.js';
+import { abortUngreeted } from './launchers/pmi.js';
+import { pause } from './limits.js';
 
 /** How long a launcher gets to see the first failure, before the failures that follow from it. */
 const GRACE_MS = 1000;
+/** A launcher that is told to abort drops the output that it has not passed on. */
+const OUTPUT_MS = 200;
 
 function say(message: string): void {
   try {
@@ -12,25 +17,62 @@ function say(message: string): void {
   }
 }
 
+/**
+ * For an `init` that failed before it reached the launcher, and so may be tried again: ends the job
+ * if the process exits instead. Gives the function that withdraws this.
+ */
+export function endJobAtExit(error: unknown, env: NodeJS.ProcessEnv): () => void {
+  const abort = abortUngreeted(env);
+  const onExit = (code: number): void => {
+    say(`PE ${env.PMI_RANK ?? ''} ends because init failed: ${messageOf(error)}`);
+    process.exitCode = code || 1;
+    try {
+      abort!(code || 1);
+    } catch {
+      // There is no launcher to tell.
+    }
+  };
+  if (abort !== undefined) process.on('exit', onExit);
+  return () => process.off('exit', onExit);
+}
+
 /** Sees to it that a job never goes on without one of its PEs, whatever its launcher would do. */
 export class Ending {
   private lost: { readonly reason: string; readonly at: number } | undefined;
   private timer: NodeJS.Timeout | undefined;
   private armed = true;
+  private said: string | undefined;
 
   constructor(private readonly launcher: Launcher) {
     if (launcher.size > 1) process.on('exit', this.onExit);
-    launcher.onLost = () => this.lose('its launcher is gone');
+    launcher.onLost = (reason) => this.lose(reason);
+    launcher.onAbort = (status, message) => {
+      if (!this.armed) return;
+      this.disarm();
+      if (status !== 0) say(`PE ${launcher.rank} ends with the job: ${message}`);
+      process.exit(status);
+    };
   }
 
   readonly onPeerLost = (rank: number, { message }: Error): void =>
     this.lose(`PE ${rank} is gone (${message})`);
 
+  /** Ends the job for a fault that this PE has found, even if the program catches the error. */
+  readonly fail = (reason: string): void => {
+    if (!this.armed || this.lost !== undefined) return;
+    // At once, since the launcher may kill this process for another's exit.
+    say((this.said = `PE ${this.launcher.rank} ends because ${reason.replace(/\.$/, '')}.`));
+    this.lose(reason);
+  };
+
   /** OpenSHMEM's global exit. */
   exit(status: number): never {
     this.disarm();
     const message = `PE ${this.launcher.rank} called exit(${status}).`;
-    if (status !== 0 && this.launcher.size > 1) say(message);
+    if (status !== 0 && this.launcher.size > 1) {
+      say(message);
+      pause(OUTPUT_MS);
+    }
     this.abort(status, message);
     process.exit(status);
   }
@@ -41,7 +83,7 @@ export class Ending {
     process.off('exit', this.onExit);
   }
 
-  private lose(reason: string): void {
+  lose(reason: string): void {
     if (!this.armed || this.lost !== undefined) return;
     this.lost = { reason, at: performance.now() };
     this.timer = setTimeout(() => process.exit(1), GRACE_MS);
@@ -49,16 +91,15 @@ export class Ending {
 
   private readonly onExit = (code: number): void => {
     const { lost, launcher } = this;
-    if (lost !== undefined) {
-      const left = GRACE_MS - (performance.now() - lost.at);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.max(0, left));
-    }
+    if (lost !== undefined) pause(GRACE_MS - (performance.now() - lost.at));
     const why = lost ? `because ${lost.reason}` : `with status ${code}, before finalize`;
-    const message = `PE ${launcher.rank} ends ${why}.`;
-    say(message);
+    const message = this.said ?? `PE ${launcher.rank} ends ${why}.`;
+    if (this.said === undefined) say(message);
     process.exitCode = code || 1;
     // Node has yet to print an uncaught error, and an abort could kill this process first.
-    if (lost !== undefined) this.abort(code || 1, message);
+    if (lost === undefined) return;
+    if (this.said === undefined) pause(OUTPUT_MS);
+    this.abort(code || 1, message);
   };
 
   private abort(status: number, message: string): void {

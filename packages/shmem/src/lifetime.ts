@@ -2,7 +2,7 @@ import { HawserError } from '@hawser/core';
 import { synchronize } from './collectives/barrier.js';
 import type { Group } from './collectives/group.js';
 import type { Ending } from './ending.js';
-import { invalid, show } from './errors.js';
+import { invalid, messageOf, show } from './errors.js';
 import type { Launcher } from './launchers/launcher.js';
 
 /** The two ways for a PE to leave its job. */
@@ -33,13 +33,19 @@ export class Lifetime {
     const closed = new HawserError('HAWSER_CLOSED', 'This PE has been finalized.');
     parts.refusal = closed;
     parts.recentPut.forget();
-    await world.run(async () => {
-      await completion.drain();
-      await synchronize(world);
-    });
-    await links.disconnect(this.disconnectsAtOnce);
-    // No PE gives up its memory until every PE has let go of it.
-    await launcher.fence();
+    try {
+      await world.run('finalize', async () => {
+        await completion.drain();
+        await synchronize(world);
+      });
+      await links.disconnect(this.disconnectsAtOnce);
+      // No PE gives up its memory until every PE has let go of it.
+      await launcher.fence();
+    } catch (error) {
+      this.ending.lose(`finalize failed: ${messageOf(error).replace(/\.$/, '')}`);
+      throw error;
+    }
+    parts.watchdog.stop();
     this.ending.disarm();
     links.notes.fail(closed);
     parts.heap.close();

@@ -72,3 +72,8 @@ export async function eachBounded<T>(
   };
   await Promise.all(Array.from({ length: Math.min(atOnce, items.length) }, work));
 }
+
+/** Blocks the thread, for a process that is exiting and so has no timers. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.max(0, ms));
+}

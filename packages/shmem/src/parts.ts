@@ -1,4 +1,5 @@
 import type { HawserError } from '@hawser/core';
+import type { Watchdog } from './collectives/watchdog.js';
 import type { Completion } from './links/completion.js';
 import type { Links } from './links/links.js';
 import type { Heap } from './memory/heap.js';
@@ -9,6 +10,7 @@ import type { RecentPut } from './operations/recent-put.js';
 export interface Parts {
   readonly links: Links;
   readonly completion: Completion;
+  readonly watchdog: Watchdog;
   readonly heap: Heap;
   readonly objects: Objects;
   readonly recentPut: RecentPut;

@@ -2,6 +2,8 @@ import type {
   Comparison,
   Context,
   Data,
+  Explanation,
+  Pending,
   Region,
   TransferOptions,
   WaitOptions,
@@ -14,7 +16,7 @@ import type { Lifetime } from './lifetime.js';
 import { limited, orAbort } from './limits.js';
 import { Allocation } from './memory/allocation.js';
 import { compareSwap, fetch, type Update, update } from './operations/atomics.js';
-import type { Values, WaitSetOptions } from './operations/conditions.js';
+import type { TestSetOptions, Values, WaitSetOptions } from './operations/conditions.js';
 import { Locks } from './operations/locks.js';
 import { map } from './operations/map.js';
 import { type PeMessage, type PeSendOptions, receive, send } from './operations/messages.js';
@@ -52,6 +54,13 @@ type WaitSetArguments = [
   comparison: Comparison,
   values: Values,
   options?: WaitSetOptions,
+];
+/** The arguments of a test of several elements. */
+type TestSetArguments = [
+  array: TypedArray,
+  comparison: Comparison,
+  values: Values,
+  options?: TestSetOptions,
 ];
 
 function rejecting<T>(call: () => Promise<unknown>): Promise<T> {
@@ -256,6 +265,21 @@ export class Pe extends Team {
     return this.#waits.test(array, index, comparison, value);
   }
 
+  /** Whether every element that is not excluded compares so now. */
+  testAll(...args: TestSetArguments): boolean {
+    return this.#waits.testSet(...args).all;
+  }
+
+  /** The index of an element that compares so now, or -1. */
+  testAny(...args: TestSetArguments): number {
+    return this.#waits.pick(this.#waits.testSet(...args).met);
+  }
+
+  /** The indices of all the elements that compare so now. */
+  testSome(...args: TestSetArguments): number[] {
+    return this.#waits.testSet(...args).met;
+  }
+
   /** A lock is an integer of 32 or 64 bits that starts as 0. It is first come, first served. */
   lock(array: TypedArray, index = 0, options?: WaitOptions): Promise<void> {
     return this.#locks.lock(array, index, options);
@@ -284,6 +308,17 @@ export class Pe extends Team {
   /** The next message from that PE, or from any. */
   receive(rank?: number, options?: WaitOptions): Promise<PeMessage> {
     return receive(this.#parts, rank, options);
+  }
+
+  /** How operations travel to that PE, as `Peer.explain` gives it. It connects if it has not yet. */
+  async explain(rank: number): Promise<Explanation> {
+    checkOpen(this.#parts);
+    return (await this.#parts.links.to(rank).connect()).explain();
+  }
+
+  /** The collectives in progress and whom they wait for, and then all else that is pending. */
+  pending(): Pending[] {
+    return [...this.#parts.watchdog.pending(), ...this.#parts.links.context.pending()];
   }
 
   /** Ends every PE at once. The job's status is this one. */

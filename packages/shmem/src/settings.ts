@@ -6,7 +6,7 @@ const SIZE_VARIABLES = ['SHMEM_SYMMETRIC_SIZE', 'SMA_SYMMETRIC_SIZE'];
 
 /** OpenSHMEM's grammar, which is not ours: it rounds up, and ignores what follows the suffix. */
 export function parseSymmetricSize(text: string): number | undefined {
-  const match = /^\+?((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:([kmgt]).*)?$/is.exec(text);
+  const match = /^\+?((?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:([kmgt]).*)?$/is.exec(text);
   if (match === null) return undefined;
   const power = ['', 'k', 'm', 'g', 't'].indexOf(match[2]?.toLowerCase() ?? '');
   const bytes = Math.ceil(Number(match[1]) * 1024 ** power);

@@ -4,10 +4,14 @@ import { loadSettings, type LoadedSettings } from '@hawser/core/settings';
 import { agree } from './collectives/agree.js';
 import { Flags } from './collectives/flags.js';
 import { Group } from './collectives/group.js';
-import { Ending } from './ending.js';
-import { ignore, invalid } from './errors.js';
+import { Watchdog } from './collectives/watchdog.js';
+import { Ending, endJobAtExit } from './ending.js';
+import { ignore, invalid, messageOf } from './errors.js';
+import { describeJob, isDescribed, type JobOptions } from './launchers/described-job.js';
 import { joinLauncher } from './launchers/detect.js';
-import type { Launcher } from './launchers/launcher.js';
+import { passFirstFence } from './launchers/first-fence.js';
+import { alone, type Launcher } from './launchers/launcher.js';
+import { joinRendezvous } from './launchers/rendezvous.js';
 import { Lifetime } from './lifetime.js';
 import { Completion } from './links/completion.js';
 import { Links } from './links/links.js';
@@ -19,26 +23,45 @@ import { RecentPut } from './operations/recent-put.js';
 import { Pe } from './pe.js';
 import { heapBytes } from './settings.js';
 
+/** What `init` takes. */
+export interface InitOptions extends OpenOptions, JobOptions {}
+
 /** A launcher knows a process as one PE, and only once. */
 let taken = false;
+/** Withdraws what the last failed start arranged. */
+let forgive = ignore;
 
-/** Joins the job that this process is part of. If it fails, nothing of it is left. */
+function separate(given: InitOptions | undefined): [JobOptions, OpenOptions | undefined] {
+  // Core has the words for an argument that is no mapping.
+  if (typeof given !== 'object' || Symbol.iterator in Object(given)) return [{}, given];
+  const { rank, size, rendezvous, secret, ...options } = { ...given };
+  return [{ rank, size, rendezvous, secret }, options];
+}
+
+/** Joins the job that this process is part of. A failure after it has joined ends the job. */
 export async function start(
   builtIns: readonly ProviderDefinition[],
-  options?: OpenOptions,
+  given?: InitOptions,
 ): Promise<Pe> {
   if (taken) throw invalid('This process has called init already. Pass its PE around.');
   taken = true;
+  forgive();
+  const { env } = process;
+  const [described, options] = separate(given);
   let context: Context | undefined;
   let launcher: Launcher | undefined;
   let ending: Ending | undefined;
   try {
     // What can fail on this PE alone comes first, while a second try is still possible.
     const settings = await loadSettings(options, builtIns);
-    const firstBytes = heapBytes(settings.shmem.heapSize, process.env);
+    const firstBytes = heapBytes(settings.shmem.heapSize, env);
+    const withoutMpi = isDescribed(described, env);
+    const job = withoutMpi ? describeJob(described, env, settings.shmem) : undefined;
     context = await openContext(builtIns, options);
     const heap = new Heap(context, firstBytes);
-    launcher = await joinLauncher(process.env);
+    const patience = settings.shmem.startTimeout || Infinity;
+    if (job !== undefined) launcher = await joinRendezvous(job, builtIns, options ?? {}, patience);
+    else launcher = withoutMpi ? alone() : await joinLauncher(env);
     ending = new Ending(launcher);
     const world = await meet(context, heap, launcher, ending, settings);
     const { size } = launcher;
@@ -48,10 +71,13 @@ export async function start(
       new Lifetime(world, launcher, ending, settings.shmem.disconnectsAtOnce, onOver),
     );
   } catch (error) {
-    ending?.disarm();
-    launcher?.abandon();
+    const shared = (launcher?.size ?? 1) > 1;
+    if (shared) ending?.fail(`init failed: ${messageOf(error)}`);
+    else ending?.disarm();
+    if (launcher === undefined) forgive = endJobAtExit(error, env);
+    else if (!shared) await launcher.finish().catch(ignore);
     await context?.close({ timeout: 1000 }).catch(ignore);
-    taken = (launcher?.size ?? 1) > 1;
+    taken = shared;
     throw error;
   }
 }
@@ -68,8 +94,7 @@ async function meet(
   if (!launcher.oneHost && !listening) await context.listen({ port: 0 });
   const links = new Links(context, launcher, (id) => heap.find(id)?.key, shmem.connectsAtOnce);
   links.onLost = ending.onPeerLost;
-  await launcher.publish(context.address);
-  await launcher.fence();
+  await passFirstFence(launcher, context.address, core.stallWarning, shmem.startTimeout);
 
   const eager = shmem.connect === 'eager';
   const world = new Group(
@@ -81,11 +106,16 @@ async function meet(
       completion: new Completion(),
       objects: new Objects(),
       recentPut: new RecentPut(),
+      watchdog: new Watchdog(links, core, ending.fail),
       nextTag: FIRST_TEAM + 1,
       refusal: undefined,
     },
-    { start: 0, stride: 1, size: launcher.size, tagOf: () => FIRST_TEAM },
+    { size: launcher.size, ranks: undefined, tagOf: () => FIRST_TEAM },
   );
+  links.onClosed = (rank) => {
+    if (world.parts.refusal !== undefined) return;
+    ending.lose(`PE ${rank} has left the job, while this PE has not called finalize`);
+  };
   const first = heap.segments[0]!;
   // This also connects each PE to a few others, who would notice its death.
   await agree(world, 'init', () => ({

@@ -1,14 +1,15 @@
-import type { WaitOptions } from '@hawser/core';
+import { HawserError, type WaitOptions } from '@hawser/core';
 import {
   bytesOf,
   checkArray,
   checkAttached,
+  checkCount,
   checkRank,
   checkRoom,
   checkSameType,
   type TypedArray,
 } from './arguments.js';
-import { allToAll } from './collectives/all-to-all.js';
+import { allToAll, allToAllStrided } from './collectives/all-to-all.js';
 import { synchronize } from './collectives/barrier.js';
 import { broadcast } from './collectives/broadcast.js';
 import { checkReduction, type Reduction } from './collectives/combine.js';
@@ -16,13 +17,23 @@ import { collect } from './collectives/gather.js';
 import type { Group } from './collectives/group.js';
 import { LongReduction } from './collectives/reduce-long.js';
 import { reduceShort } from './collectives/reduce-short.js';
-import { split, type Stride } from './collectives/split.js';
-import { invalid, rejected } from './errors.js';
+import { split, split2d, splitShared, type Stride } from './collectives/split.js';
+import { DONE, invalid, outOfRange, rejected } from './errors.js';
 import { limited, orAbort } from './limits.js';
 import { checkOpen } from './parts.js';
 
 /** Below this, a reduction's time goes on its rounds rather than on its bytes. */
 const LONG_FROM_BYTES = 32 << 10;
+/** A barrier that has timed out gives the members as long again to say where they are, within these. */
+const ROLL_CALL_MS = [100, 1000] as const;
+
+/** What `Team.split2d` gives. */
+export interface Grid {
+  /** This PE's row. */
+  readonly x: Team;
+  /** This PE's column. */
+  readonly y: Team;
+}
 
 /**
  * Some PEs, numbered from 0. Every member makes the same collective calls in the same order. A
@@ -35,6 +46,7 @@ export class Team {
   readonly size: number;
   // The group leads to keys and addresses, so loggers and JSON must not find it.
   readonly #group: Group;
+  #destroyed: HawserError | undefined;
 
   /** @internal */
   constructor(group: Group) {
@@ -61,7 +73,7 @@ export class Team {
   ): Promise<void> {
     const bytes = bytesOf(this.check(dest, source));
     checkRank(root, this.size, 'team');
-    await this.#group.run(async () => {
+    await this.#group.run('broadcast', async () => {
       if (root === this.rank) bytes.set(bytesOf(source));
       await broadcast(this.#group, bytes, root);
     });
@@ -76,7 +88,7 @@ export class Team {
     const group = this.#group;
     const target = this.check(dest, source);
     checkReduction(operation, source);
-    await group.run(async () => {
+    await group.run('reduce', async () => {
       if (group.size === 1) bytesOf(target).set(bytesOf(source));
       else if (source.byteLength < LONG_FROM_BYTES)
         await reduceShort(group, target, source, operation);
@@ -87,7 +99,7 @@ export class Team {
   /** Joins the sources, of any lengths, in the order of rank. Gives the number of elements. */
   async collect<Elements extends TypedArray>(dest: Elements, source: Elements): Promise<number> {
     this.checkPair(dest, source);
-    return this.#group.run(() => collect(this.#group, dest, source));
+    return this.#group.run('collect', () => collect(this.#group, dest, source));
   }
 
   /** The source is `size` equal blocks. Block `j` of member `i` becomes block `i` of member `j`. */
@@ -96,34 +108,95 @@ export class Team {
     if (source.length % this.size !== 0) {
       throw invalid(`${source.length} elements do not make ${this.size} equal blocks.`);
     }
-    await this.#group.run(() => allToAll(this.#group, bytesOf(target), bytesOf(source)));
+    await this.#group.run('allToAll', () =>
+      allToAll(this.#group, bytesOf(target), bytesOf(source)),
+    );
+  }
+
+  /** Like `allToAll`, with blocks of `count` elements that lie a stride apart. Strides count elements. */
+  async allToAllStrided<Elements extends TypedArray>(
+    dest: Elements,
+    source: Elements,
+    destStride: number,
+    sourceStride: number,
+    count: number,
+  ): Promise<void> {
+    this.checkPair(dest, source);
+    const last = checkCount(count, 'count') * this.size - 1;
+    checkRoom(last * checkCount(destStride, 'destStride', 1) + 1, dest.length, 'elements');
+    const read = last * checkCount(sourceStride, 'sourceStride', 1) + 1;
+    if (read > source.length)
+      throw outOfRange(`That takes ${read} elements of a source that has ${source.length}.`);
+    await this.#group.run('allToAllStrided', () =>
+      allToAllStrided(this.#group, dest, source, [destStride, sourceStride, count]),
+    );
   }
 
   /** Every member calls it alike. Those that are not in the new team get `undefined`. */
   async split(members: Stride): Promise<Team | undefined> {
-    checkOpen(this.#group.parts);
-    const group = await this.#group.run(() => split(this.#group, members));
+    this.checkUsable();
+    const group = await this.#group.run('split', () => split(this.#group, members));
     return group && new Team(group);
+  }
+
+  /** Lays the members out in rows of `xRange`, of which the last may be short. */
+  async split2d(xRange: number): Promise<Grid> {
+    this.checkUsable();
+    const [x, y] = await this.#group.run('split2d', () => split2d(this.#group, xRange));
+    return { x: new Team(x), y: new Team(y) };
+  }
+
+  /** Gives each member the team of those whose memory it can `map`, itself included. */
+  async splitShared(): Promise<Team> {
+    this.checkUsable();
+    return new Team(await this.#group.run('splitShared', () => splitShared(this.#group)));
+  }
+
+  /** Every member calls it. It resolves when the team's earlier calls have, and later ones reject. */
+  async destroy(): Promise<void> {
+    const group = this.#group;
+    if (group.members.ranks === undefined) throw invalid("The PE's own team ends with finalize.");
+    if (this.#destroyed !== undefined) return;
+    this.checkUsable();
+    this.#destroyed = new HawserError('HAWSER_CLOSED', 'This team has been destroyed.');
+    await group.run('destroy', () => DONE);
   }
 
   /** A member's rank in another team, such as the PE itself; `undefined` if it is not in that. */
   translate(rank: number, other: Team): number | undefined {
     if (!(other instanceof Team)) throw invalid('translate takes a rank, and a team or the PE.');
-    const { start, stride, size } = other.#group.members;
-    const theirs = (this.#group.jobRank(checkRank(rank, this.size, 'team')) - start) / stride;
-    return Number.isInteger(theirs) && theirs >= 0 && theirs < size ? Math.abs(theirs) : undefined;
+    return other.#group.rankOf(this.#group.jobRank(checkRank(rank, this.size, 'team')));
   }
 
   private meet(as: 'barrier' | 'sync', options: WaitOptions | undefined): Promise<void> {
     const group = this.#group;
-    if (group.parts.refusal !== undefined) return rejected(group.parts.refusal);
+    const refusal = group.parts.refusal ?? this.#destroyed;
+    if (refusal !== undefined) return rejected(refusal);
     if (options === undefined) return synchronize(group, as);
-    return limited(as, options, (signal) => orAbort(synchronize(group, as), signal));
+    return this.meetWithin(as, options);
+  }
+
+  private async meetWithin(as: 'barrier' | 'sync', options: WaitOptions): Promise<void> {
+    const group = this.#group;
+    try {
+      await limited(as, options, (signal) => orAbort(synchronize(group, as), signal));
+    } catch (error) {
+      const { code, message } = error as HawserError;
+      if (code !== 'HAWSER_TIMEOUT' || !group.busy) throw error;
+      const ms = Math.min(Math.max(options.timeout ?? 0, ROLL_CALL_MS[0]), ROLL_CALL_MS[1]);
+      const absent = await group.parts.watchdog.rollCall.absentees(group, ms);
+      throw new HawserError(code, `${message} It waited for ${absent}.`);
+    }
+  }
+
+  private checkUsable(): void {
+    checkOpen(this.#group.parts);
+    if (this.#destroyed !== undefined) throw this.#destroyed;
   }
 
   private checkPair(dest: TypedArray, source: TypedArray): void {
     const { parts } = this.#group;
-    checkOpen(parts);
+    this.checkUsable();
     parts.objects.locate(checkArray(dest, 'The destination'), 'The destination');
     checkSameType(dest, checkArray(source, 'The source'));
     checkAttached(source);

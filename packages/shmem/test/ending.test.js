@@ -41,3 +41,39 @@ test.serial('where the launcher sees no failure, the PEs end by themselves', asy
   t.is(status, 1);
   t.regex(stderr, /PE 0 ends because PE 1 is gone/);
 });
+
+for (const [first, second, transports] of [
+  ['barrier', 'reduce', 'all'],
+  ['barrier', 'finalize', 'all'],
+  ['barrier', 'broadcast', 'all'],
+  ['barrier', 'finalize', 'tcp'],
+]) {
+  test.serial(`${first} against ${second}, over ${transports}, ends the job`, async (t) => {
+    const env = { HAWSER_TRANSPORTS: transports };
+    const { status, stdout, stderr } = await runJob(2, 'differing', { args: [first, second], env });
+    t.is(status, 1);
+    const either = `(${first}|${second})`;
+    const named = `it called ${either} where PE \\d called ${either}`;
+    t.regex(
+      stderr,
+      new RegExp(`${named}|PE 1 has left the job, while this PE has not called finalize`),
+    );
+    t.deepEqual(await survivors(stdout), []);
+  });
+}
+
+for (const [launcher, way, message] of [
+  ['mpiexec', 'has a wrong setting', /PE 1 ends because init failed: .*must be one of lazy, eager/],
+  ['mpiexec', 'has another heap size, and catches the error', /init failed: .*heap's size/],
+  ['mpiexec', 'waits in vain', /PE 1 has waited 200 ms in init for the other PEs/],
+  ['mpirun', 'waits in vain', /PE 1 has waited 200 ms in init for the other PEs/],
+  ['mpirun', 'quits while it waits', /PE 1 ends with status 5/],
+]) {
+  const declare = installed(launchers[launcher](1)[0]) ? test.serial : test.serial.skip;
+  declare(`under ${launcher}, a PE that ${way} in init ends the job`, async (t) => {
+    const { status, stdout, stderr } = await runJob(2, 'starting', { args: [way], launcher });
+    t.true(status > 0);
+    t.regex(stderr, message);
+    t.deepEqual(await survivors(stdout), []);
+  });
+}

@@ -49,13 +49,16 @@ export function runJob(
   return start([...launchers[launcher](size), ...command], env).ended;
 }
 
-function running(pid) {
+/** The kernel's letter for it: T is stopped, and Z is also given for one that is gone. */
+export function stateOf(pid) {
   try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return /\) (\w) /.exec(readFileSync(`/proc/${pid}/stat`, 'utf8'))[1];
   } catch {
-    return false;
+    return 'Z';
   }
 }
+
+const running = (pid) => stateOf(pid) !== 'Z';
 
 /** Of the processes that printed `pid N`, those that do not go away. */
 export async function survivors(output) {

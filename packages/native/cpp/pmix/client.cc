@@ -1,4 +1,4 @@
-// A PMIx client. Its calls block, so all but the abort run on libuv's pool.
+// A PMIx client. Its calls block, so all but the abort run on other threads.
 #include <dlfcn.h>
 
 #include <cstdlib>
@@ -8,6 +8,7 @@
 #include "binding/arguments.h"
 #include "binding/background.h"
 #include "pmix/prototypes.h"
+#include "pmix/unjoined.h"
 
 namespace hawser::pmix {
 namespace {
@@ -50,18 +51,8 @@ Process self;
 
 std::string toText(const Napi::Value& value) { return value.As<Napi::String>().Utf8Value(); }
 
-// Resolves with the text that the task gives.
-Napi::Value answerInBackground(Napi::Env env, std::function<std::string()> task) {
-  auto answer = std::make_shared<std::string>();
-  const Napi::Promise done =
-      Background::run(env, [answer, task = std::move(task)] { *answer = task(); });
-  const auto read = Napi::Function::New(
-      env, [answer](const Call& call) { return Napi::String::New(call.Env(), *answer); });
-  return done.Get("then").As<Napi::Function>().Call(done, {read});
-}
-
 Napi::Value start(const Call& call) {
-  return answerInBackground(call.Env(), [] {
+  return Unjoined::run(call.Env(), [] {
     HAWSER_PMIX(PMIx_Init, reinterpret_cast<pmix_proc*>(&self), nullptr, 0);
     return std::to_string(self.rank);
   });
@@ -77,12 +68,15 @@ Napi::Value publish(const Call& call) {
 
 // It collects nothing: a value from another host is fetched when somebody asks for it.
 Napi::Value fence(const Call& call) {
-  return Background::run(call.Env(), [] { HAWSER_PMIX(PMIx_Fence, nullptr, 0, nullptr, 0); });
+  return Unjoined::run(call.Env(), [] {
+    HAWSER_PMIX(PMIx_Fence, nullptr, 0, nullptr, 0);
+    return std::string();
+  });
 }
 
 Napi::Value lookUp(const Call& call) {
   const auto rank = call[1].IsUndefined() ? kWholeJob : static_cast<uint32_t>(toSize(call[1]));
-  return answerInBackground(call.Env(), [rank, key = toText(call[0])] {
+  return Unjoined::run(call.Env(), [rank, key = toText(call[0])] {
     Process owner = self;
     owner.rank = rank;
     pmix_value* given = nullptr;

@@ -1,9 +1,16 @@
+import { type ArrayType, bytesOf, type TypedArray } from '../arguments.js';
 import { eachBounded } from '../limits.js';
 import type { Group } from './group.js';
 
 /** Above this, forwarding a block through other members costs more than a message of its own. */
 const MAX_FORWARDED_BYTES = 2 << 10;
 const EXCHANGES_AT_ONCE = 32;
+const WORDS: Partial<Record<number, ArrayType>> = {
+  1: Uint8Array,
+  2: Uint16Array,
+  4: Uint32Array,
+  8: BigUint64Array,
+};
 
 /** Bruck's algorithm: a block goes the distance to its member in hops of powers of two. */
 async function forward(group: Group, dest: Uint8Array, source: Uint8Array): Promise<void> {
@@ -53,4 +60,23 @@ export function allToAll(group: Group, dest: Uint8Array, source: Uint8Array): Pr
     dest,
     source,
   );
+}
+
+/** Like `allToAll`, where the elements lie so far apart in each array. */
+export async function allToAllStrided(
+  group: Group,
+  dest: TypedArray,
+  source: TypedArray,
+  [destStride, sourceStride, count]: readonly [number, number, number],
+): Promise<void> {
+  const length = count * group.size;
+  // As integers, so that every NaN keeps its bits.
+  const Word = WORDS[source.BYTES_PER_ELEMENT]!;
+  const [to, from] = [dest, source].map(
+    (array) => new Word(array.buffer as ArrayBuffer, array.byteOffset, array.length),
+  ) as [TypedArray, TypedArray];
+  const packed = new Word(new ArrayBuffer(length * Word.BYTES_PER_ELEMENT));
+  for (let i = 0; i < length; i++) packed[i] = from[i * sourceStride]!;
+  await allToAll(group, bytesOf(packed), bytesOf(packed));
+  for (let i = 0; i < length; i++) to[i * destStride] = packed[i]!;
 }

@@ -16,7 +16,7 @@ export async function synchronize(
   as: 'barrier' | 'sync' | 'step' = 'step',
 ): Promise<void> {
   const { completion } = group.parts;
-  const turn = as === 'step' ? undefined : group.enter();
+  const turn = as === 'step' ? undefined : group.enter('barrier');
   if (turn !== undefined) await turn;
   try {
     const draining = as === 'barrier' ? completion.drain() : undefined;
@@ -30,7 +30,9 @@ export async function synchronize(
       settled = sent;
       if (flags) {
         const raised = flags.wait(round);
-        if (raised !== undefined) await raised;
+        if (raised === undefined) continue;
+        group.awaited = group.ahead(-distance);
+        await raised;
         continue;
       }
       const from = group.ahead(-distance);

@@ -8,10 +8,9 @@ import type { Parts } from '../parts.js';
 export type Bytes = Uint8Array | readonly Uint8Array[];
 
 export interface Members {
-  /** In the job's ranks. */
-  readonly start: number;
-  readonly stride: number;
   readonly size: number;
+  /** Each member's rank in the job, unless this is the whole job. */
+  readonly ranks: Uint32Array | undefined;
   /** The tag that a member receives this group's messages on. */
   tagOf(rank: number): number;
 }
@@ -24,14 +23,22 @@ export interface BarrierFlags {
   wait(round: number): Promise<unknown> | undefined;
 }
 
+/** How many of a team's latest collectives are remembered by name. A power of two. */
+const REMEMBERED = 64;
+
 /** The members of a team, and the messages that its collectives are made of. */
 export class Group {
   readonly rank: number;
   readonly size: number;
   /** Only the whole job has them, and only where it shares memory. */
   flags: BarrierFlags | undefined;
+  /** How many collectives this PE has begun. */
+  count = 0;
+  /** The member that the collective in progress last turned to. */
+  awaited = 0;
+  busy = false;
   private readonly own: { readonly tag: number };
-  private busy = false;
+  private readonly names: string[] = [];
   private readonly waiting = new Fifo<() => void>();
   private broken: Error | undefined;
 
@@ -39,15 +46,17 @@ export class Group {
     readonly parts: Parts,
     readonly members: Members,
   ) {
-    this.rank = (parts.links.rank - members.start) / members.stride || 0;
+    this.rank = this.rankOf(parts.links.rank)!;
     this.size = members.size;
     this.own = { tag: members.tagOf(this.rank) };
+    parts.watchdog.watch(this);
   }
 
   /** Collectives run one at a time, in the order of their calls. Gives what to wait for, if anything. */
-  enter(): Promise<void> | undefined {
-    if (this.busy) return new Promise((resolve) => this.waiting.push(resolve));
+  enter(name: string): Promise<void> | undefined {
+    if (this.busy) return this.queue(name);
     this.busy = true;
+    this.begin(name);
     return undefined;
   }
 
@@ -56,8 +65,8 @@ export class Group {
     else this.waiting.shift()!();
   }
 
-  async run<T>(collective: () => Promise<T>): Promise<T> {
-    const turn = this.enter();
+  async run<T>(name: string, collective: () => Promise<T>): Promise<T> {
+    const turn = this.enter(name);
     if (turn !== undefined) await turn;
     try {
       return await collective();
@@ -72,11 +81,25 @@ export class Group {
   }
 
   jobRank(rank: number): number {
-    return this.members.start + rank * this.members.stride;
+    const { ranks } = this.members;
+    return ranks === undefined ? rank : ranks[rank]!;
+  }
+
+  /** The member that has this rank in the job, if there is one. */
+  rankOf(jobRank: number): number | undefined {
+    const rank = this.members.ranks?.indexOf(jobRank) ?? jobRank;
+    return rank < 0 ? undefined : rank;
+  }
+
+  /** What this PE's collective of that number was, from 1, if it has been begun and is remembered. */
+  nameOf(number: number): string | undefined {
+    const known = number <= this.count && number > this.count - REMEMBERED;
+    return known ? this.names[number & (REMEMBERED - 1)] : undefined;
   }
 
   link(rank: number): Link {
     if (this.broken !== undefined) throw this.broken;
+    this.awaited = rank;
     return this.parts.links.to(this.jobRank(rank));
   }
 
@@ -118,5 +141,19 @@ export class Group {
       `PE ${this.jobRank(this.rank)} and PE ${this.jobRank(rank)} disagree about a collective. ` +
         'Every member must make the same calls, in the same order, with the same sizes and types.',
     ));
+  }
+
+  private begin(name: string): void {
+    this.names[++this.count & (REMEMBERED - 1)] = name;
+    this.awaited = this.rank;
+  }
+
+  private queue(name: string): Promise<void> {
+    return new Promise((resolve) =>
+      this.waiting.push(() => {
+        this.begin(name);
+        resolve();
+      }),
+    );
   }
 }

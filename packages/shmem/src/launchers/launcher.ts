@@ -8,14 +8,16 @@ export interface Launcher {
   /** False if that is not known. */
   readonly oneHost: boolean;
   /** Called if the launcher goes away in mid-job. */
-  onLost?: () => void;
+  onLost?: (reason: string) => void;
+  /** Called if the job is aborted, where no launcher would end this process. */
+  onAbort?: (status: number, message: string) => void;
+  /** Which PEs the fence still waits for, in words, if that is known. */
+  awaited?(): string | undefined;
   publish(value: string): Promise<void>;
   /** Waits for every PE. After it, what they published can be looked up. */
   fence(): Promise<void>;
   lookUp(rank: number): Promise<string>;
   finish(): Promise<void>;
-  /** Leaves without finishing, which the launcher takes as a failure. */
-  abandon(): void;
   /** Asks for the end of every PE. It does not wait for the event loop. */
   abort(status: number, message: string): void;
 }
@@ -33,7 +35,6 @@ export function alone(): Launcher {
     fence: () => DONE,
     lookUp: () => Promise.resolve(published),
     finish: () => DONE,
-    abandon: ignore,
     abort: ignore,
   };
 }

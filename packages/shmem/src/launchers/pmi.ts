@@ -1,11 +1,14 @@
+import { fstatSync, writeSync } from 'node:fs';
+import { pause } from '../limits.js';
 import { type Launcher, unreachable } from './launcher.js';
 import { PmiSocket } from './pmi-socket.js';
-import { fromParts, MIN_PART_LENGTH, toParts } from './pmi-wire.js';
+import { formatLine, fromParts, MIN_PART_LENGTH, toParts } from './pmi-wire.js';
 
 /** Slurm refuses values well short of the 1,024 characters that it announces. */
 const MAX_PART_LENGTH = 768;
 /** A descriptor that was inherited by mistake may never answer. */
 const GREETING_MS = 30_000;
+const ANSWER_MS = 200;
 
 function count(env: NodeJS.ProcessEnv, name: string, below = Infinity): number {
   const text = env[name] ?? '';
@@ -60,10 +63,9 @@ async function join(env: NodeJS.ProcessEnv): Promise<Launcher> {
       await socket.request('finalize');
       socket.close();
     },
-    abandon: () => socket.close(),
     abort: (exitcode) => socket.tell('abort', { exitcode }),
   };
-  socket.onClose = () => launcher.onLost?.();
+  socket.onClose = () => launcher.onLost?.('its launcher is gone');
   return launcher;
 }
 
@@ -73,4 +75,20 @@ export function joinPmi(env: NodeJS.ProcessEnv): Promise<Launcher> {
       'Start node directly: npm and npx close the descriptor. To run as one PE, unset the PMI_ variables.';
     throw unreachable('PMI_FD', cause, remedy);
   });
+}
+
+/**
+ * Gives the way to abort the job for a process that has not greeted its launcher. MPICH and Slurm take
+ * the exit of such a process for that of a program without PMI, and leave the others waiting.
+ */
+export function abortUngreeted(env: NodeJS.ProcessEnv): ((status: number) => void) | undefined {
+  if (!/^\d+$/.test(env.PMI_FD ?? '') || !(Number(env.PMI_SIZE) > 1)) return undefined;
+  const fd = Number(env.PMI_FD);
+  return (exitcode) => {
+    if (!fstatSync(fd, { bigint: true }).isSocket()) return;
+    writeSync(fd, formatLine({ cmd: 'init', pmi_version: 1, pmi_subversion: 1 }));
+    // A launcher takes one request at a time.
+    pause(ANSWER_MS);
+    writeSync(fd, formatLine({ cmd: 'abort', exitcode }));
+  };
 }

@@ -23,11 +23,9 @@ export async function joinPmix(sign: string): Promise<Launcher> {
       size,
       oneHost: here === size,
       publish: (value) => explained(native.pmixPublish(KEY, value)),
-      fence: () => explained(native.pmixFence()),
+      fence: () => explained(native.pmixFence()).then(ignore),
       lookUp: (owner) => explained(native.pmixLookUp(KEY, owner)),
       finish: () => explained(native.pmixFinish()),
-      // PMIx has no way to leave but to finalize, which would tell the launcher that all is well.
-      abandon: ignore,
       abort: (status, message) => native.pmixAbort(status, message),
     };
   } catch (cause) {

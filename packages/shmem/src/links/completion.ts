@@ -1,4 +1,5 @@
 import { DONE, messageOf } from '../errors.js';
+import { acquire, memoryBarrier } from '../operations/conditions.js';
 import type { Link } from './link.js';
 
 /** After this long, a failure that no quiet has reported may be why the program hangs. */
@@ -57,6 +58,8 @@ export class Completion {
   }
 
   fence(): void {
+    // Stores through `map` use no link. A processor that keeps loads in order keeps stores so too.
+    acquire(0);
     for (const link of this.dirty) link.fence();
     if (this.flushing.size === 0) return;
     for (const links of this.flushing) for (const link of links) if (!link.dirty) link.fence();
@@ -64,6 +67,8 @@ export class Completion {
 
   /** Waits for all that has been issued, unless there is nothing. Failures are kept for `report`. */
   drain(): Promise<unknown> | undefined {
+    // Stores through `map` use no link.
+    memoryBarrier();
     if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
     const batch = this.batch ?? new Batch(this.fail);
     const links = this.dirty;

@@ -16,6 +16,8 @@ export class Links implements Dialler {
   readonly size: number;
   readonly notes = new Notes();
   onLost: (rank: number, error: HawserError) => void = ignore;
+  /** A connection has ended in an orderly way. */
+  onClosed: (rank: number) => void = ignore;
   private readonly byRank: (Link | undefined)[];
   private readonly ranks = new Map<Peer, number>();
 
@@ -48,7 +50,9 @@ export class Links implements Dialler {
   async dial(rank: number): Promise<Peer> {
     try {
       const address = await this.launcher.lookUp(rank);
-      const peer = await this.context.connect(address, { name: `PE ${this.rank} to PE ${rank}` });
+      const name = `PE ${this.rank} to PE ${rank}`;
+      // A PE may compute for any length of time before it answers.
+      const peer = await this.context.connect(address, { name, timeout: Infinity });
       this.adopt(peer, true);
       return peer;
     } catch (cause) {
@@ -92,7 +96,7 @@ export class Links implements Dialler {
     this.to(rank).adopt(other || dialled ? peer : undefined, other || !dialled ? peer : undefined);
     this.notes.listenTo(peer, rank);
     void peer.closed.then((cause) => {
-      if (cause === undefined) return;
+      if (cause === undefined) return this.onClosed(rank);
       this.notes.fail(new HawserError('HAWSER_PEER_LOST', `PE ${rank} is gone.`, { cause }));
       this.onLost(rank, cause);
     });

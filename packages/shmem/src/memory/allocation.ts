@@ -63,7 +63,7 @@ export class Allocation {
 
   free(data: unknown): Promise<void> {
     const { objects, heap, completion } = this.parts;
-    return this.world.run(async () => {
+    return this.world.run('allocate', async () => {
       await completion.drain();
       let object!: SymmetricObject;
       await agree(this.world, 'free', (): Claims => {
@@ -93,7 +93,7 @@ export class Allocation {
 
   private allocate(read: () => Request): Promise<SymmetricObject> {
     const { objects, heap, completion, links, eager } = this.parts;
-    return this.world.run(async () => {
+    return this.world.run('free', async () => {
       const id = ++this.lastId;
       await completion.drain();
       await this.reclaim();

@@ -3,9 +3,15 @@ import type { TypedArray } from '../arguments.js';
 import { invalid, show } from '../errors.js';
 import { checkOptions } from '../limits.js';
 
+/** What a test of several elements takes. */
+export interface TestSetOptions {
+  /** One entry for each element. Those that are not 0 are left out, as by OpenSHMEM's `status`. */
+  readonly exclude?: ArrayLike<number | boolean>;
+}
+
 /** What a wait on several elements takes. */
 export interface WaitSetOptions extends WaitOptions {
-  /** One entry for each element. Those that are not 0 are left out, as by OpenSHMEM's `status`. */
+  /** As for a test. */
   readonly exclude?: ArrayLike<number | boolean>;
 }
 
@@ -15,12 +21,15 @@ export type Values = Word | ArrayLike<Word>;
 const scratch = new Int32Array(1);
 const REORDERS_LOADS = process.arch !== 'x64';
 
+/** Keeps this thread's earlier loads and stores, plain ones too, ahead of its later ones. */
+export function memoryBarrier(): void {
+  Atomics.store(scratch, 0, 0);
+  Atomics.load(scratch, 0);
+}
+
 /** Call on a word just read. After it, whatever was written before that word can be read too. */
 export function acquire(word: Word): Word {
-  if (REORDERS_LOADS) {
-    Atomics.store(scratch, 0, 0);
-    Atomics.load(scratch, 0);
-  }
+  if (REORDERS_LOADS) memoryBarrier();
   return word;
 }
 

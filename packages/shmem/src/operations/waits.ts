@@ -15,6 +15,7 @@ import {
   checkValue,
   holds,
   load,
+  type TestSetOptions,
   type Values,
   waitSet,
   type WaitSetOptions,
@@ -36,6 +37,26 @@ export class Waits {
     const elements = ArrayBuffer.isView(array) ? array : this.wordsOf(array, value);
     if (elements === array) this.locate(elements);
     return holds(load(elements, checkIndex(index, elements.length)), comparison, checkValue(value));
+  }
+
+  /** Gives the indices that meet the condition now, and whether those are all that are tested. */
+  testSet(
+    array: TypedArray,
+    comparison: Comparison,
+    values: Values,
+    options?: TestSetOptions,
+  ): { met: number[]; all: boolean } {
+    this.locate(array);
+    const { indices, valueAt } = waitSet(array, comparison, values, options);
+    const met = indices.filter((index) => holds(load(array, index), comparison, valueAt(index)));
+    return { met, all: met.length === indices.length };
+  }
+
+  /** One of these indices, or -1. */
+  pick(found: readonly number[]): number {
+    const index = found.find((each) => each >= this.turn) ?? found[0] ?? -1;
+    if (index >= 0) this.turn = index + 1;
+    return index;
   }
 
   until(
@@ -100,10 +121,7 @@ export class Waits {
     values: Values,
     options?: WaitSetOptions,
   ): Promise<number> {
-    const found = await this.some(array, comparison, values, options);
-    const index = found.find((each) => each >= this.turn) ?? found[0] ?? -1;
-    this.turn = index + 1;
-    return index;
+    return this.pick(await this.some(array, comparison, values, options));
   }
 
   async all(

@@ -1,8 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { forwardLines } from './output.js';
 
 /** What an outer launcher left in the environment would make a PE look for that launcher. */
-const OUTER = /^(PMIX?_|OMPI_COMM_WORLD_)/;
+const OUTER = /^(PMIX?_|OMPI_COMM_WORLD_|TORCHELASTIC_RUN_ID$)/;
+/** Not --import, which would send the PE's own entry past the hooks of `require`. */
+const NO_DEBUGGER = `--require ${JSON.stringify(fileURLToPath(new URL('no-debugger.cjs', import.meta.url)))}`;
 
 /** Starts one PE, as the leader of a process group that holds whatever it starts in turn. */
 export function startPe(
@@ -23,6 +26,7 @@ export function startPe(
     ],
     env: {
       ...Object.fromEntries(inherited),
+      NODE_OPTIONS: `${NO_DEBUGGER} ${process.env.NODE_OPTIONS ?? ''}`.trim(),
       PMI_FD: '3',
       PMI_RANK: String(rank),
       PMI_SIZE: String(size),

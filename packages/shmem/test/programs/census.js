@@ -1,7 +1,7 @@
 // Passes a barrier, and prints what this PE has of the job.
 import { init } from '../../../hawser/dist/shmem.js';
 
-const pe = await init();
+const pe = await init(process.argv[2] && JSON.parse(process.argv[2]));
 await pe.barrier();
 const { peers } = pe.context.stats();
 await pe.sync();

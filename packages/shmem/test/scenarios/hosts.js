@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { scenarios as collectives } from './collectives.js';
 import { scenarios as operations } from './operations.js';
+import { scenarios as teams } from './teams.js';
 
-const chosen = /^(put and get|atomics from all|a lock guards|a sum that rounds)/;
+const chosen = /^(put and get|atomics from all|a lock guards|a sum that rounds|the shared team)/;
 
 /** For two hosts of two PEs each. */
 export const scenarios = {
@@ -13,6 +14,8 @@ export const scenarios = {
     }
   },
   ...Object.fromEntries(
-    Object.entries({ ...operations, ...collectives }).filter(([name]) => chosen.test(name)),
+    Object.entries({ ...operations, ...teams, ...collectives }).filter(([name]) =>
+      chosen.test(name),
+    ),
   ),
 };

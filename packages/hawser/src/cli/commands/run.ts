@@ -9,6 +9,7 @@ const MAX_PES = 65_536;
 
 const options = {
   pes: { type: 'string', short: 'n' },
+  grace: { type: 'string' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
@@ -20,6 +21,7 @@ runs with this Node; any other program is a command, such as 'node --inspect app
 Options:
 ${table([
   ['-n, --pes <count>', 'How many PEs to start'],
+  ['--grace <seconds>', 'How long the PEs have to end, once told to, before they are killed (2)'],
   ['-h, --help', 'Show this'],
 ])}`;
 
@@ -28,7 +30,12 @@ function misuse(message: string, cause?: unknown): UsageError {
 }
 
 /** Our options end where the program begins. */
-function parse(given: readonly string[]): { pes?: string; help?: boolean; command: string[] } {
+function parse(given: readonly string[]): {
+  pes?: string;
+  grace?: string;
+  help?: boolean;
+  command: string[];
+} {
   // -np is how mpirun spells it.
   const args = given.map((arg, i) => (i === 0 && arg === '-np' ? '-n' : arg));
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
@@ -43,7 +50,7 @@ function parse(given: readonly string[]): { pes?: string; help?: boolean; comman
 const run: Command = {
   summary,
   async main(_name, args) {
-    const { pes, command, help: helping } = parse(args);
+    const { pes, grace, command, help: helping } = parse(args);
     if (helping) {
       print(help);
       return 0;
@@ -52,11 +59,15 @@ const run: Command = {
     if (!/^[1-9]\d*$/.test(pes) || Number(pes) > MAX_PES) {
       throw misuse(`-n takes a whole number from 1 to ${MAX_PES}, not '${pes}'.`);
     }
+    if (grace !== undefined && !/^\d{1,5}(\.\d+)?s?$/.test(grace)) {
+      throw misuse(`--grace takes a number of seconds, below 100000, not '${grace}'.`);
+    }
+    const graceMs = grace === undefined ? undefined : 1000 * parseFloat(grace);
     const [program] = command;
     if (!program) throw misuse('Name the program to run.');
-    if (!/\.[cm]?[jt]s$/.test(program)) return runJob(command, Number(pes));
+    if (!/\.[cm]?[jt]s$/.test(program)) return runJob(command, Number(pes), graceMs);
     if (!existsSync(program)) throw misuse(`There is no file ${program}.`);
-    return runJob([process.execPath, ...command], Number(pes));
+    return runJob([process.execPath, ...command], Number(pes), graceMs);
   },
 };
 

@@ -1,0 +1,61 @@
+import { lstatSync, mkdirSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { HawserError, type MeetingPlace, openContext, type OpenOptions } from '@hawser/core';
+import { type ProviderDefinition, toHawserError } from '@hawser/core/provider';
+import type { DescribedJob } from './described-job.js';
+import type { Launcher } from './launcher.js';
+import { Hub } from './rendezvous-hub.js';
+import { Spoke } from './rendezvous-spoke.js';
+
+/** A socket file stands for a port of this network namespace, in a folder of this user's alone. */
+function fileFor(port: number): string {
+  const user = process.geteuid!();
+  const folder = join(tmpdir(), `hawser-jobs-${user}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { uid, mode } = lstatSync(folder);
+  if (uid !== user || (mode & 0o077) !== 0) {
+    const message = `${folder} is not this user's alone. Remove it, or set TMPDIR to another folder.`;
+    throw new HawserError('HAWSER_ACCESS_DENIED', message);
+  }
+  const namespace = statSync('/proc/self/ns/net', { throwIfNoEntry: false })?.ino ?? 0;
+  return join(folder, `${namespace}-${port}.sock`);
+}
+
+/** The ports that an operator has set are for the PE's own context. */
+function withoutPorts(definition: ProviderDefinition): ProviderDefinition {
+  if (definition.name !== 'tcp') return definition;
+  return {
+    ...definition,
+    register: (container, values) =>
+      definition.register(container, { ...values, host: undefined, port: undefined }),
+  };
+}
+
+/**
+ * Joins a job without MPI, through a second context. So the meeting has the secret's proof, TLS and
+ * the watch for a vanished host, as any connection has.
+ */
+export async function joinRendezvous(
+  job: DescribedJob,
+  builtIns: readonly ProviderDefinition[],
+  options: OpenOptions,
+  timeout: number,
+): Promise<Launcher> {
+  const { host, port, secret } = job;
+  const own = { ...options, transports: 'tcp', strict: false, rules: [] };
+  const context = await openContext(builtIns.map(withoutPorts), own);
+  try {
+    const place: MeetingPlace = job.byFile ? { path: fileFor(port) } : { host, port };
+    if (job.rank > 0) return new Spoke(job, context, place, { secret, wait: true, timeout });
+    // The others may know this host by a service's name, or by an address before NAT.
+    const bound = job.oneHost ? place : { port };
+    return new Hub(job, context, await context.listen(bound, { secret }));
+  } catch (cause) {
+    await context.close();
+    const { code, message } = toHawserError(cause, 'HAWSER_NO_RESOURCE', 'make a meeting place');
+    const remedy = 'Give each job its own MASTER_PORT, or set shmem.jobPort.';
+    const busy = code === 'HAWSER_NO_RESOURCE' ? ` ${remedy}` : '';
+    throw new HawserError(code, `The PEs cannot meet. ${message}${busy}`, { cause });
+  }
+}
