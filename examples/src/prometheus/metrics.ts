@@ -35,6 +35,7 @@ export function registerMetrics(context: Context, registry: Registry): void {
   counter('operations', 'Operations that succeeded.', 'operation');
   counter('bytes', 'Bytes moved by operations that succeeded.', 'operation');
   counter('protocols', 'Operations started here, by protocol.', 'protocol');
+  counter('served', "Peers' requests that were served here.", 'operation');
   counter('cache', "Lookups of peers' regions for long messages.", 'outcome');
   counter('errors', 'Operations that failed.');
 }
