@@ -318,7 +318,10 @@ export class Pe extends Team {
 
   /** The collectives in progress and whom they wait for, and then all else that is pending. */
   pending(): Pending[] {
-    return [...this.#parts.watchdog.pending(), ...this.#parts.links.context.pending()];
+    const { watchdog, links } = this.#parts;
+    // A PE always accepts connections.
+    const others = links.context.pending().filter(({ operation }) => operation !== 'accept');
+    return [...watchdog.pending(), ...others];
   }
 
   /** Ends every PE at once. The job's status is this one. */

@@ -1,19 +1,30 @@
 import { spawn } from 'node:child_process';
+import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
+import { forwardLines } from '../dist/run/output.js';
 import { cli, program, start, stateOf, survivors } from './job.js';
 
 const run = (args, input) => start([process.execPath, cli, 'run', ...args], {}, input);
 const shell = (size, script, input) => run(['-n', size, 'sh', '-c', script], input).ended;
 
 test('output comes in whole lines, each on its own stream', async (t) => {
-  const script = 'yes $(printf "$PMI_RANK%.0s" $(seq 999)) | head -n 500; printf last >&2';
+  const script =
+    'line=$(printf "$PMI_RANK%.0s" $(seq 999)); for i in $(seq 500); do echo $line; done; printf last >&2';
   const { status, stdout, stderr } = await shell(3, script);
   const lines = stdout.trimEnd().split('\n');
   t.deepEqual([status, lines.length, stderr], [0, 1500, 'lastlastlast']);
   const whole = (rank) => lines.filter((line) => line === rank.repeat(999)).length;
   t.deepEqual(['0', '1', '2'].map(whole), [500, 500, 500]);
+});
+
+test('the pieces of a line are held until it is whole', (t) => {
+  const from = Object.assign(new EventEmitter(), { pause() {} });
+  const written = [];
+  forwardLines(from, { write: (bytes) => written.push(String(bytes)) });
+  for (const piece of ['ha', 'lf\nwh', 'ole\n']) from.emit('data', Buffer.from(piece));
+  t.deepEqual(written, ['half\n', 'whole\n']);
 });
 
 test('only PE 0 reads the input', async (t) => {

@@ -89,7 +89,13 @@ test('a listener refuses a name that is too long, whatever the dialler checks', 
   const { signal } = new AbortController();
   const address = decodeAddress(owner.address);
   const dial = (length) =>
-    Context.receptionOf(user).establish(address, 'x'.repeat(length), false, { onAnswer() {} }, signal);
+    Context.receptionOf(user).establish(
+      address,
+      'x'.repeat(length),
+      false,
+      { onAnswer() {} },
+      signal,
+    );
   await t.throwsAsync(dial(1025));
   await dial(1024);
   t.is((await owner.accept()).name.length, 1024);

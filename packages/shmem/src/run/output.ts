@@ -24,7 +24,12 @@ export function forwardLines(from: Readable, to: Writable): void {
   };
   const wait = (): void => {
     clearTimeout(timer);
-    if (held.length > 0) timer = setTimeout(() => pass(held.length), PATIENCE_MS);
+    const unfinished = held;
+    const giveUp = (): void => {
+      if (held === unfinished) pass(held.length);
+    };
+    // If this process was held up, the rest of the line may be waiting to be read.
+    if (held.length > 0) timer = setTimeout(() => setImmediate(giveUp), PATIENCE_MS);
   };
   from.on('data', (chunk: Buffer) => {
     held = Buffer.concat([held, chunk]);

@@ -99,8 +99,12 @@ export const scenarios = {
       new RegExp(`^Peer 'PE (\\d+ to PE ${other}|${other} to PE \\d+)'`),
     );
     if (pe.size === 1) return;
+    if (pe.rank === 1) await pe.receive(0);
     const barrier = pe.barrier();
-    assert.equal(pe.pending()[0].operation, 'barrier');
+    if (pe.rank === 0) {
+      assert.equal(pe.pending()[0].operation, 'barrier');
+      await pe.send(Uint8Array.of(1), 1);
+    }
     await barrier;
   },
 
