@@ -40,7 +40,7 @@ class OnTheHost(Libraries):
         self.node("region.view(Int32Array).set([1, 2, 3, 4])")
         self.assertEqual(column.to_pylist(), [1, 2, 3, 4])
 
-    @unittest.skipUnless(torch, "needs PyTorch")
+    @unittest.skipUnless(torch and torch.__version__ >= "2", "needs PyTorch 2")
     def test_cpu_tensors_go_both_ways(self):
         torch.from_dlpack(self.share(16).view(torch.float32)).fill_(2.5)
         self.assertEqual(self.last_float(), 2.5)

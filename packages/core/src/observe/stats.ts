@@ -77,10 +77,13 @@ export class Tally {
   count(byteLength: number): void {
     this.operations++;
     this.bytes += byteLength;
-    if (operationEvents.hasSubscribers) {
-      const { transport, operation, protocol } = this;
-      operationEvents.publish({ transport, operation, protocol, byteLength });
-    }
+    if (operationEvents.hasSubscribers) this.publish(byteLength);
+  }
+
+  /** Apart from `count`, so that it takes none of what V8 will inline into a small put. */
+  private publish(byteLength: number): void {
+    const { transport, operation, protocol } = this;
+    operationEvents.publish({ transport, operation, protocol, byteLength });
   }
 }
 
