@@ -19,6 +19,8 @@ export type {
   OperationName,
   Pages,
   Peer,
+  PeerStats,
+  Pending,
   Pool,
   Protocol,
   Ranges,

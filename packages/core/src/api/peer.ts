@@ -7,8 +7,12 @@ import { lengthOf, SMALL_BYTES, smallBytes } from '../memory/small-copy.js';
 import { streamOver } from '../messages/stream.js';
 import type { MessageHandler } from '../messages/subscription.js';
 import { showOnly } from '../observe/appearance.js';
+import type { PeerStats } from '../observe/stats.js';
+import { isTraced, sizeOf, traced } from '../observe/tracing.js';
 import type { Connection } from '../peer/connection.js';
 import { explain, type Explanation } from '../peer/explain.js';
+import { printable } from '../peer/explain-table.js';
+import { statsOf } from '../peer/pending.js';
 import { flush } from '../peer/flush.js';
 import {
   cancellable,
@@ -17,6 +21,7 @@ import {
   type WaitOptions,
 } from '../progress/cancellation.js';
 import { pacer } from '../progress/pacer.js';
+import { MAX_INLINE_BYTES } from '../rma/inline-access.js';
 import type { Wanted } from '../rma/attachment.js';
 import { checkName } from '../rma/names.js';
 import {
@@ -94,6 +99,7 @@ export class Peer implements AsyncDisposable {
    * a failure. A string goes as UTF-8.
    */
   send(source: Data | string | ArrayBufferLike, options?: SendOptions): Promise<void> {
+    if (isTraced()) return this.#traceSend(source, options);
     const { sender, scheduler } = this.#connection;
     const tag = plainSendTag(options);
     if (tag === undefined || !scheduler.clear) return this.#enqueue(source, options);
@@ -115,6 +121,7 @@ export class Peer implements AsyncDisposable {
   receive<Into extends Data | undefined = undefined>(
     options?: ReceiveOptions<Into>,
   ): Promise<Message<Into>> {
+    if (isTraced()) return this.#traceReceive(options);
     const { inbox } = this.#connection;
     const tag = plainReceiveTag(options);
     const now = tag === undefined ? undefined : inbox.receiveNow(tag);
@@ -155,12 +162,18 @@ export class Peer implements AsyncDisposable {
    * it. Rejects if the peer is gone, or if one of them has failed since the last flush.
    */
   flush(options?: WaitOptions): Promise<void> {
+    if (isTraced()) return this.#traceFlush(options);
     return flush(this.#connection, options);
   }
 
-  /** Which transport and protocol each operation takes, and why no other does. */
+  /** Counts of what has been done with this peer, and of what is in flight now. */
+  stats(): PeerStats {
+    return statsOf(this.#connection);
+  }
+
+  /** Which transport and protocol each operation takes, and why no other does. It prints as a table. */
   explain(): Explanation {
-    return explain(this.#connection.channels, this.#connection.attachments.all());
+    return printable(explain(this.#connection.channels, this.#connection.attachments.all()));
   }
 
   /**
@@ -183,6 +196,24 @@ export class Peer implements AsyncDisposable {
     return this.close();
   }
 
+  #traceSend(
+    source: Data | string | ArrayBufferLike,
+    options: SendOptions | undefined,
+  ): Promise<void> {
+    const about = { peer: this, byteLength: sizeOf(source), tag: options?.tag ?? 0 };
+    return traced({ operation: 'send', ...about }, () => this.send(source, options));
+  }
+
+  #traceReceive<Into extends Data | undefined>(
+    options: ReceiveOptions<Into> | undefined,
+  ): Promise<Message<Into>> {
+    return traced({ operation: 'receive', peer: this }, () => this.receive(options));
+  }
+
+  #traceFlush(options: WaitOptions | undefined): Promise<void> {
+    return traced({ operation: 'flush', peer: this }, () => this.flush(options));
+  }
+
   #attachNamed(name: string, watch: boolean, wait: Cancellation): Promise<RemoteRegion> {
     const { scheduler, link, attachments } = this.#connection;
     if (scheduler.refusal !== undefined) throw scheduler.refusal;
@@ -199,10 +230,11 @@ export class Peer implements AsyncDisposable {
     try {
       await wait.race(attachment.open(wanted));
       attachment.check();
+      attachment.routes.checkRulesUpTo(MAX_INLINE_BYTES);
       return new RemoteRegion(this.#connection, attachment);
     } catch (error) {
       attachment.detach().catch(ignore);
-      throw error;
+      throw error instanceof HawserError ? this.#connection.link.label.about(error) : error;
     }
   }
 
