@@ -14,7 +14,7 @@ import type { PacketQueue } from './packet-queue.js';
 import { Preferences } from './preferences.js';
 
 /** How long a broken channel waits for a goodbye. An orderly close may end the data sockets first. */
-const VERDICT_MS = 200;
+export const VERDICT_MS = 200;
 
 /** One peer's channels. A broken one leaves the set, and ends the connection only if it must. */
 export class Channels implements ChannelOwner {

@@ -1,4 +1,5 @@
-import type { Channels } from '../channel/channels.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Channels, VERDICT_MS } from '../channel/channels.js';
 import { staleKey } from '../channel/exposure.js';
 import { Fields } from '../control/fields.js';
 import type { ControlLink } from '../control/link.js';
@@ -129,10 +130,12 @@ export class Attachment implements Scope {
       } catch (error) {
         // Pieces that did leave must not land on top of what follows this operation.
         if (!route.channel.open) await this.channels.lossesSettled;
-        const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
+        const code = error instanceof HawserError ? error.code : undefined;
+        if (route.direct && code === 'HAWSER_ACCESS_DENIED') await this.checkWhyRefused();
+        const unreachable = code === 'HAWSER_UNREACHABLE';
         if (!unreachable || (!route.direct && route.channel.open)) throw error;
         operation.check();
-        this.routes.abandon(route, error);
+        this.routes.abandon(route, error as HawserError);
         if (name === 'put') await this.channels.flushPuts();
       }
     }
@@ -186,6 +189,13 @@ export class Attachment implements Scope {
       return Promise.all([region.revokeKeys(), region.place.writes.idle()]);
     });
     await Promise.all([stopped, ...drained]);
+  }
+
+  /** Access was checked here, so a device that refuses may only be first to know that the key has ended. */
+  private async checkWhyRefused(): Promise<void> {
+    this.check();
+    await sleep(VERDICT_MS);
+    this.check();
   }
 
   private checkOwner(): void {

@@ -98,3 +98,16 @@ test.serial('another failure is not retried, and what left lands before a revoke
   t.false(region.bytes.some(Boolean));
   await t.throwsAsync(peer.flush(), code('NO_DEVICE'));
 });
+
+for (const [cause, expected, act] of [
+  ['the owner closed', 'CLOSED', ({ back }) => back.close()],
+  ['the region was freed', 'STALE_KEY', ({ region }) => region.free()],
+  ['of nothing that the owner did', 'ACCESS_DENIED', () => {}],
+]) {
+  test.serial(`a get that the device refuses because ${cause} is ${expected}`, async (t) => {
+    const sides = await setUp(t, { failure: 'HAWSER_ACCESS_DENIED' });
+    const refused = t.throwsAsync(sides.remote.get(sides.source), code(expected));
+    await Promise.all([act(sides), refused]);
+    t.is(sides.state.tries, 1);
+  });
+}
