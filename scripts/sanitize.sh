@@ -8,11 +8,11 @@ native=$PWD/packages/native
 case ${1:-} in
   address)
     sanitizers=address,undefined,float-cast-overflow runtime=libasan.so
-    tests=("$native"/test/{addon,arguments,threads}.test.js)
+    tests=("$native"/test/{addon,arguments,rails,threads}.test.js)
     ;;
   thread)
     sanitizers=thread runtime=libtsan.so
-    tests=("$native"/test/threads.test.js)
+    tests=("$native"/test/{rails,threads}.test.js)
     ;;
   *)
     echo "Usage: $0 address|thread [TEST...]" >&2

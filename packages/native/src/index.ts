@@ -1,4 +1,12 @@
-export { type Addon, addon, BUILD_COMMAND, type Handle, planArguments, system } from './addon.js';
+export {
+  type Addon,
+  addon,
+  BUILD_COMMAND,
+  type Handle,
+  hasAddon,
+  planArguments,
+  system,
+} from './addon.js';
 export { countView, uncountView } from './ballast.js';
 export { type CudaAddon, cudaAddon } from './cuda.js';
 export { handleOf, NativeDescriptor } from './descriptor.js';
@@ -15,4 +23,5 @@ export { MappedFile } from './mapped-file.js';
 export { type NeuronAddon, neuronAddon } from './neuron.js';
 export { registerPlatform } from './platform.js';
 export { synapseAddon } from './synapse.js';
+export { type RailRecord, type TcpAddon, tcpAddon } from './tcp.js';
 export { UnixSocket } from './unix-socket.js';

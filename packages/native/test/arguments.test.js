@@ -8,7 +8,7 @@ import { fakeEnv } from './fakes/aws.js';
 
 const fuzz = fileURLToPath(new URL('arguments/fuzz.js', import.meta.url));
 const env = { ...process.env, ...fakeEnv('fabric', 'cuda', 'neuron', 'synapse') };
-const groups = ['cuda', 'nvtx', 'neuron', 'synapse', 'fabric'];
+const groups = ['cuda', 'nvtx', 'neuron', 'synapse', 'fabric', 'tcp'];
 const groupOf = (name) => groups.find((group) => name.startsWith(group)) ?? 'general';
 
 test('every function has a call to spoil, but those that would look for a PMIx server', (t) => {

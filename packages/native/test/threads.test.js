@@ -43,6 +43,7 @@ async function traffic({ assert, hawser, holds, pair, pattern }, transports, mem
 
 for (const [declare, what, transport, memory, size] of [
   [ava.serial, 'copying and unmapping threads', 'shm', 'host', 16 << 20],
+  [ava.serial, "TCP's threads", 'tcp', 'host', 6 << 20],
   [ava.serial, 'waits for the fake GPU', 'cuda-ipc', 'cuda:0', 1 << 20],
   [ava.serial, 'copies on the fake NeuronCores', 'neuron', 'neuron:0', 1 << 20],
   [test, "the fake libfabric's polling thread", 'efa', 'host', 1 << 20],

@@ -56,6 +56,26 @@ const general = {
   reduce: () => ['min', new Int32Array(5), new Int32Array(5), new Int32Array(5)],
 };
 
+// A number that is not ours would have a thread read another's descriptor.
+const tcp = {
+  tcpCreateBell: none,
+  tcpCreateThread: none,
+  tcpCreateExposures: none,
+  tcpAllocate: () => [8],
+  tcpBellDescriptor: (s) => [s.bell],
+  tcpTakeNews: (s) => [s.bell],
+  tcpRingAtNextWrite: (s) => [s.bell],
+  tcpExpose: (s) => [s.exposures, 2, s.mapping, 8, 8, true, true],
+  tcpWithdraw: (s) => [s.exposures, 2],
+  tcpCountServed: (s) => [s.exposures],
+  tcpStartRail: (s) => [s.thread, s.bell, 3, trusted(s.connection), s.exposures],
+  tcpPost: (s) => [s.railClient, true, 2, s.mapping, ...plan()],
+  tcpTakeAnswers: (s) => [s.railClient],
+  tcpFaultOf: (s) => [s.railClient],
+  tcpStopServer: (s) => [s.railServer],
+  tcpSetPatience: (s) => [trusted(s.connection), 1000],
+};
+
 const cuda = {
   cudaListDevices: none,
   cudaProcessName: none,
@@ -145,6 +165,7 @@ export const refused = {
 
 export const calls = {
   ...general,
+  ...tcp,
   ...cuda,
   ...neuron,
   ...(native.fabricVersion && fabric),

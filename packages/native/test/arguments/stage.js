@@ -1,11 +1,18 @@
 // Live things for the addon's functions to work on, each made when it is first asked for.
 import { randomUUID } from 'node:crypto';
+import net from 'node:net';
 import { addon } from '../../dist/index.js';
 import { copyKernel } from '../../../provider-cuda-ipc/dist/copy-kernel.js';
 
 export const native = addon();
 export const BYTES = 64 << 10;
 export const socketName = () => `\0hawser-test-${randomUUID()}`;
+
+/** The descriptor of a TCP socket that is connected to nothing. */
+const unconnected = await new Promise((resolve) => {
+  const server = net.createServer().unref();
+  server.listen(0, '127.0.0.1', () => resolve(server._handle.fd));
+});
 
 const makers = {
   bytes: () => Buffer.alloc(BYTES, 0x5a),
@@ -17,6 +24,12 @@ const makers = {
   server: (s) => native.socketListen(s.name),
   socket: (s) => s.server && native.socketConnect(s.name),
   watcher: (s) => native.createWatcher(s.socket, () => {}),
+  connection: () => unconnected,
+  bell: () => native.tcpCreateBell(),
+  thread: () => native.tcpCreateThread(),
+  exposures: () => native.tcpCreateExposures(),
+  railClient: (s) => native.tcpStartRail(s.thread, s.bell, 1, s.connection, undefined),
+  railServer: (s) => native.tcpStartRail(s.thread, s.bell, 2, s.connection, s.exposures),
   device: () => native.cudaOpenDevice(0),
   gpuMemory: (s) => native.cudaAllocate(s.device, BYTES),
   pinned: (s) => native.cudaAllocatePinned(s.device, BYTES),
