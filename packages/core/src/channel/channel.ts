@@ -11,13 +11,16 @@ import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Landing, PeerLink } from '../provider/peer-link.js';
 import { resolveThresholds, withinWindow } from '../selection/message-protocol.js';
 import type { Offer } from '../selection/routes.js';
+import type { Port } from '../transfer/port.js';
 import { CONTROL } from '../transports.js';
 import { Direct } from './direct.js';
 import { Emulation } from './emulation.js';
 import type { Exposure } from './exposure.js';
+import { Offload } from './offload.js';
 import { PacketQueue } from './packet-queue.js';
 import { bufferAt, decodeError, Packet } from './packets.js';
 import { linkFor } from './peer-link.js';
+import { MAX_REQUESTS, MAX_REQUESTS_WIDE } from './requests.js';
 import { Responder } from './responder.js';
 
 /** Takes the packets that belong to messages. */
@@ -51,10 +54,12 @@ export class Channel implements Offer {
   readonly eagerReceives: Tally;
   /** The largest packet that both sides take. */
   packetBytes: number;
+  readonly maxRequests: number;
   endpoint: Endpoint | undefined = undefined;
   packets: PacketQueue | undefined = undefined;
   emulation: Emulation | undefined = undefined;
   responder: Responder | undefined = undefined;
+  offload: Offload | undefined = undefined;
   direct: Direct | undefined = undefined;
   /** How many packets have come in. */
   received = 0;
@@ -70,6 +75,7 @@ export class Channel implements Offer {
     this.cost = iface.cost;
     this.capabilities = iface.capabilities;
     this.packetBytes = iface.capabilities.packets?.maxBytes ?? 0;
+    this.maxRequests = owner.link.has('window') ? MAX_REQUESTS_WIDE : MAX_REQUESTS;
     this.domain = iface.domain;
     this.kinds = iface.domain?.kinds ?? [];
     this.lastResort = name === CONTROL;
@@ -104,6 +110,20 @@ export class Channel implements Offer {
       exposures,
       ledger: this.ledger,
     });
+  }
+
+  /** The endpoint has connected. */
+  useAgent(): void {
+    const { emulation } = this;
+    const agent = this.endpoint?.agent;
+    if (agent === undefined || emulation === undefined) return;
+    this.offload = new Offload(agent, emulation, this.owner.link.services.mover, this);
+    this.ledger.servedApart = () => agent.served();
+  }
+
+  /** Memory that the peer has exposed. With `served`, its agent has it too, and ours has been opened. */
+  port(exposure: number, served: boolean, kind: string): Port {
+    return this.offload?.port(exposure, served, kind) ?? this.emulation!.port(exposure);
   }
 
   /** For a link-only peer: the channel will reach memory, and carry no packets. */
@@ -149,19 +169,28 @@ export class Channel implements Offer {
     const { owner } = this;
     if (this.closedBy !== undefined) return;
     this.received++;
+    this.offload?.onPacket();
     try {
       if (type === Packet.message) owner.messages.onMessage(this, word, bytes, offset, length);
       else this.dispatch(type, word, bufferAt(bytes, offset, length));
     } catch (error) {
-      owner.link.fail(toHawserError(error, 'HAWSER_PROTOCOL', 'read a packet'));
+      this.onViolation(error);
     }
+  }
+
+  onViolation(error: unknown): void {
+    if (this.open) this.owner.link.fail(toHawserError(error, 'HAWSER_PROTOCOL', 'read a packet'));
   }
 
   land(type: number, word: number, head: Uint8Array, length: number): Landing | undefined {
     if (!this.open) return undefined;
-    if (type === Packet.reply) return this.emulation?.landReply(word, length);
-    if (type !== Packet.put) return undefined;
-    return this.responder?.landPut(word, bufferAt(head, 0, head.length), length);
+    let landing: Landing | undefined;
+    if (type === Packet.reply) landing = this.emulation?.landReply(word, length);
+    if (type === Packet.put) {
+      landing = this.responder?.landPut(word, bufferAt(head, 0, head.length), length);
+    }
+    if (landing !== undefined) this.received++;
+    return landing;
   }
 
   resume(): void {
@@ -180,6 +209,7 @@ export class Channel implements Offer {
     this.closedBy = error;
     this.packets?.close(error);
     this.emulation?.close(error);
+    this.offload?.close(error);
     this.direct?.close(error);
     this.hostStaging?.close();
     // The endpoint may be the caller, and must return first.
@@ -201,6 +231,15 @@ export class Channel implements Offer {
         return responder.onGet(word, packet);
       case Packet.atomic:
         return responder.onAtomic(word, packet);
+      case Packet.relayedPut:
+      case Packet.relayedGet:
+        if (this.offload === undefined) throw violation('a relay, where there is no agent');
+        return responder.onRelay(
+          type === Packet.relayedPut ? 'put' : 'get',
+          word,
+          packet,
+          this.offload,
+        );
       case Packet.reply:
         return emulation.onAnswer(word, packet);
       case Packet.refusal:

@@ -17,16 +17,21 @@ import type { Pool } from '../memory/pool.js';
 import type { Port } from '../transfer/port.js';
 import { type HostPlace, isHost, isLendable, ViewPlace } from '../memory/places.js';
 import { chunks, gathering, scattering, sizeOf } from '../transfer/plans.js';
-import { decodeWord, encodeAtomic, encodeExtent, EXTENT_BYTES, MAX_REQUESTS } from './requests.js';
-
-const WINDOW_BYTES = 4 << 20;
+import {
+  decodeWord,
+  encodeAtomic,
+  encodeExtent,
+  encodeWord,
+  EXTENT_BYTES,
+  WINDOW_BYTES,
+} from './requests.js';
 
 interface Request {
   readonly guard: Guard;
   /** How much of the window it takes. */
   readonly cost: number;
   readonly replyBytes: number;
-  send(id: number): boolean;
+  send(packets: PacketQueue, id: number): boolean;
   onReply?(bytes: Buffer): void;
   /** Where the reply belongs, if that is one piece that stays in place. */
   readonly place?: Landing['from'];
@@ -34,6 +39,7 @@ interface Request {
 
 interface Carrier {
   readonly packetBytes: number;
+  readonly maxRequests: number;
   expectPackets(): void;
 }
 
@@ -50,7 +56,13 @@ export class Emulation {
     private readonly packets: PacketQueue,
     private readonly carrier: Carrier,
     private readonly copier: Copier,
+    /** Takes the requests that are declined here. */
+    private readonly next?: Emulation,
   ) {}
+
+  get idle(): boolean {
+    return this.pending.size === 0;
+  }
 
   port(exposure: number): Port {
     return {
@@ -74,10 +86,29 @@ export class Emulation {
       guard,
       cost: 0,
       replyBytes: widthOf(atomic.value),
-      send: (id) => this.packets.send(Packet.atomic, id, encodeAtomic(exposure, offset, atomic)),
+      send: (packets, id) =>
+        packets.send(Packet.atomic, id, encodeAtomic(exposure, offset, atomic)),
       onReply: (bytes) => (word = decodeWord(bytes)),
     });
     return word;
+  }
+
+  /** Has the owner move the bytes between its exposure and our loan. */
+  relay(isPut: boolean, exposure: number, loan: number, plan: Plan, guard: Guard): Promise<void> {
+    const { count, pieceBytes } = plan;
+    const offset = isPut ? plan.targetOffset : plan.sourceOffset;
+    const pages = isPut ? plan.targetPages : plan.sourcePages;
+    const extent = encodeExtent(exposure, { count, pieceBytes, offset, pages });
+    const type = isPut ? Packet.relayedPut : Packet.relayedGet;
+    const send: Request['send'] = (packets, id) => packets.send(type, id, encodeWord(loan), extent);
+    return this.request({ guard, cost: extent.length, replyBytes: 0, send });
+  }
+
+  onDeclined(id: number): void {
+    const [request, done] = this.pending.get(id) ?? [];
+    if (request === undefined || done === undefined) throw violation('an answer to no request');
+    this.next!.request(request).then(done.resolve, done.reject);
+    this.retire(id, request);
   }
 
   onAnswer(id: number, answer: Buffer | HawserError): void {
@@ -137,14 +168,14 @@ export class Emulation {
     const size = sizeOf(plan);
     const extent = encodeExtent(exposure, { count, pieceBytes, offset, pages });
     let gathered: Buffer | undefined;
-    const send = (id: number): boolean => {
+    const send = (packets: PacketQueue, id: number): boolean => {
       if (plan.sourcePages !== undefined && gathered === undefined) {
         gathered = Buffer.allocUnsafe(size);
         this.copier.copyNow(new ViewPlace(gathered), source, gathering(plan));
       }
       const payload = gathered ?? source.part(plan.sourceOffset, size);
       const lent = !!gathered || canLend(source, guard);
-      return this.packets.send(Packet.put, id, payload, extent, lent);
+      return packets.send(Packet.put, id, payload, extent, lent);
     };
     return this.request({ guard, cost: size, replyBytes: 0, send });
   }
@@ -159,7 +190,7 @@ export class Emulation {
       cost: size,
       replyBytes: size,
       place: canLend(target, guard) && plan.targetPages === undefined ? place : undefined,
-      send: (id) => this.packets.send(Packet.get, id, NO_BYTES, extent),
+      send: (packets, id) => packets.send(Packet.get, id, NO_BYTES, extent),
       onReply: (bytes) => this.copier.copyNow(target, new ViewPlace(bytes), scattering(plan)),
     });
   }
@@ -174,7 +205,8 @@ export class Emulation {
 
   /** Hands the request to the packet queue, if the window has room. */
   private admit(request: Request, done: Deferred): boolean {
-    if (this.pending.size >= MAX_REQUESTS || this.inFlight >= WINDOW_BYTES) return false;
+    if (this.pending.size >= this.carrier.maxRequests || this.inFlight >= WINDOW_BYTES)
+      return false;
     do this.lastId = (this.lastId + 1) >>> 0;
     while (this.pending.has(this.lastId));
     const id = this.lastId;
@@ -182,7 +214,7 @@ export class Emulation {
     this.inFlight += request.cost;
     this.packets.add({
       guard: request.guard,
-      attempt: () => request.send(id),
+      attempt: () => request.send(this.packets, id),
       fail: (error) => {
         done.reject(error);
         this.retire(id, request);

@@ -2,6 +2,7 @@
 // connected. Transports on standby get a second round, if the first leaves a use for them.
 import { errorFields, Fields } from '../control/fields.js';
 import { closeAll, noRoomForDescriptors } from '../control/frames.js';
+import { socketLinkFor } from '../control/socket-link.js';
 import { HawserError, ignore, toHawserError } from '../errors.js';
 import type { Descriptor } from '../provider/descriptor.js';
 import type { Iface } from '../provider/iface.js';
@@ -175,8 +176,9 @@ export class Negotiation {
     });
     const offers: unknown = Object.fromEntries(entries);
     const window = services.config.core.messageWindow;
+    const socket = first ? frames.socket.offer?.(socketLinkFor(link)) : undefined;
     frames.step(
-      { window, board: !!board, doorbell: board && link.addDoorbell(), offers },
+      { window, socket, board: !!board, doorbell: board && link.addDoorbell(), offers },
       descriptors,
     );
   }
@@ -199,6 +201,7 @@ export class Negotiation {
   private takeTerms(terms: Fields, board: Descriptor | undefined): void {
     const { link } = this.channels;
     this.channels.peerWindow = terms.size('window', 2 * MESSAGE_OVERHEAD);
+    link.frames.socket.agree?.(terms.raw.socket);
     this.linkOnly = terms.raw.linkOnly === true;
     if (terms.raw.board !== true || board === undefined) return;
     link.board.open(board, terms.has('doorbell') ? terms.size('doorbell') : undefined);
@@ -231,6 +234,7 @@ export class Negotiation {
     try {
       const remote = { details: offer.raw.details, descriptors: theirs };
       await this.inTime(channel.endpoint!.connect?.(remote), name);
+      channel.useAgent();
     } catch (error) {
       attempt.failure ??= toHawserError(error, 'HAWSER_UNREACHABLE', 'connect');
       // The peer's endpoint may be waiting for ours.

@@ -17,7 +17,7 @@ export class PacketQueue extends TaskQueue {
   private readonly flushes = new Fifo<{ upTo: number; done: Deferred }>();
 
   constructor(
-    private readonly endpoint: Endpoint,
+    private readonly endpoint: Pick<Endpoint, 'send'>,
     /** Whether a packet is at the peer as soon as it is accepted. */
     readonly immediate: boolean,
     private readonly onFailure: (error: unknown) => void,

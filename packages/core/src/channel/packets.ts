@@ -27,6 +27,9 @@ export const Packet = {
   reply: 13,
   /** Word: request id. Bytes: an error. */
   refusal: 14,
+  /** Word: request id. Bytes: an extent, and a loan's number. The owner's agent moves the bytes. */
+  relayedPut: 15,
+  relayedGet: 16,
 } as const;
 
 export const NO_BYTES = new Uint8Array(0);

@@ -20,6 +20,8 @@ export function linkFor(
     resume: () => channel.resume(),
     wake: () => board.wakePoller(),
     written: () => services.watches.touch(),
+    watched: () => services.watches.waiting > 0,
+    setback: (reason) => services.downgrades.reportSetback(transport, reason, link.label),
     fail: (error) => channel.fail(error),
     request: (name, details) => calls.requestParcel(`${transport}/${name}`, details),
     handle: (name, handler) => calls.handle(`${transport}/${name}`, handler),

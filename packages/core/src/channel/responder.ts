@@ -20,6 +20,7 @@ import type { Services } from '../services.js';
 import { outOfRange } from '../arguments.js';
 import { isHost, isLendable, ViewPlace } from '../memory/places.js';
 import { contiguous, planOf } from '../transfer/plans.js';
+import type { Offload } from './offload.js';
 import { type Exposure, readOnly, staleKey } from './exposure.js';
 import {
   decodeAtomic,
@@ -28,8 +29,10 @@ import {
   type Extent,
   EXTENT_BYTES,
   isMessageExposure,
+  MAX_RELAY_BYTES,
   MAX_REQUESTS,
   peekPlainPut,
+  WINDOW_BYTES,
 } from './requests.js';
 
 /** A reply's bytes, or a way to find them when there is room to send. */
@@ -49,10 +52,12 @@ export class Responder {
   readonly unanswered = new Activity();
   /** How many requests have come. */
   requests = 0;
+  /** How many bytes those that are unanswered move, unless they are relayed. */
+  private held = 0;
 
   constructor(
     private readonly packets: PacketQueue,
-    private readonly channel: { readonly packetBytes: number },
+    private readonly channel: { readonly packetBytes: number; readonly maxRequests: number },
     private readonly owner: Owner,
   ) {}
 
@@ -81,20 +86,19 @@ export class Responder {
   landPut(id: number, head: Buffer, length: number): Landing | undefined {
     const put = peekPlainPut(head, length);
     const exposure = put && this.owner.exposures.get(put.exposure);
-    if (exposure?.access !== 'read-write' || this.unanswered.count >= MAX_REQUESTS)
-      return undefined;
+    if (exposure?.access !== 'read-write' || this.full) return undefined;
     const { offset, byteLength } = put!;
     const { place, offset: base, byteLength: size } = exposure.span;
     if (!isLendable(place) || offset + byteLength > size) return undefined;
-    this.admit(exposure);
+    this.admit(exposure, 0);
     return {
       skip: EXTENT_BYTES,
       from: (done) => place.part(base + offset + done, byteLength - done),
       end: (whole) => {
         this.owner.services.watches.touch();
         if (whole) this.owner.ledger.serve('put', byteLength);
-        if (whole) this.answer(id, NO_BYTES, exposure);
-        else this.dismiss(exposure);
+        if (whole) this.answer(id, NO_BYTES, exposure, 0);
+        else this.dismiss(exposure, 0);
       },
     };
   }
@@ -116,6 +120,20 @@ export class Responder {
         .move(new ViewPlace(data), place, plan, guard)
         .then(() => data);
     });
+  }
+
+  onRelay(name: 'put' | 'get', id: number, packet: Buffer, offload: Offload): void {
+    const request = decodeExtent(packet);
+    const size = request.count * request.pieceBytes;
+    if (request.data.length !== 4 || size > MAX_RELAY_BYTES) throw violation('a malformed relay');
+    const loan = request.data.readUInt32LE();
+    const work = async ({ span: { place, offset }, guard }: Exposure): Promise<Reply> => {
+      const plan = toPlan(request, offset, name === 'put' ? 'target' : 'source');
+      await offload.carry(loan, { isPut: name === 'get', near: place, plan, guard });
+      if (name === 'put') this.owner.services.watches.touch();
+      return NO_BYTES;
+    };
+    this.serve(id, request, name, size, work, request.pages?.byteLength ?? 0);
   }
 
   onAtomic(id: number, packet: Buffer): void {
@@ -163,11 +181,12 @@ export class Responder {
     name: 'put' | 'get' | 'atomic',
     byteLength: number,
     work: (exposure: Exposure) => Reply | Promise<Reply>,
+    held = byteLength,
   ): void {
-    if (this.unanswered.count >= MAX_REQUESTS) throw violation('more requests than it may');
+    if (this.full) throw violation('more requests than it may');
     const exposure = this.owner.exposures.get(key);
-    this.admit(exposure);
-    const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure);
+    this.admit(exposure, held);
+    const answer = (reply: Reply | HawserError): void => this.answer(id, reply, exposure, held);
     try {
       if (exposure === undefined) throw staleKey();
       exposure.guard.check();
@@ -184,7 +203,12 @@ export class Responder {
     this.owner.services.engine.keepSpinning();
   }
 
-  private answer(id: number, reply: Reply | HawserError, exposure: Exposure | undefined): void {
+  private answer(
+    id: number,
+    reply: Reply | HawserError,
+    exposure: Exposure | undefined,
+    held: number,
+  ): void {
     const { packets } = this;
     const send = (): boolean => {
       if (reply instanceof Uint8Array)
@@ -202,19 +226,26 @@ export class Responder {
     };
     const attempt = (): boolean => {
       if (!send()) return false;
-      this.dismiss(exposure);
+      this.dismiss(exposure, held);
       return true;
     };
-    packets.add({ guard: undefined, attempt, fail: () => this.dismiss(exposure) });
+    packets.add({ guard: undefined, attempt, fail: () => this.dismiss(exposure, held) });
   }
 
-  private admit(exposure: Exposure | undefined): void {
+  private get full(): boolean {
+    const most = this.held < 2 * WINDOW_BYTES ? this.channel.maxRequests : MAX_REQUESTS;
+    return this.unanswered.count >= most;
+  }
+
+  private admit(exposure: Exposure | undefined, held: number): void {
+    this.held += held;
     this.requests++;
     this.unanswered.enter();
     exposure?.requests.enter();
   }
 
-  private dismiss(exposure: Exposure | undefined): void {
+  private dismiss(exposure: Exposure | undefined, held: number): void {
+    this.held -= held;
     this.unanswered.leave();
     exposure?.requests.leave();
   }

@@ -16,6 +16,7 @@ export const FEATURES = [
   'reroute',
   'standby',
   'streams',
+  'window',
   'withdraw',
 ] as const;
 

@@ -28,8 +28,14 @@ export class Pool<T> {
   /** What is on loan is destroyed as it comes back. */
   close(): void {
     this.closed = true;
+    this.trim();
+  }
+
+  /** Destroys what is not on loan, and says whether that was all. */
+  trim(): boolean {
     this.made -= this.idle.length;
     for (const item of this.idle.splice(0)) this.destroy?.(item);
+    return this.made === 0;
   }
 
   private take(): T | undefined {

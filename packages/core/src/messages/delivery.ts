@@ -232,7 +232,7 @@ export class Delivery implements Courier {
       const channel = channels.unusable.has(source) ? channels.main : channels.named(source);
       if (!channel?.emulation) throw violation('a message on a transport that is not there');
       try {
-        const port = channel.emulation.port(messageExposure(id));
+        const port = channel.port(messageExposure(id), false, 'host');
         await channels.link.services.mover.move(place, port, plan, operation);
         return channel;
       } catch (error) {

@@ -43,6 +43,8 @@ export class Sender implements Writer {
   peerReceived = -1;
   /** How many packets the transport had taken after the last message. */
   private lastPacket = 0;
+  /** The same when a `confirm` began that has since succeeded. */
+  private confirmed = 0;
   private noticeBytes = 0;
   readonly queue = new Queue<Waiting>();
   /** Whether `turn`, the one task that writes all queued messages, is in the packet queue. */
@@ -59,7 +61,9 @@ export class Sender implements Writer {
 
   /** Whether every message that has been sent is known to be at the peer. */
   get delivered(): boolean {
-    return this.channels.packets.hasDelivered(this.lastPacket);
+    return (
+      this.confirmed === this.lastPacket || this.channels.packets.hasDelivered(this.lastPacket)
+    );
   }
 
   /** Sends an eager message within this call, if none is queued and there is credit and room. */
@@ -127,12 +131,17 @@ export class Sender implements Writer {
 
   /** Resolves when all messages that have been sent have reached the peer. */
   async confirm(): Promise<void> {
-    const { count } = this;
+    const { count, lastPacket } = this;
     if (this.delivered) return;
-    await this.channels.packets.flush().catch((error: unknown) => {
+    const { packets, main } = this.channels;
+    const flushed = packets.flush();
+    try {
+      await (main.offload?.untilRead(lastPacket, flushed) ?? flushed);
+      this.confirmed = Math.max(this.confirmed, lastPacket);
+    } catch (error) {
       // A peer may well close on our last message, before it has seen the flush.
       if (this.peerReceived < count) throw error;
-    });
+    }
   }
 
   onCredit(credit: number): void {

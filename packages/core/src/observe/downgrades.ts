@@ -51,6 +51,13 @@ export class Downgrades {
     this.warnOnce('HAWSER_UNREACHABLE', event.transport, message);
   }
 
+  /** Something broke, and the peer goes on without it. Closing that would help nobody, so `strict` only warns. */
+  reportSetback(transport: string, reason: string, peer: Named): void {
+    const event = { transport, occasion: 'on every connection', reason };
+    const message = this.publish(`${transport} has lost a connection, and goes on.`, event, peer);
+    this.warnOnce('HAWSER_UNREACHABLE', `${transport} ${event.occasion}`, message);
+  }
+
   private publish(
     headline: string,
     event: { transport: string; occasion: string; reason: string },

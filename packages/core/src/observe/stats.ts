@@ -97,6 +97,8 @@ const SERVED = ['put', 'get', 'atomic'] as const;
 /** One transport's counts with one peer. */
 export class Ledger {
   readonly cache = { hits: 0, misses: 0, evictions: 0 };
+  /** What the transport has served by itself: each operation's count, and then its bytes. */
+  servedApart: (() => readonly number[]) | undefined = undefined;
   private readonly served = zeros(SERVED);
   private readonly servedBytes = zeros(SERVED);
   private readonly tallies: Tally[] = [];
@@ -133,12 +135,18 @@ export class Ledger {
       totals.bytes[operation] += bytes;
       if (operation !== 'receive') totals.protocols[protocol] += operations;
     }
+    const [served, servedBytes] = [{ ...this.served }, { ...this.servedBytes }];
+    const apart = this.servedApart?.() ?? [];
+    for (const [i, name] of SERVED.entries()) {
+      served[name] += apart[2 * i] ?? 0;
+      servedBytes[name] += apart[2 * i + 1] ?? 0;
+    }
     return {
       ...totals,
       errors: this.errors,
       cache: { ...this.cache },
-      served: { ...this.served },
-      servedBytes: { ...this.servedBytes },
+      served,
+      servedBytes,
     };
   }
 }

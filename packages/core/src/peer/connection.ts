@@ -19,7 +19,7 @@ import { Attachments } from '../rma/attachments.js';
 import type { Exports } from '../rma/exports.js';
 import { Grants } from '../rma/grant.js';
 import type { Services } from '../services.js';
-import { Scheduler } from './scheduler.js';
+import { MAX_RUNNING, MAX_RUNNING_FAR, Scheduler } from './scheduler.js';
 
 /** What a connection needs of its context. */
 export interface Host {
@@ -56,7 +56,8 @@ export class Connection implements LinkOwner, MessageReader, Lender {
   ) {
     this.link = new ControlLink(host.services, proven, dialled, this, name);
     const channels = (this.channels = new Channels(this.link, this, (error) => this.lose(error)));
-    this.scheduler = new Scheduler(channels, this.link.label);
+    const maxRunning = this.link.locality === 'remote' ? MAX_RUNNING_FAR : MAX_RUNNING;
+    this.scheduler = new Scheduler(channels, this.link.label, maxRunning);
     this.attachments = new Attachments(channels, this.scheduler);
     this.grants = new Grants(channels, host.exports);
     this.sender = new Sender(channels, this.scheduler, this);

@@ -3,7 +3,6 @@ import { ANY_TAG } from '../messages/tag-queue.js';
 import { type Pending, PendingList } from '../observe/pending.js';
 import type { PeerStats } from '../observe/stats.js';
 import type { Connection } from './connection.js';
-import { MAX_RUNNING } from './scheduler.js';
 
 const ANSWER = "the peer's event loop to answer";
 
@@ -26,7 +25,7 @@ export function outgoing(connection: Connection): Pending[] {
   for (const [{ name, byteLength }, fenced] of scheduler.queued()) {
     const turn = fenced
       ? 'the operations before a fence'
-      : `one of the ${MAX_RUNNING} running operations`;
+      : `one of the ${scheduler.maxRunning} running operations`;
     list.add(name, turn, 1, byteLength);
   }
   list.add('receive', 'the rest of its message', inbox.delivery.unsettled.count);
@@ -59,9 +58,9 @@ export function progressOf(connection: Connection): number | undefined {
   const moving =
     scheduler.posted.put.count + scheduler.posted.get.count + inbox.delivery.active.count > 0;
   let sum = scheduler.ended + link.calls.answered + (sender.queue.first ? sender.count : 0);
-  for (const { responder, packets } of channels.all) {
+  for (const { responder, packets, offload } of channels.all) {
     if (sender.rendezvous.waiting.count > 0) sum += responder?.requests ?? 0;
-    if (moving) sum += packets?.sent ?? 0;
+    if (moving) sum += (packets?.sent ?? 0) + (offload?.progress ?? 0);
   }
   return sum;
 }

@@ -21,6 +21,8 @@ export interface Transports {
 const FENCE = 'fence';
 /** Operations beyond this many wait as small records, which bounds the memory of unawaited calls. */
 export const MAX_RUNNING = 512;
+/** A round trip between hosts can have room for many more. */
+export const MAX_RUNNING_FAR = 4096;
 
 type Waiter = AnyOperation | typeof FENCE;
 
@@ -57,6 +59,7 @@ export class Scheduler implements Sequencer, Supervisor {
   constructor(
     private readonly transports: Transports,
     private readonly label?: Label,
+    readonly maxRunning = MAX_RUNNING,
   ) {}
 
   get quiet(): boolean {
@@ -66,7 +69,7 @@ export class Scheduler implements Sequencer, Supervisor {
   submit<T>(operation: Operation<T>, refusal?: HawserError): Promise<T> {
     this.enter(operation, this.epoch);
     const error = this.refusal ?? refusal ?? operation.error;
-    const hasRoom = operation.name === 'send' || this.running < MAX_RUNNING;
+    const hasRoom = operation.name === 'send' || this.running < this.maxRunning;
     if (error !== undefined) operation.end(error);
     else if (hasRoom && this.waiting.first === undefined) this.start(operation);
     else operation.seat = this.wait(operation);
@@ -190,7 +193,7 @@ export class Scheduler implements Sequencer, Supervisor {
 
   private advance(): void {
     for (let next; !this.paused && (next = this.waiting.first?.item);) {
-      if (this.running >= (next === FENCE ? 1 : MAX_RUNNING)) return;
+      if (this.running >= (next === FENCE ? 1 : this.maxRunning)) return;
       if (next === FENCE && this.transports.hasUnflushedPuts()) {
         this.pauseFor(this.transports.flushPuts());
       } else if (pacer.overdue) {

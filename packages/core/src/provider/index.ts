@@ -8,6 +8,7 @@ export {
   type Provider,
   type ProviderDefinition,
 } from './define.js';
+export type { Agent } from './agent.js';
 export type { Endpoint } from './endpoint.js';
 export type { Fallbacks } from './fallbacks.js';
 export type { Capabilities, Cost, Iface, Thresholds } from './iface.js';
@@ -40,6 +41,7 @@ export type {
   Network,
   Platform,
   SharedWords,
+  SocketLink,
 } from './platform.js';
 export type { Inflow, Poller, Progress } from './progress.js';
 export type { Setting, Settings, Values } from './settings.js';

@@ -36,6 +36,18 @@ export interface LinkAddresses {
   readonly tls: boolean;
 }
 
+/** An authenticated peer, as the maker of its control link's socket sees it. */
+export interface SocketLink {
+  /** 32 random bytes that only the two ends of this link know. */
+  readonly secret: Uint8Array;
+  /** Tells the peer's socket anything that JSON can carry. Only once that has made an offer. */
+  notify(details: unknown): void;
+  /** What `hear` gets comes from the peer: check it, and throw HAWSER_PROTOCOL if it is malformed. */
+  listen(hear: (details: unknown) => void): void;
+  /** As `PeerLink.setback`. */
+  setback(transport: string, reason: string): void;
+}
+
 /** The stream beneath a control link. Each direction ends by itself. */
 export interface LinkSocket {
   /** `local` for a Unix socket. */
@@ -56,6 +68,10 @@ export interface LinkSocket {
   destroy(): void;
   /** Like a Node socket's `ref` and `unref`. */
   keepProcessAlive(wanted: boolean): void;
+  /** For a socket that can outlive its connection. What it gives goes to the peer's `agree`. */
+  offer?(link: SocketLink): unknown;
+  /** Follows `offer`, with the peer's, or with `undefined` if that made none. */
+  agree?(offer: unknown): void;
 }
 
 /** A listening socket for control links. */

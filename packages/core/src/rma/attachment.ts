@@ -184,9 +184,11 @@ export class Attachment implements Scope {
     const stopped = this.stop(error);
     const drained = [...this.maps].map((region) => {
       if (region.place.sort === 'device') region.refusal = error;
-      (region.place.allocation as HostAllocation).isolate?.();
       region.keyRefusal = error;
-      return Promise.all([region.revokeKeys(), region.place.writes.idle()]);
+      // The keys go first, or a thread could accept a put into pages that have just become private.
+      const revoked = region.revokeKeys();
+      (region.place.allocation as HostAllocation).isolate?.();
+      return Promise.all([revoked, region.place.writes.idle()]);
     });
     await Promise.all([stopped, ...drained]);
   }

@@ -1,3 +1,4 @@
+import type { Channel } from '../channel/channel.js';
 import type { Channels } from '../channel/channels.js';
 import type { Block } from '../memory/block.js';
 import { describeIdentity } from '../memory/identity.js';
@@ -16,6 +17,8 @@ import { attachmentExposure } from '../channel/requests.js';
 export class Grant {
   retired = false;
   private readonly exposure: Exposure;
+  /** The channels whose agents serve it. */
+  private readonly served: readonly Channel[];
   private readonly packed: PackedKey[] = [];
   private readonly word: { slot: number; generation: number } | undefined = undefined;
   /** The importer has nothing in flight, and will start nothing. */
@@ -32,6 +35,9 @@ export class Grant {
     if (link.board.shared !== undefined) this.word = link.services.board.takeSlot();
     this.exposure = new Exposure(region, access, region.misalignment);
     exposures.set(attachmentExposure(id), this.exposure);
+    this.served = channels.all.filter(({ offload }) =>
+      offload?.expose(attachmentExposure(id), this.exposure),
+    );
     region.place.hold();
     source.grants.add(this);
   }
@@ -45,7 +51,10 @@ export class Grant {
     const { memory, offset, byteLength, misalignment } = region;
     const { kind, byteLength: allocationBytes } = region.place.allocation;
     const shape = { memory, kind, offset, byteLength, allocationBytes, misalignment };
-    return { details: { ...shape, access, ...describeIdentity(region.place), ...this.word } };
+    const agents = this.served.length > 0 ? this.served.map(({ name }) => name) : undefined;
+    return {
+      details: { ...shape, access, agents, ...describeIdentity(region.place), ...this.word },
+    };
   }
 
   pack(transport: string): Parcel {
@@ -75,6 +84,7 @@ export class Grant {
     if (this.retired) return;
     this.retired = true;
     this.channels.exposures.delete(attachmentExposure(this.id));
+    for (const { offload } of this.served) offload!.withdraw(attachmentExposure(this.id));
     if (this.word !== undefined) this.channels.link.services.board.retireSlot(this.word.slot);
   }
 

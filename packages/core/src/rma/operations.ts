@@ -72,7 +72,7 @@ export function atomic(
     } else {
       try {
         const exposure = attachmentExposure(attachment.id);
-        before = await channel.emulation!.atomic(exposure, offset, change, operation);
+        before = await routes.emulationOf(route).atomic(exposure, offset, change, operation);
       } finally {
         // It cannot be done again, as it may have happened. But it must not happen later.
         if (!channel.open) await attachment.channels.lossesSettled;

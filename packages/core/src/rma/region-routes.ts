@@ -1,6 +1,7 @@
 import type { Channels } from '../channel/channels.js';
 import { closeAll } from '../control/frames.js';
 import type { Channel } from '../channel/channel.js';
+import type { Emulation } from '../channel/emulation.js';
 import { type ErrorCode, HawserError, ignore, toHawserError } from '../errors.js';
 import { HostBlock } from '../memory/block.js';
 import type { Tally } from '../observe/stats.js';
@@ -32,6 +33,8 @@ export class RegionRoutes {
   /** The channels that `known` was made from. */
   private knownFor: readonly Channel[] = [];
   private readonly keys = new Map<Channel, { key: RemoteKey; place: HostBlock | Port }>();
+  /** The channels on which requests go by the agent. */
+  private readonly served = new Set<Channel>();
   private readonly windows = new Map<Allocation, HostBlock>();
   private readonly known: Record<OneSided, Map<string, RegionRoute[]>> = {
     put: new Map(),
@@ -69,6 +72,12 @@ export class RegionRoutes {
         this.report('HAWSER_UNSUPPORTED', channel, message);
       }
     }
+    if (shape.agents.length > 0) await this.openAgents();
+  }
+
+  /** Where an atomic goes that is not done on a mapping. */
+  emulationOf({ channel }: RegionRoute): Emulation {
+    return this.served.has(channel) ? channel.offload!.short : channel.emulation!;
   }
 
   /**
@@ -190,6 +199,18 @@ export class RegionRoutes {
     }
   }
 
+  /** Done now, since the owner's event loop must take the connections, and may be busy later. */
+  private async openAgents(): Promise<void> {
+    for (const channel of this.channels.all) {
+      if (channel.offload === undefined || !this.shape.agents.includes(channel.name)) continue;
+      if (!this.wouldServe(channel) && this.choose('atomic', 'host', 0).channel !== channel)
+        continue;
+      this.served.add(channel);
+      this.knownFor = [];
+      await channel.offload.open();
+    }
+  }
+
   private async unpackOn(channel: Channel): Promise<void> {
     const { kind, allocationBytes: byteLength, access } = this.shape;
     const parcel = await this.channels.link.calls.requestParcel('pack', {
@@ -241,7 +262,14 @@ export class RegionRoutes {
     const tally = channel.ledger.tally(operation, route.direct ? 'direct' : 'emulated');
     const { place, offset } = route.direct
       ? { place: this.keys.get(channel)!.place, offset: this.shape.offset }
-      : { place: channel.emulation!.port(attachmentExposure(this.id)), offset: 0 };
+      : {
+          place: channel.port(
+            attachmentExposure(this.id),
+            this.served.has(channel),
+            this.shape.kind,
+          ),
+          offset: 0,
+        };
     return { ...route, channel, tally, place, offset };
   }
 }

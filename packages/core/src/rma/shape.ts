@@ -16,6 +16,8 @@ export interface Shape {
   readonly identity: string | undefined;
   /** Where the allocation starts in that. */
   readonly identityOffset: number;
+  /** The transports whose agents serve it. */
+  readonly agents: readonly unknown[];
 }
 
 export function readShape(answer: Fields): Shape {
@@ -29,6 +31,7 @@ export function readShape(answer: Fields): Shape {
     access: answer.text('access') === 'read-write' ? 'read-write' : 'read',
     identity: answer.has('identity') ? answer.text('identity', 64) : undefined,
     identityOffset: answer.has('identity') ? answer.size('identityOffset') : 0,
+    agents: Array.isArray(answer.raw.agents) ? answer.raw.agents : [],
   };
   if (shape.offset + shape.byteLength <= shape.allocationBytes) return shape;
   throw violation('a region that lies outside its allocation');
