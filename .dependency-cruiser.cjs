@@ -38,7 +38,6 @@ module.exports = {
       contract,
       '^packages/native/dist/index\\.',
     ]),
-    only('tcp-needs-no-addon', 'provider-tcp', [contract]),
     only('calls-knows-the-public-core', 'calls', ['^packages/core/dist/index\\.']),
     only('conformance-knows-only-core', 'conformance', ['^packages/core/dist/']),
     only('shmem-knows-the-public-core-and-native', 'shmem', [

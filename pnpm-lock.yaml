@@ -213,6 +213,9 @@ importers:
       '@hawser/core':
         specifier: workspace:*
         version: link:../core
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
 
   packages/shmem:
     dependencies:

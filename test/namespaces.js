@@ -25,14 +25,41 @@ export function makeNamespace() {
 /** Two namespaces, joined by the interface `wire`. `addressOf` is asked for host 1 and host 2. */
 export function makeTwoHosts(addressOf = (n) => `10.9.0.${n}/24`) {
   const names = [makeNamespace(), makeNamespace()];
-  ip(`link add wire netns ${names[0]} type veth peer name wire netns ${names[1]}`);
+  addLink(names, 'wire', addressOf);
+  return names;
+}
+
+/** Joins two namespaces by one more interface. */
+export function addLink(names, wire, addressOf) {
+  ip(`link add ${wire} netns ${names[0]} type veth peer name ${wire} netns ${names[1]}`);
   for (const [i, name] of names.entries()) {
-    ip(`-n ${name} address add ${addressOf(i + 1)} dev wire`);
-    for (const device of ['lo', 'wire']) ip(`-n ${name} link set ${device} up`);
+    ip(`-n ${name} address add ${addressOf(i + 1)} dev ${wire}`);
+    for (const device of ['lo', wire]) ip(`-n ${name} link set ${device} up`);
   }
   // The kernel may take a second to call it running, and until then libfabric does not list it.
-  for (const name of names) while (!ip(`-n ${name} link show wire`).includes('state UP'));
-  return names;
+  for (const name of names) while (!ip(`-n ${name} link show ${wire}`).includes('state UP'));
+}
+
+/** How many bytes an interface has sent and received. */
+export function carriedBy(name, wire) {
+  const [{ stats64 }] = JSON.parse(ip(`-n ${name} -json -stats link show ${wire}`));
+  return stats64.rx.bytes + stats64.tx.bytes;
+}
+
+const ss = (name, words) =>
+  ip(`netns exec ${name} ss -tnH ${words}`).toString().split('\n').filter(Boolean);
+
+/** The TCP connections of a namespace, each as a filter for `reset`. */
+export function connectionsOf(name) {
+  return ss(name, 'state established').map((line) => {
+    const [from, to] = line.trim().split(/\s+/).slice(-2);
+    return `src ${from} dst ${to}`;
+  });
+}
+
+/** Resets those that match, or all, and gives their number. That is 0 if the kernel cannot. */
+export function reset(name, filter = '') {
+  return ss(name, `--kill state established ${filter}`.trim()).length;
 }
 
 process.on('exit', () => {

@@ -50,6 +50,7 @@ export interface SettingsBySection {
     | 'advertisedHost'
     | 'advertisedPort'
     | 'keepAlive'
+    | 'threads'
     | 'tlsKey'
     | 'tlsSecondKey'
     | 'tlsKeyFile'

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { HawserError, type Parcel } from '@hawser/core/provider';
+import { toCount } from './told.js';
 
 /** What the two endpoints tell each other. */
 export interface Address {
@@ -7,6 +8,8 @@ export interface Address {
   readonly port?: number;
   /** Given by peers on one host, which meet on loopback. */
   readonly namespace?: string;
+  /** How many threads it has for rails. An older peer has none. */
+  readonly threads?: number;
 }
 
 export function networkNamespace(): string | undefined {
@@ -20,7 +23,7 @@ export function networkNamespace(): string | undefined {
 
 /** Gives the peer's address, or throws the reason why it is of no use from `own`. */
 export function checkAddress({ details }: Parcel, own: Address): Address {
-  const { port, namespace } = (details ?? {}) as Record<string, unknown>;
+  const { port, namespace, threads = 0 } = (details ?? {}) as Record<string, unknown>;
   if (!(port === undefined || isPort(port)) || !(namespace === undefined || isText(namespace))) {
     throw new HawserError('HAWSER_PROTOCOL', 'The peer sent a malformed TCP address.');
   }
@@ -30,7 +33,7 @@ export function checkAddress({ details }: Parcel, own: Address): Address {
       'The peer is in another network namespace, so loopback does not reach it. Connect by host and port instead.',
     );
   }
-  return { port, namespace };
+  return { port, namespace, threads: toCount(threads) };
 }
 
 function isPort(value: unknown): value is number {

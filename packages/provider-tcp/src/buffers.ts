@@ -2,7 +2,7 @@ import { HEADER_BYTES, MAX_PACKET_BYTES } from './frame.js';
 
 const SCRATCH_BYTES = 64 << 10;
 const SHORT_SCRATCH_BYTES = 4 << 10;
-const MAX_SPARES = 4;
+const MAX_SPARES = 8;
 
 /** Buffers of one size. Their contents are undefined. */
 class Pool {

@@ -7,39 +7,42 @@ import {
   toHawserError,
 } from '@hawser/core/provider';
 import { type Address, checkAddress, networkNamespace } from './address.js';
-import type { Buffers } from './buffers.js';
+import { type Readied, Strand, type StrandUser } from './bond/strand.js';
 import { FrameReader } from './frame-reader.js';
-import { FrameWriter } from './frame-writer.js';
-import { Inlet, type Runtime } from './inlet.js';
+import { type Shared, writerFor } from './frame-stream.js';
+import type { FrameWriter } from './frame-writer.js';
+import { Inlet } from './inlet.js';
 import { acceptData, dialData, type Meeting } from './meeting.js';
 import type { Origin } from './network.js';
+import { TcpAgent } from './rails/agent.js';
+import type { Threads } from './rails/threads.js';
 import type { TcpSettings } from './settings.js';
 
 /** How many milliseconds a closed endpoint's last packets have to leave. */
 const LINGER = 1000;
-/**
- * After a write, the loop stays awake for a microsecond for each KiB. Otherwise a sender of large
- * packets falls asleep between them, waiting for room or for an answer.
- */
-const BYTES_PER_AWAKE_MICROSECOND = 1024;
 
-export class TcpEndpoint implements Endpoint {
+export class TcpEndpoint implements Endpoint, StrandUser {
   readonly address: { details: Address } = { details: {} };
+  agent: TcpAgent | undefined = undefined;
   private readonly reader: FrameReader;
+  private readonly strand = new Strand(this);
   private readonly connecting = new AbortController();
   private readonly deadline: NodeJS.Timeout;
   private meeting?: Meeting;
-  private writer?: FrameWriter;
-  private data?: net.Socket;
+  /** These three are absent while there is no connection. */
+  private writer: FrameWriter | undefined = undefined;
+  private data: net.Socket | undefined = undefined;
+  private inlet: Inlet | undefined = undefined;
   private over = false;
 
   constructor(
     private readonly link: PeerLink,
-    private readonly buffers: Buffers,
-    private readonly runtime: Runtime,
+    private readonly origin: Origin | undefined,
+    private readonly shared: Shared,
+    private readonly threads: Threads,
     private readonly settings: TcpSettings,
   ) {
-    this.reader = new FrameReader(link, buffers);
+    this.reader = new FrameReader(link, shared.buffers);
     this.deadline = setTimeout(() => {
       const message = `No TCP data connection was made within ${settings.handshakeTimeout} ms. Check for a firewall or a blocked event loop, or raise tcp.handshakeTimeout.`;
       this.connecting.abort(new HawserError('HAWSER_TIMEOUT', message));
@@ -47,22 +50,27 @@ export class TcpEndpoint implements Endpoint {
   }
 
   /** Makes `address` ready. */
-  async prepare(origin: Origin | undefined): Promise<void> {
-    const { link, settings } = this;
+  async prepare(): Promise<void> {
+    const { link, origin, settings } = this;
     const terms = { link, origin, settings, signal: this.connecting.signal };
     this.meeting = link.dialled ? dialData(terms) : await acceptData(terms);
     const namespace = origin === undefined ? networkNamespace() : undefined;
-    this.address.details = { port: this.meeting.port, namespace };
+    this.address.details = { port: this.meeting.port, namespace, threads: this.threads.limit };
   }
 
   async connect(remote: Parcel): Promise<void> {
+    const { link, origin, settings, shared, strand, threads } = this;
     const { signal } = this.connecting;
-    const inlet = new Inlet(this.reader, this.runtime);
+    const inlet = new Inlet(this.reader, shared, strand);
     try {
-      const { port } = checkAddress(remote, this.address.details);
-      const data = await this.meeting!.open(port, inlet);
+      const theirs = checkAddress(remote, this.address.details);
+      const data = await this.meeting!.open(theirs.port, inlet);
       signal.throwIfAborted();
-      this.start(data, inlet);
+      if (!data.readable) throw new Error('the connection was closed');
+      if (origin?.bond.add(strand) !== true) strand.history = undefined;
+      const width = Math.min(threads.limit, theirs.threads!);
+      if (width > 0) this.agent = new TcpAgent({ link, origin, settings }, shared, threads, width);
+      strand.use({ socket: data, start: () => this.start(data, inlet) });
     } catch (error) {
       this.connecting.abort(error);
       throw toHawserError(signal.reason, 'HAWSER_UNREACHABLE', 'make a TCP data connection');
@@ -78,15 +86,21 @@ export class TcpEndpoint implements Endpoint {
     prefix?: Uint8Array,
     lent?: boolean,
   ): boolean {
-    return !this.over && this.writer!.send(type, word, payload, prefix, lent);
+    const { writer } = this;
+    if (this.over || writer === undefined || this.strand.history?.excess) return false;
+    return writer.send(type, word, payload, prefix, lent);
   }
 
-  close(): void {
-    const abrupt = this.over || this.reader.borrowing;
+  close(reason = new HawserError('HAWSER_CLOSED', 'The TCP endpoint was closed.')): void {
+    const { data, writer, strand } = this;
+    // What is being written again may have been lent too.
+    const repeating = strand.generation > 0 && data?.writableLength !== 0;
+    const abrupt = this.over || this.reader.borrowing || repeating;
     this.over = true;
     this.reader.stop();
+    this.agent?.close(reason);
+    strand.close();
     clearTimeout(this.deadline);
-    const { data, writer } = this;
     if (data === undefined || writer === undefined) {
       this.connecting.abort(new HawserError('HAWSER_CLOSED', 'The TCP endpoint was closed.'));
     } else if (abrupt || writer.borrowing) {
@@ -99,30 +113,36 @@ export class TcpEndpoint implements Endpoint {
     }
   }
 
-  private start(data: net.Socket, inlet: Inlet): void {
-    if (!data.readable) throw new Error('the connection was closed');
-    this.data = data;
-    this.writer = new FrameWriter(data, this.buffers, {
-      wrote: (byteLength) => {
-        this.runtime.progress.stir((byteLength / BYTES_PER_AWAKE_MICROSECOND) | 0);
-        inlet.expect();
-      },
-      resume: () => {
-        if (!this.over) this.link.resume();
-      },
-    });
-    const lose = (cause?: Error): void => this.lose(cause);
-    data.on('error', lose).on('end', lose).unref();
-    // The control link finds a vanished host.
-    data.setKeepAlive(false);
-    inlet.start(data);
+  ready(connection: net.Socket): Readied {
+    const inlet = new Inlet(this.reader, this.shared, this.strand);
+    const socket = inlet.adopt(connection);
+    return { socket, start: () => this.start(socket, inlet) };
   }
 
-  private lose(cause: Error | undefined): void {
+  stop(): void {
+    this.writer!.flush();
+    this.inlet!.stop(this.data!);
+    this.writer = this.data = this.inlet = undefined;
+  }
+
+  resume(): void {
+    if (!this.over) this.link.resume();
+  }
+
+  onEnd(cause: Error | undefined): void {
     if (this.over) return;
     this.over = true;
     const what = cause ? `broke (${cause.message})` : 'ended';
     const message = `The TCP connection to the peer ${what}. Check that its process and its host are up.`;
     this.link.fail(new HawserError('HAWSER_PEER_LOST', message, { cause }));
+  }
+
+  private start(data: net.Socket, inlet: Inlet): void {
+    this.data = data.unref();
+    this.inlet = inlet;
+    this.writer = writerFor(data, inlet, this.shared, () => this.resume(), this.strand.history);
+    // The control link finds a vanished host.
+    data.setKeepAlive(false);
+    inlet.start(data);
   }
 }

@@ -38,6 +38,11 @@ export class FrameReader {
     return this.wary ? buffers.shortScratch : buffers.scratch;
   }
 
+  /** The usual result of `space`. */
+  get scratch(): Uint8Array {
+    return this.buffers.scratch;
+  }
+
   /** Whether a result of `space` is the usual one, which will do for any later read as well. */
   isScratch(space: Uint8Array | undefined): space is Uint8Array {
     return space === this.buffers.scratch;

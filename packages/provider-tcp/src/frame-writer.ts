@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import { Fifo } from '@hawser/core/provider';
+import type { History } from './bond/history.js';
 import type { Buffers } from './buffers.js';
 import { HEADER_BYTES, writeHeader } from './frame.js';
 import { writeNow } from './handle.js';
@@ -34,6 +35,8 @@ export class FrameWriter {
     private readonly socket: Writable,
     private readonly buffers: Buffers,
     private readonly events: WriterEvents,
+    /** Is given all that is written, if the stream may have to go on over another connection. */
+    private readonly history?: History,
   ) {}
 
   /** Whether the socket still reads a payload that was lent. */
@@ -74,15 +77,29 @@ export class FrameWriter {
     if (sent === used) process.nextTick(this.written);
     else socket.write(batch.subarray(sent, used), this.written);
     const taken = socket.writableLength === 0;
-    if (taken) this.buffers.give(batch);
-    this.record(taken ? undefined : batch, used);
+    const kept = this.keep(batch, used);
+    if (taken && !kept) this.buffers.give(batch);
+    this.record(taken || kept ? undefined : batch, used);
+  }
+
+  /** Says whether the history has taken the buffer itself, and not a copy. */
+  private keep(batch: Uint8Array, used: number): boolean {
+    const { history, buffers } = this;
+    if (history === undefined) return false;
+    const bytes = batch.subarray(0, used);
+    if (used < MIN_LENT_BYTES) history.keep(Buffer.from(bytes));
+    else history.keep(bytes, batch.length, () => buffers.give(batch));
+    return used >= MIN_LENT_BYTES;
   }
 
   private flushWith(payload: Uint8Array): void {
     const batch = this.batch!;
     this.socket.cork();
     // A copy, or each waiting header would hold a whole buffer.
-    this.socket.write(Buffer.from(batch.subarray(0, this.used)));
+    const head = Buffer.from(batch.subarray(0, this.used));
+    this.history?.keep(head);
+    this.history?.keep(payload);
+    this.socket.write(head);
     this.socket.write(payload, this.written);
     this.socket.uncork();
     this.buffers.give(batch);

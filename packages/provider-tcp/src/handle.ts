@@ -25,6 +25,21 @@ export function descriptorOf(socket: Writable): number | undefined {
   return typeof descriptor === 'number' && descriptor >= 0 ? descriptor : undefined;
 }
 
+/**
+ * Node reports a reset as the stream's end if it comes with data. An empty write tells the two apart,
+ * unless our own direction has ended. This gives the error of a socket that was reset.
+ */
+export function resetOf(socket: Writable): Error | undefined {
+  const descriptor = (socket as Inside)._handle?.fd;
+  if (typeof descriptor !== 'number' || descriptor < 0 || socket.writableEnded) return undefined;
+  try {
+    writeSync(descriptor, new Uint8Array(1), 0, 0);
+    return undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EAGAIN' ? undefined : (error as Error);
+  }
+}
+
 /** Writes past the stream, if nothing waits there. Gives how many bytes the kernel took. */
 export function writeNow(socket: Writable, bytes: Uint8Array, length: number): number {
   const descriptor = descriptorOf(socket);

@@ -9,6 +9,8 @@ const MAX_ADVERTISED = 32;
 export interface LocalAddress {
   readonly name: string;
   readonly address: string;
+  /** The length of its subnet's prefix. */
+  readonly prefix?: number | undefined;
   readonly kind: 'loopback' | 'bridge' | 'ordinary';
 }
 
@@ -16,9 +18,10 @@ export interface LocalAddress {
 export function localAddresses(): LocalAddress[] {
   return Object.entries(os.networkInterfaces()).flatMap(([name, entries = []]) => {
     const kind = existsSync(`/sys/class/net/${name}/bridge`) ? 'bridge' : 'ordinary';
-    return entries.map(({ address, internal }) => ({
+    return entries.map(({ address, internal, cidr }) => ({
       name,
       address,
+      prefix: cidr === null ? undefined : Number(cidr.split('/')[1]),
       kind: internal ? 'loopback' : kind,
     }));
   });

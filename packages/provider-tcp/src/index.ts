@@ -1,15 +1,16 @@
 import { defineProvider, tokens } from '@hawser/core/provider';
+import { hasAddon } from '@hawser/native';
 import { findKeys } from './keys.js';
 import { TcpNetwork } from './network.js';
 import { TcpProvider } from './provider.js';
 import { settings } from './settings.js';
 
-/** The transport over TCP, and control links between hosts. It needs no addon. */
+/** The transport over TCP, and control links between hosts. It works without the addon too. */
 export default defineProvider({
   name: 'tcp',
   settings,
   register(container, given) {
-    const values = { ...given, keys: findKeys(given) };
+    const values = { ...given, keys: findKeys(given), native: hasAddon() };
     const network = new TcpNetwork(values);
     container.register(tokens.network, { useValue: network });
     container.register(tokens.provider, {

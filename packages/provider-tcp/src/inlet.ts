@@ -19,6 +19,7 @@ export interface Runtime {
  */
 export class Inlet implements Inflow {
   private started = false;
+  private stopped = false;
   /** The socket, unless it stays a stream: that may hold bytes which a read ahead would overtake. */
   private plain: net.Socket | undefined = undefined;
   /** Where the event loop's next read goes. It keeps that, whatever is read ahead of it. */
@@ -27,11 +28,15 @@ export class Inlet implements Inflow {
   constructor(
     private readonly reader: FrameReader,
     private readonly runtime: Runtime,
+    /** Is told how much each read has brought. */
+    private readonly strand?: { count(byteLength: number): void },
   ) {}
 
   createSocket(handle?: unknown): net.Socket {
     const onread: net.OnReadOpts = {
-      buffer: () => (this.promised = this.reader.space()),
+      // The reader's space may be in the middle of a frame that another connection began.
+      buffer: () =>
+        (this.promised = this.started && !this.stopped ? this.reader.space() : this.reader.scratch),
       callback: (count, bytes) => {
         if (this.started) this.read(bytes, count);
         // A false answer stops the reading, which bounds what an unproven peer can make us hold.
@@ -64,6 +69,12 @@ export class Inlet implements Inflow {
     socket.on('data', (bytes) => this.read(bytes, bytes.length)).resume();
   }
 
+  /** Whatever else the socket brings is dropped, uncounted. */
+  stop(socket: net.Socket): void {
+    this.stopped = true;
+    socket.pause();
+  }
+
   /** A packet has come or gone, so the next packet may be worth spinning for. */
   expect(): void {
     const { progress, platform } = this.runtime;
@@ -75,7 +86,7 @@ export class Inlet implements Inflow {
     const { reader, promised } = this;
     const descriptor = descriptorOf(this.plain!);
     // Any other space is for the very next bytes, so later ones must not be left to land there.
-    if (descriptor === undefined || !reader.isScratch(promised)) return 'other';
+    if (descriptor === undefined || this.stopped || !reader.isScratch(promised)) return 'other';
     const count = this.runtime.platform!.readAhead(descriptor, promised);
     if (count <= 0) return count === 0 ? 'nothing' : 'other';
     this.read(promised, count);
@@ -83,6 +94,8 @@ export class Inlet implements Inflow {
   }
 
   private read(bytes: Uint8Array, count: number): void {
+    if (this.stopped) return;
+    this.strand?.count(count);
     this.reader.read(bytes, count);
     if (this.reader.streaming) this.runtime.progress.stir(STREAMING_MICROSECONDS);
     else this.expect();

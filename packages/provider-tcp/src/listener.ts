@@ -16,7 +16,15 @@ import { ignore, readExactly, tune } from './sockets.js';
 import { secureAccepted } from './tls.js';
 import { Pairing } from './watch.js';
 
-type Taker = (socket: net.Socket) => void;
+type Taker = (socket: net.Socket, watch?: net.Socket) => void;
+
+/** A peer that may come back with more connections. */
+export interface Guest {
+  takeWatch(socket: net.Socket): void;
+  takeCaller(socket: net.Socket): void;
+  /** The listener has closed, and the peer must now come to this port. */
+  onPort(port: number): void;
+}
 
 /**
  * One port, for control links and for the data connections that follow them. It stays bound for as
@@ -25,10 +33,14 @@ type Taker = (socket: net.Socket) => void;
 export class Listener {
   /** Resolves when the port is free again. */
   readonly unbound: Promise<void>;
+  bound: net.AddressInfo | undefined = undefined;
   private readonly server = net.createServer({ allowHalfOpen: true }, (s) => this.admit(s));
   /** Callers that have yet to introduce themselves, oldest first. */
   private readonly strangers = new Set<net.Socket>();
   private readonly expected = new Map<string, Taker>();
+  private readonly guests = new Map<string, { guest: Guest; signal: AbortSignal }>();
+  /** Takes the guests, once this has closed. */
+  private heir: { listener: Listener; port: Promise<number | undefined> } | undefined = undefined;
   private readonly pairing = new Pairing();
   private onUnbound = ignore;
 
@@ -52,7 +64,8 @@ export class Listener {
     this.server.on('error', (error) =>
       this.refuse(toHawserError(error, 'HAWSER_NO_RESOURCE', 'accept a caller'), undefined),
     );
-    return this.server.address() as net.AddressInfo;
+    this.bound = this.server.address() as net.AddressInfo;
+    return this.bound;
   }
 
   keepProcessAlive(wanted: boolean): void {
@@ -74,15 +87,51 @@ export class Listener {
     });
   }
 
+  /** Hands over every caller that shows this ticket, until the signal aborts. */
+  host(ticket: Buffer, signal: AbortSignal, guest: Guest): void {
+    if (this.takesControl) this.lodge(digest(ticket), signal, guest);
+    else this.passOn(digest(ticket), signal, guest);
+  }
+
   /** Takes no more control links. */
   close(): void {
     this.takeControl = undefined;
     this.server.unref();
+    for (const [key, { guest, signal }] of this.guests) this.passOn(key, signal, guest);
+    this.guests.clear();
     this.unbindIfIdle();
   }
 
+  private lodge(key: string, signal: AbortSignal, guest: Guest): void {
+    this.guests.set(key, { guest, signal });
+    signal.addEventListener('abort', () => {
+      this.guests.delete(key);
+      this.unbindIfIdle();
+    });
+  }
+
+  /** This port must be free for another listener, so guests go to a new one. NAT would not forward that. */
+  private passOn(key: string, signal: AbortSignal, guest: Guest): void {
+    const { advertisedHost, advertisedPort } = this.settings;
+    if ((advertisedHost ?? advertisedPort) !== undefined) return;
+    if (this.heir === undefined || this.heir.listener.guests.size === 0) {
+      const listener = new Listener(this.settings, undefined, this.refuse);
+      const port = listener.bind(this.bound!.address, 0).then(
+        ({ port }) => {
+          listener.unbindIfIdle();
+          return port;
+        },
+        () => undefined,
+      );
+      this.heir = { listener, port };
+    }
+    this.heir.listener.lodge(key, signal, guest);
+    void this.heir.port.then((port) => port && guest.onPort(port));
+  }
+
   private unbindIfIdle(): void {
-    if (this.takesControl || this.expected.size > 0 || !this.server.listening) return;
+    if (this.takesControl || this.expected.size + this.guests.size > 0 || !this.server.listening)
+      return;
     this.server.close();
     for (const socket of this.strangers) socket.destroy();
     this.onUnbound();
@@ -126,7 +175,8 @@ export class Listener {
     const purpose = purposeOf(preamble);
     if (!isPreamble(preamble))
       throw new HawserError('HAWSER_PROTOCOL', 'The caller is not Hawser.');
-    if (purpose !== 'data' && !this.takesControl) return undefined;
+    const forGuest = purpose === 'watch' && this.guests.size > 0;
+    if (purpose !== 'data' && !forGuest && !this.takesControl) return undefined;
     const answered = purpose !== 'watch';
     if (answered) raw.write(encodePreamble({ purpose, tls }));
     const mismatch = findMismatch(preamble, tls, 'The caller');
@@ -134,10 +184,20 @@ export class Listener {
 
     const socket = tls && answered ? await secureAccepted(raw, keys()) : raw;
     const key = purpose === 'control' ? '' : digest(await readExactly(socket, PROOF_BYTES));
+    if (purpose !== 'watched' && this.guests.has(key)) {
+      return () => {
+        const guest = this.guests.get(key)?.guest;
+        guest?.[purpose === 'watch' ? 'takeWatch' : 'takeCaller'](socket);
+        return guest !== undefined;
+      };
+    }
+    let watch: net.Socket | undefined;
     if (purpose === 'watch' || purpose === 'watched') {
       const end = purpose === 'watch' ? 'watch' : 'control';
-      if (!(await this.pairing.meet(end, key, socket))) return undefined;
+      const other = await this.pairing.meet(end, key, socket);
+      if (other === undefined) return undefined;
       if (end === 'watch') return () => true;
+      watch = other;
     }
     return () => {
       const take = purpose === 'data' ? this.expected.get(key) : this.takeControl;
@@ -145,7 +205,8 @@ export class Listener {
         const error = new HawserError('HAWSER_ACCESS_DENIED', "The caller's proof is no peer's.");
         this.refuse(error, endsOf(socket).remote);
       }
-      take?.(socket);
+      if (take === undefined) watch?.destroy();
+      take?.(socket, watch);
       return take !== undefined;
     };
   }

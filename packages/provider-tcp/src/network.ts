@@ -1,22 +1,24 @@
+import { randomBytes } from 'node:crypto';
 import net from 'node:net';
-import {
-  HawserError,
-  type LinkSocket,
-  type Network,
-  toHawserError,
-  toLinkSocket,
-} from '@hawser/core/provider';
-import { describe, dial, type Place, withEitherKey } from './dial.js';
-import { chooseAddresses, endsOf, fewAddresses, interfaceOf, localAddresses } from './hosts.js';
+import { HawserError, type LinkSocket, type Network, toHawserError } from '@hawser/core/provider';
+import { AcceptedBond } from './bond/accepted.js';
+import type { Bond } from './bond/bond.js';
+import { DialledBond } from './bond/dialled.js';
+import type { Strand } from './bond/strand.js';
+import { ControlSocket } from './control-socket.js';
+import { describe, greet, type Place, reach, withEitherKey } from './dial.js';
+import { chooseAddresses, fewAddresses, localAddresses } from './hosts.js';
 import { Listener } from './listener.js';
+import { PROOF_BYTES } from './preamble.js';
 import type { TcpSettings } from './settings.js';
-import { dialWatch } from './watch.js';
+import { ignore } from './sockets.js';
 
 /** How a control link came about. `place` is the listening end, as this side sees it. */
 export interface Origin {
   readonly place: Place;
   /** Present on the side that accepted it. */
   readonly listener?: Listener;
+  readonly bond: Bond;
 }
 
 /** A port, or the first free one from there to `last`. */
@@ -73,9 +75,11 @@ export class TcpNetwork implements Network {
   ): ReturnType<Network['listen']> {
     const listener: Listener = new Listener(
       this.settings,
-      (socket) => {
+      (socket, watch) => {
         const place = { host: socket.localAddress ?? '', port: socket.localPort ?? 0 };
-        accept(this.toLink(socket.ref(), { place, listener }));
+        const makeBond = (control: Strand): Bond =>
+          new AcceptedBond(control, watch, listener, this.settings);
+        accept(this.toLink(socket, { place, listener }, makeBond));
       },
       refuse,
     );
@@ -102,29 +106,51 @@ export class TcpNetwork implements Network {
     }
   }
 
+  /** Both connections start with the same random ticket, by which the listener pairs them. */
   async connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket> {
-    const { socket, key } = await withEitherKey(this.settings.keys?.(), (key) =>
-      dial(new net.Socket(), { host, port, key }, 'watched', this.settings, signal),
+    const { settings } = this;
+    const { handshakeTimeout } = settings;
+    const opening = randomBytes(PROOF_BYTES);
+    let watch!: net.Socket;
+    let place!: Place;
+    const { socket } = await withEitherKey(settings.keys?.(), async (key) => {
+      const raw = new net.Socket();
+      await reach(raw, { host, port }, handshakeTimeout, settings, signal);
+      // Not the name, which may resolve to another host the next time.
+      place = { host: raw.remoteAddress ?? host, port, key };
+      watch = new net.Socket({ allowHalfOpen: true });
+      const reached = reach(watch, place, handshakeTimeout, settings, signal);
+      reached.catch(ignore);
+      try {
+        const control = await greet(
+          raw,
+          { host, port, key },
+          { purpose: 'watched', opening },
+          settings,
+          signal,
+        );
+        await reached;
+        await greet(watch, place, { purpose: 'watch', opening }, settings, signal);
+        return control;
+      } catch (error) {
+        for (const each of [raw, watch]) each.destroy();
+        throw error;
+      }
+    });
+    return this.toLink(
+      socket,
+      { place },
+      (control) => new DialledBond(control, watch, place, settings),
     );
-    // Not the name, which may resolve to another host the next time.
-    const place = { host: socket.remoteAddress ?? host, port, key };
-    await dialWatch(socket, place, this.settings, signal);
-    return this.toLink(socket, { place });
   }
 
-  private toLink(socket: net.Socket, origin: Origin): LinkSocket {
-    const ends = endsOf(socket);
-    let name: string | undefined;
-    const addresses = {
-      ...ends,
-      // Listing the interfaces is too slow to do for every peer.
-      get interface() {
-        return (name ??= interfaceOf(ends.local.host));
-      },
-      tls: this.settings.keys !== undefined,
-    };
-    const link = Object.assign(toLinkSocket(socket, 'remote'), { addresses });
-    this.origins.set(link, origin);
+  private toLink(
+    socket: net.Socket,
+    origin: Omit<Origin, 'bond'>,
+    makeBond: (control: Strand) => Bond,
+  ): LinkSocket {
+    const link = new ControlSocket(socket, this.settings.keys !== undefined, makeBond);
+    this.origins.set(link, { ...origin, bond: link.bond });
     return link;
   }
 

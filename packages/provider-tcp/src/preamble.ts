@@ -55,7 +55,7 @@ export function findMismatch(bytes: Buffer, tls: boolean, place: string): Hawser
   );
 }
 
-/** Shows knowledge of a link's secret. Each is good for one end of its data connection. */
-export function proof(secret: Uint8Array, end: 'dial' | 'accept'): Buffer {
-  return createHmac('sha256', secret).update(`hawser tcp data ${end}`).digest();
+/** Shows knowledge of a link's secret. Each is good for one end of one connection. */
+export function proof(secret: Uint8Array, end: 'dial' | 'accept', name = 'data'): Buffer {
+  return createHmac('sha256', secret).update(`hawser tcp ${name} ${end}`).digest();
 }

@@ -7,7 +7,7 @@ export const settings = {
     type: 'list',
     default: [],
     review: (patterns: readonly string[]) => patterns.map(rangeFault).find(Boolean),
-    help: 'The interfaces that a wildcard listener advertises, best first: names such as eth0 or ens*, or ranges such as 10.0.0.0/8. A leading ^ excludes. By default, all but bridges and loopback.',
+    help: 'The interfaces that a wildcard listener advertises, and that transfers spread over, best first: names such as eth0 or ens*, or ranges such as 10.0.0.0/8. A leading ^ excludes. By default, all but bridges and loopback.',
   },
   port: {
     type: 'range',
@@ -40,7 +40,14 @@ export const settings = {
     default: 5,
     min: 0,
     max: 32767,
-    help: 'How many seconds of silence pass before the kernel probes a peer. A vanished host is found about 10 seconds after that. 0 turns probing off.',
+    help: 'A peer outlasts a cut of this many seconds and 10 more, and a vanished host is found just after that. 0 turns probing off.',
+  },
+  threads: {
+    type: 'integer',
+    default: undefined,
+    min: 0,
+    max: 32,
+    help: 'How many threads serve peers and move long transfers, and so how many connections those take on each link. By default, half the cores, up to 8. With 0, the event loop does everything.',
   },
   tlsKey: {
     type: 'string',
@@ -80,5 +87,8 @@ export const settings = {
   },
 } as const satisfies Settings;
 
-/** With the keys that they lead to. */
-export type TcpSettings = Values<typeof settings> & { readonly keys?: Keys };
+/** With the keys that they lead to, and whether the addon may be used. */
+export type TcpSettings = Values<typeof settings> & {
+  readonly keys?: Keys;
+  readonly native?: boolean;
+};

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tokens } from '@hawser/core/provider';
@@ -7,6 +7,7 @@ import { registerPlatform } from '../../native/dist/index.js';
 import tcp from '../dist/index.js';
 
 export const never = new AbortController().signal;
+setMaxListeners(0, never);
 
 /** What the provider registers in one context. `progress.inflow` is what it last asked to have watched. */
 export function start(values = {}) {
@@ -40,6 +41,7 @@ export function recordingLink(facts = {}) {
       });
     },
     land() {},
+    handle() {},
     resume() {
       this.resumes++;
     },

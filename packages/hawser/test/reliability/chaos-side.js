@@ -18,7 +18,7 @@ export async function begin({ place, seed, ...given }) {
 }
 
 /** Starts to meet the other side, and then the traffic. */
-export function start({ place, seed, side }) {
+export function start({ place, seed, side, wait }) {
   const { signal } = (meeting = new AbortController());
   const name = String(seed);
   peer = traffic = closedAt = undefined;
@@ -30,7 +30,7 @@ export function start({ place, seed, side }) {
     }
   }
   const met =
-    side === 0 ? accept() : context.connect(place, { secret: 'for a test', name, signal });
+    side === 0 ? accept() : context.connect(place, { secret: 'for a test', name, signal, wait });
   joined = met.then(
     (other) => {
       peer = other;
@@ -75,6 +75,12 @@ export async function sever() {
   const closing = peer.close({ signal: giveUp.signal });
   giveUp.abort();
   await assert.rejects(closing, { code: 'HAWSER_ABORTED' });
+}
+
+/** If it hangs, it says on what. */
+export async function headway() {
+  const timer = setTimeout(() => console.error(JSON.stringify(context.pending())), 20_000);
+  await traffic.headway().finally(() => clearTimeout(timer));
 }
 
 export async function finish() {

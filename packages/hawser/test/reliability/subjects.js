@@ -10,7 +10,7 @@ const all = {
   'shm without cross-memory attach': {
     options: { transports: 'shm', settings: { shm: { crossMemoryAttach: false } } },
   },
-  tcp: { options: { transports: 'tcp' } },
+  tcp: { options: { transports: 'tcp', settings: { tcp: { threads: 2 } } } },
   'tcp without the addon': {
     module: new URL('../conformance/without-addon.js', import.meta.url).href,
     env: { NODE_OPTIONS: '--no-addons' },

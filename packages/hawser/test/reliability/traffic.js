@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { activities } from './activities.js';
 import { dice, LONGEST } from './pattern.js';
 import { Store } from './store.js';
@@ -20,14 +21,17 @@ export function coreSettings(seed) {
 export class Traffic {
   steps = 0;
   #going = true;
+  /** By activity that this side drives, its steps. */
+  #strides = [];
+  #errors = [];
   #stores = new Set();
   #drivers = [];
   #servers = [];
 
-  constructor(context, peer, { device }, seed, side) {
+  constructor(context, peer, { device, everything }, seed, side) {
     const roll = dice(seed);
-    for (let i = 0; i < JOBS; i++) {
-      const { drive, serve } = activities[roll(activities.length)];
+    for (let i = 0; i < (everything ? activities.length : JOBS); i++) {
+      const { drive, serve } = activities[everything ? i : roll(activities.length)];
       const [size, variant, choices] = [SIZES[roll(SIZES.length)], roll(96), [roll(15), roll(15)]];
       const store = (which, exportable, byteLength = size) => {
         const choice = choices[which % 2] + which;
@@ -35,10 +39,23 @@ export class Traffic {
         this.#stores.add(made);
         return made;
       };
-      const going = () => (this.steps++, this.#going);
+      const going = () => (this.steps++, this.#strides[i]++, this.#going);
       const job = { peer, tag: 2 * i, size, variant, store, going };
-      if (roll(2) === side) this.#drivers.push(outcomeOf(() => drive(job)));
-      else this.#servers.push(outcomeOf(() => serve(job)));
+      if (roll(2) === side) {
+        this.#strides[i] = 0;
+        this.#drivers.push(this.#outcomeOf(() => drive(job)));
+      } else {
+        this.#servers.push(this.#outcomeOf(() => serve(job)));
+      }
+    }
+  }
+
+  /** Resolves once each activity that this side drives has begun a step and finished it. */
+  async headway() {
+    const before = [...this.#strides];
+    while (this.#strides.some((count, i) => count < before[i] + 2)) {
+      if (this.#errors.length > 0) throw this.#errors[0];
+      await sleep(5);
     }
   }
 
@@ -54,13 +71,14 @@ export class Traffic {
     await Promise.all([...this.#stores].map((store) => store.free()));
     return errors;
   }
-}
 
-async function outcomeOf(half) {
-  try {
-    await half();
-    return [];
-  } catch (error) {
-    return [error];
+  async #outcomeOf(half) {
+    try {
+      await half();
+      return [];
+    } catch (error) {
+      this.#errors.push(error);
+      return [error];
+    }
   }
 }
