@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { STAND_IN, whyNoPingPong } from './fabric/pingpong.js';
 import { whyNoTorch } from './gpu/references.js';
+import { whyNoLinks } from './links.js';
 import { whyNoOshmem } from './pes/launch.js';
 import { whyNoPython } from './python/worker.js';
 import type { Contender } from './row.js';
@@ -50,5 +51,8 @@ export function whySkipped(
   if (contender.job.work === 'fi_pingpong') return whyNoPingPong();
   if (contender.job.work === 'zeromq') return whyNo('zeromq', timeoutMs);
   if (contender.job.transport === 'efa') return whyNo('fabric', timeoutMs);
-  return contender.job.transport === 'cuda-ipc' ? whyNo('gpu', timeoutMs) : undefined;
+  if ('links' in contender.job) return whyNoLinks();
+  return contender.job.transport === 'cuda-ipc' || 'memory' in contender.job
+    ? whyNo('gpu', timeoutMs)
+    : undefined;
 }

@@ -5,19 +5,31 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Child, withChildren } from './child.js';
 import type { Placement } from './cpus.js';
+import { withLinks } from './links.js';
 import type { Job } from './sides/job.js';
 
 const SIDE = fileURLToPath(new URL('sides/main.js', import.meta.url));
 
 /** Runs a job in two fresh Node processes, and gives the sender's figure. */
-export async function runPair(job: Job, placement: Placement, timeoutMs: number): Promise<number> {
+export function runPair(job: Job, placement: Placement, timeoutMs: number): Promise<number> {
+  const links = 'links' in job ? job.links : undefined;
+  if (links === undefined) return runSides(job, placement, timeoutMs, () => []);
+  return withLinks(links, (prefix) => runSides(job, placement, timeoutMs, prefix));
+}
+
+async function runSides(
+  job: Job,
+  placement: Placement,
+  timeoutMs: number,
+  prefix: (role: keyof Placement) => string[],
+): Promise<number> {
   // Settings stay at their defaults: no variables, and a folder with no configuration file.
   const cwd = await mkdtemp(join(tmpdir(), 'hawser-bench-'));
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !name.startsWith('HAWSER_')),
   );
   const start = (role: keyof Placement): Child =>
-    new Child(`the ${role}`, [process.execPath, SIDE, role, JSON.stringify(job)], {
+    new Child(`the ${role}`, [...prefix(role), process.execPath, SIDE, role, JSON.stringify(job)], {
       cpus: placement[role],
       ipc: true,
       cwd,

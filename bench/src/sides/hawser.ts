@@ -2,6 +2,7 @@ import { type Context, open } from 'hawser';
 import { STAND_IN } from '../fabric/pingpong.js';
 import type { GpuJob } from '../gpu/jobs.js';
 import { timeBurst, timeBus, timeLayers } from '../gpu/measure.js';
+import { timeGets } from './gets.js';
 import { heapBytesEach } from './heap.js';
 import { timeAmongIdlePeers } from './idle-peers.js';
 import type { HawserJob } from './job.js';
@@ -16,6 +17,9 @@ function openFor(job: HawserJob, sending: boolean): Promise<Context> {
   if (sending && job.work === 'pages' && job.copyEach) {
     return open({ transports: 'shm,cuda-ipc', settings: { 'cuda-ipc': { engine: 'copy' } } });
   }
+  if ('links' in job && !sending) {
+    return open({ transports: transport, settings: { tcp: { port: 0 } } });
+  }
   if (transport === 'efa') return open({ transports: transport, settings: { efa: STAND_IN } });
   return open({ transports: transport === 'cuda-ipc' ? 'shm,cuda-ipc' : transport });
 }
@@ -28,6 +32,8 @@ function measure(
   switch (job.work) {
     case 'put':
       return timePuts(sender, job);
+    case 'get':
+      return timeGets(sender, job);
     case 'pages':
       return timePages(sender, job);
     case 'ping-pong':
@@ -55,11 +61,13 @@ export async function receive(job: HawserJob, announce: (address: string) => voi
 
 export async function send(job: HawserJob, address: string): Promise<number> {
   const context = await openFor(job, true);
-  const sender = new Sender(context, await context.connect(address), job.transport);
+  const memory = 'memory' in job ? job.memory : undefined;
+  const sender = new Sender(context, await context.connect(address), job.transport, memory);
   if (job.work === 'bus') return timeBus(sender, job);
   if (job.work === 'layers') return timeLayers(sender, job);
   if (job.work === 'burst') return timeBurst(sender, job);
   const figure = await measure(sender, job, address);
-  sender.checkTransport(['put', 'pages', 'stall', 'heap'].includes(job.work) ? 'put' : 'send');
+  const puts = ['put', 'pages', 'stall', 'heap'].includes(job.work);
+  sender.checkTransport(job.work === 'get' ? 'get' : puts ? 'put' : 'send');
   return figure;
 }

@@ -4,11 +4,15 @@ import type { GpuJob } from '../gpu/jobs.js';
 export type Job = HawserJob | PlainEchoJob | PythonJob | ServingJob | ZeromqJob;
 
 export type HawserJob =
-  PutJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob | GpuJob;
+  PutJob | GetJob | PagesJob | MessageJob | IdlePeersJob | BulkJob | StallJob | HeapJob | GpuJob;
 
 interface Over {
   /** The transport under test. A run fails if another carried the operations. */
   readonly transport: 'shm' | 'tcp' | 'efa' | 'cuda-ipc';
+  /** The kind of memory on both sides, if it is not the transport's own. */
+  readonly memory?: 'cuda';
+  /** The sides are on two hosts, with this many slow links between them. */
+  readonly links?: number;
 }
 
 export type Source = 'region' | 'buffer';
@@ -17,10 +21,17 @@ export interface PutJob extends Over {
   readonly work: 'put';
   readonly bytes: number;
   readonly source: Source;
-  /** Promises dropped, each awaited, each awaited and flushed, or this many in flight. */
-  readonly pace: 'dropped' | 'awaited' | 'flushed' | number;
+  /** Promises dropped, each awaited, each awaited and flushed, 1,500 before each flush, or this many in flight. */
+  readonly pace: 'dropped' | 'bursts' | 'awaited' | 'flushed' | number;
   /** No put at all, but a plain copy into the same mapping. */
   readonly memcpy?: boolean;
+}
+
+export interface GetJob extends Over {
+  readonly work: 'get';
+  readonly bytes: number;
+  /** The owner computes, and its event loop turns only every 200 ms. */
+  readonly busy?: boolean;
 }
 
 export interface PagesJob extends Over {

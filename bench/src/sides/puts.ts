@@ -6,6 +6,7 @@ import type { Sender } from './sender.js';
 import { secondsEach } from './timing.js';
 
 const OWNER_ALONE_MS = 1000;
+const BURST = 1500;
 
 function putAndDrop(remote: RemoteRegion, source: Data, count: number): void {
   for (let i = 0; i < count; i++) void remote.put(source);
@@ -20,6 +21,11 @@ async function putMany(
 ): Promise<void> {
   if (pace === 'dropped') {
     putAndDrop(remote, source, count);
+  } else if (pace === 'bursts') {
+    for (let left = count; left > 0; left -= BURST) {
+      putAndDrop(remote, source, Math.min(left, BURST));
+      await peer.flush();
+    }
   } else if (pace === 'flushed') {
     for (let i = 0; i < count; i++) {
       await remote.put(source);

@@ -54,6 +54,12 @@ export class Receiver {
     return this.region!.free();
   }
 
+  keepBusy(): void {
+    setInterval(() => {
+      for (const end = performance.now() + 200; performance.now() < end;);
+    });
+  }
+
   startEcho(): void {
     void this.echo();
   }

@@ -5,15 +5,12 @@ import { type Receiver, REQUEST } from './receiver.js';
 
 /** The measuring process's hold on the other one. */
 export class Sender {
-  private readonly memory: string;
-
   constructor(
     readonly context: Context,
     readonly peer: Peer,
     private readonly transport: HawserJob['transport'],
-  ) {
-    this.memory = transport === 'cuda-ipc' ? 'cuda' : 'host';
-  }
+    private readonly memory = transport === 'cuda-ipc' ? 'cuda' : 'host',
+  ) {}
 
   async ask<Name extends keyof Receiver>(
     name: Name,
@@ -38,7 +35,7 @@ export class Sender {
     if (sent !== arrived) throw new Error('The bytes that arrived are not those that were sent.');
   }
 
-  checkTransport(operation: 'put' | 'send'): void {
+  checkTransport(operation: 'put' | 'get' | 'send'): void {
     const used = Object.entries(this.context.stats().transports)
       .filter(([, { operations }]) => operations[operation] > 0)
       .map(([name]) => name)
