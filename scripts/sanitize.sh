@@ -23,7 +23,9 @@ build=$native/build/$1
 [ $# -eq 1 ] || tests=("${@:2}")
 
 headers=$(sed -n 's/^CMAKE_JS_INC:[A-Z]*=//p' "$native/build/CMakeCache.txt")
-cmake -S "$native" -B "$build" -DSANITIZE="$sanitizers" -DCMAKE_JS_INC="$headers" >/dev/null
+# Node exports its own copy of shared_ptr's counting, in which ThreadSanitizer would see no order.
+cmake -S "$native" -B "$build" -DSANITIZE="$sanitizers" -DCMAKE_JS_INC="$headers" \
+  -DCMAKE_SHARED_LINKER_FLAGS=-Wl,-Bsymbolic-functions >/dev/null
 cmake --build "$build" --parallel "$(nproc)" >/dev/null
 
 export SANITIZED_ADDON=$build/hawser.node
