@@ -7,10 +7,11 @@ import { isPending, outlivesGrace } from './waiting.js';
 /** More than may be on its way at once. */
 const LARGE = 12 << 20;
 
-/** The owner serves every request for this region itself, on shm too. */
+/** The owner serves every request for this region itself, on shm too, and all go by one queue. */
 async function setUp(t, transports) {
   warnings(t);
-  const sides = await pair(t, { transports, settings: { shm: { crossMemoryAttach: false } } });
+  const settings = { shm: { crossMemoryAttach: false }, tcp: { threads: 0 } };
+  const sides = await pair(t, { transports, settings });
   const bytes = Buffer.alloc(LARGE + 64);
   const remote = await sides.peer.attach(sides.owner.register(bytes).export());
   return { ...sides, bytes, remote };

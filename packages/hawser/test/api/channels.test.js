@@ -92,34 +92,49 @@ for (const step of ['createEndpoint', 'connect']) {
 for (const side of ['peer', 'back']) {
   const where = side === 'peer' ? 'here' : 'at the peer';
 
-  test.serial(`what was on a spare channel that is lost ${where} is done on another`, async (t) => {
-    warnings(t);
-    const downgrades = published(t, 'hawser:downgrade');
-    const sides = await attached(t, 2 * SIZE, TCP_FOR_BULK);
-    const { user, peer, back, region, remote } = sides;
-    const [put, got, sent] = [randomBytes(SIZE), randomBytes(SIZE), randomBytes(SIZE)];
-    const target = Buffer.alloc(SIZE);
-    region.bytes.set(got, SIZE);
-    const stalls = [peer, back].map((each) => stall(t, each, { transport: 'tcp', passes: 2 }));
-    const received = back.receive();
-    const all = Promise.all([remote.put(put), remote.get(target, SIZE), peer.send(sent)]);
-    await Promise.all(stalls.map(({ reached }) => reached));
-    cut(sides[side], 'tcp');
-    await all;
-    await peer.flush();
-    t.true(put.equals(region.bytes.subarray(0, SIZE)));
-    t.true(got.equals(target));
-    t.true(sent.equals((await received).data));
-    t.like(user.stats().transports.shm.operations, { put: 1, get: 1 });
-    t.like(downgrades, [{ transport: 'tcp' }]);
+  for (const [how, threads] of [
+    ['in packets on', 0],
+    ['with the threads of', 2],
+  ]) {
+    test.serial(
+      `what was ${how} a spare channel that is lost ${where} is done on another`,
+      async (t) => {
+        warnings(t);
+        const downgrades = published(t, 'hawser:downgrade');
+        const sides = await attached(t, 2 * SIZE, {
+          ...TCP_FOR_BULK,
+          settings: { tcp: { threads } },
+        });
+        const { user, peer, back, region, remote } = sides;
+        const [put, got, sent] = [randomBytes(SIZE), randomBytes(SIZE), randomBytes(SIZE)];
+        const target = Buffer.alloc(SIZE);
+        region.bytes.set(got, SIZE);
+        const stalls =
+          threads > 0
+            ? []
+            : [peer, back].map((each) => stall(t, each, { transport: 'tcp', passes: 2 }));
+        const received = back.receive();
+        const all = Promise.all([remote.put(put), remote.get(target, SIZE), peer.send(sent)]);
+        await Promise.all(stalls.map(({ reached }) => reached));
+        // Until this turn of the loop ends, no answer of a thread's is taken.
+        cut(sides[side], 'tcp');
+        await all;
+        await peer.flush();
+        t.true(put.equals(region.bytes.subarray(0, SIZE)));
+        t.true(got.equals(target));
+        t.true(sent.equals((await received).data));
+        t.like(user.stats().transports.shm.operations, { put: 1, get: 1 });
+        t.like(downgrades, [{ transport: 'tcp' }]);
 
-    // What the lost channel still held must not land on later bytes.
-    region.bytes.fill(0);
-    for (const { resume } of stalls) resume();
-    t.true(await carries(sides, SIZE));
-    t.true(Buffer.alloc(2 * SIZE).equals(region.bytes));
-    t.true(await isPending(Promise.race([peer.closed, back.closed])));
-  });
+        // What the lost channel still held must not land on later bytes.
+        region.bytes.fill(0);
+        for (const { resume } of stalls) resume();
+        t.true(await carries(sides, SIZE));
+        t.true(Buffer.alloc(2 * SIZE).equals(region.bytes));
+        t.true(await isPending(Promise.race([peer.closed, back.closed])));
+      },
+    );
+  }
 
   for (const main of ['shm', 'tcp']) {
     test.serial(`${main}: losing the channel of messages ${where} closes the peer`, async (t) => {
