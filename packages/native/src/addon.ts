@@ -108,6 +108,7 @@ function load(): Addon | HawserError {
   }
 }
 
+/** Whether the addon loads. */
 export function hasAddon(): boolean {
   return !((loaded ??= load()) instanceof HawserError);
 }

@@ -6,6 +6,11 @@ import type { Agent } from '../provider/agent.js';
 
 /** Pinning memory is slow, so buffers outlast the pauses between bursts. */
 const KEEP_MS = 10_000;
+/** Each copy costs a device more to start than it does the host. */
+const DEVICE_BYTES = 2 << 20;
+/** How much one transfer keeps in flight, with several connections and with one. */
+const WIDE_BYTES = 32 << 20;
+const NARROW_BYTES = 8 << 20;
 
 /**
  * One peer's buffers for memory that its agent cannot reach. Those for a device are pinned, so that
@@ -18,9 +23,10 @@ export class AgentStaging {
 
   constructor(private readonly agent: Agent) {}
 
-  /** How many buffers one transfer keeps in flight. */
-  get depth(): number {
-    return this.agent.wide ? 32 : 8;
+  /** The size of the buffers for this memory, and how many of them one transfer keeps in flight. */
+  shapeFor(near: Span['place']): { byteLength: number; depth: number } {
+    const byteLength = near.sort === 'device' ? DEVICE_BYTES : STAGING_BYTES;
+    return { byteLength, depth: (this.agent.wide ? WIDE_BYTES : NARROW_BYTES) / byteLength };
   }
 
   use(near: Span['place'], work: (buffer: HostBlock) => Promise<void>): Promise<void> {
@@ -28,13 +34,17 @@ export class AgentStaging {
     const device = near.sort === 'device' ? near.allocation : undefined;
     let pool = this.pools.get(access);
     if (pool === undefined) {
+      const { byteLength } = this.shapeFor(near);
       const create = (): HostBlock => {
-        const pinned = access?.engine.allocateStaging(STAGING_BYTES, device);
+        const pinned = access?.engine.allocateStaging(byteLength, device);
         if (pinned && this.agent.reaches(pinned)) return new HostBlock(pinned, access!.staging);
         pinned?.free();
-        return new HostBlock(this.agent.allocate(STAGING_BYTES));
+        return new HostBlock(this.agent.allocate(byteLength));
       };
-      this.pools.set(access, (pool = new Pool(32, create, (block) => block.release())));
+      this.pools.set(
+        access,
+        (pool = new Pool(WIDE_BYTES / byteLength, create, (block) => block.release())),
+      );
     }
     if (this.closed) pool.close();
     else this.timer = this.timer?.refresh() ?? setTimeout(this.trim, KEEP_MS).unref();

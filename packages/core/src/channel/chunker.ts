@@ -1,6 +1,5 @@
 import type { HostBlock } from '../memory/block.js';
 import type { Span } from '../memory/places.js';
-import { STAGING_BYTES } from '../memory/staging.js';
 import type { Guard } from '../progress/cancellation.js';
 import type { Agent } from '../provider/agent.js';
 import type { Plan } from '../provider/plan.js';
@@ -68,7 +67,8 @@ export class Chunker {
 
   private stage({ isPut, near, plan, guard }: Passage, step: Step): Promise<void> {
     const { mover, staging } = this;
-    return pipeline(chunks(plan, STAGING_BYTES, CHUNK_PIECES), staging.depth, (chunk) =>
+    const { byteLength, depth } = staging.shapeFor(near);
+    return pipeline(chunks(plan, byteLength, CHUNK_PIECES), depth, (chunk) =>
       staging.use(near, async (buffer) => {
         guard.check();
         if (isPut) {

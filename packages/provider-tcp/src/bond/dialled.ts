@@ -17,7 +17,8 @@ import type { Strand } from './strand.js';
 const HASTY_MS = 1500;
 /** One probe can be lost on a sound link, so a path is down only if it then takes no call in this time. */
 const CONFIRM_MS = 600;
-const REACH_MS = 1000;
+/** The kernel calls again after a second, so a link that is back is found within that. */
+const REACH_MS = 2000;
 const RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
 /** How often an address is tried that has never led to the peer, and one that no longer does. */
@@ -104,7 +105,7 @@ export class DialledBond extends Bond {
     const { secret } = this.link!;
     return attempt([closing.signal, ...signals], settings.handshakeTimeout, async (signal) => {
       const { socket } = await withEitherKey(settings.keys?.(), (key) => {
-        const call = { purpose: 'data', opening: ticketOf(secret), limit: 3 * REACH_MS } as const;
+        const call = { purpose: 'data', opening: ticketOf(secret), limit: REACH_MS } as const;
         return dial(
           new net.Socket().unref(),
           { ...this.placeOf(path), key },
@@ -125,7 +126,7 @@ export class DialledBond extends Bond {
     for (let tries = 1; tries <= TRIES && !this.closed && port === this.port; tries++) {
       const socket = await this.join(path, []).catch(ignore);
       if (socket === undefined) {
-        await pause(tries * REACH_MS, this.closing.signal);
+        await pause(tries * RETRY_MS * TRIES, this.closing.signal);
         continue;
       }
       const allowed = path.index === 0 || isChosen(endsOf(socket).local.host, this.settings);
@@ -216,7 +217,7 @@ export class DialledBond extends Bond {
         denials = denied ? denials + 1 : 0;
         if (code === 'HAWSER_PROTOCOL') this.lose(error as Error);
         else if (denials >= TRIES * usable.length && !strand.socket) strand.finish(error as Error);
-        else await pause(Math.min(RETRY_MS * tries, REACH_MS), this.closing.signal);
+        else await pause(Math.min(RETRY_MS * tries, LONGEST_RETRY_MS), this.closing.signal);
       }
     }
     this.moving.delete(strand);
