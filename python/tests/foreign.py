@@ -1,6 +1,7 @@
 """Plays another CUDA library, on the real driver or else the fake one."""
 
 import ctypes
+import os
 import shutil
 import subprocess
 from ctypes import byref, c_int, c_uint64
@@ -19,6 +20,7 @@ AVAILABLE = HAS_GPU or (FAKE / "libcuda.so.1").exists()
 
 class Driver:
     def __init__(self):
+        os.environ["FAKE_CUDA_FREE_WAITS"] = "1"
         # Once the fake is loaded, the package finds it by its name.
         self._library = ctypes.CDLL("libcuda.so.1" if HAS_GPU else str(FAKE / "libcuda.so.1"))
         self.call("cuInit", 0)

@@ -7,12 +7,15 @@ import json
 import os
 import select
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import hawser
 
@@ -21,6 +24,7 @@ ROOT = HERE.parent.parent
 MIB = 1 << 20
 #: No test waits this long unless it fails.
 PATIENCE = 30
+HAS_TLS = getattr(ssl, "HAS_PSK", False)
 
 
 def optional(name):
@@ -122,6 +126,25 @@ class Case(unittest.TestCase):
         self.addCleanup(shutil.rmtree, folder)
         return Path(folder)
 
+    def open(self, **options):
+        context = hawser.open(**options)
+        self.addCleanup(context.close, timeout=PATIENCE)
+        return context
+
+    def pair(self, tcp=False):
+        """The two ends of a connection between two contexts of this process."""
+        server = self.open()
+        address = server.listen(host="127.0.0.1", port=0).address if tcp else server.address
+        with over_tcp() if tcp else contextlib.nullcontext():
+            near = self.open().connect(address, timeout=PATIENCE)
+        return near, server.accept(timeout=PATIENCE)
+
+    def meanwhile(self, function, *arguments, **options):
+        """Gives a future."""
+        pool = ThreadPoolExecutor(1)
+        self.addCleanup(pool.shutdown, wait=False)
+        return pool.submit(function, *arguments, **options)
+
     def meet(self, node, **options):
         """In Node, the other end is `peer`."""
         options = options or {"address": node("return context.address")}
@@ -129,6 +152,11 @@ class Case(unittest.TestCase):
         self.addCleanup(peer.close, timeout=PATIENCE)
         node("do peer = await context.accept(); while (peer.id !== " + repr(own_id(peer)) + ")")
         return peer
+
+
+def over_tcp():
+    """Or a port would be traded for the context's Unix socket."""
+    return mock.patch("hawser._meeting.dial.local_path", return_value="\0hawser-test-nobody")
 
 
 def own_id(peer):

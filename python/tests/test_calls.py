@@ -3,10 +3,20 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from unittest import mock
 
 import hawser
-from rig import MIB, PATIENCE, Node, WithNode, eventually, needs_numpy, np, pattern, segments
+from rig import (
+    MIB,
+    PATIENCE,
+    Node,
+    WithNode,
+    eventually,
+    needs_numpy,
+    np,
+    over_tcp,
+    pattern,
+    segments,
+)
 
 SIZES = [0, 1, 32768, 32769, 3_000_001]
 
@@ -195,8 +205,7 @@ class ServingOverTcp(Serving):
 
     def setUp(self):
         address = self.node("return (await context.listen({ host: '127.0.0.1', port: 0 })).address")
-        # Or the port would be traded for the context's Unix socket.
-        with mock.patch("hawser._dial.local_path", return_value="\0hawser-test-nobody"):
+        with over_tcp():
             self.peer = self.meet(self.node, address=address)
         self.assertFalse(self.peer._connection.link.local)
 

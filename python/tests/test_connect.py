@@ -6,7 +6,7 @@ from unittest import mock
 
 import hawser
 from hawser._frames import STEP, encode_json
-from rig import PATIENCE, Case, Node, own_id, pattern
+from rig import HAS_TLS, PATIENCE, Case, Node, over_tcp, own_id, pattern
 
 
 class Connect(Case):
@@ -75,7 +75,7 @@ class Connect(Case):
 
     def test_over_tcp_regions_are_copied_and_say_why(self):
         address = self.listen({"host": "127.0.0.1", "port": 0})["address"]
-        with mock.patch("hawser._dial.local_path", return_value=str(self.folder() / "nobody")):
+        with over_tcp():
             peer = self.meet(self.node, address=address)
         self.echoes(peer)
         remote = peer.attach(self.node("return context.allocate(1e6).export()"))
@@ -110,7 +110,7 @@ class Connect(Case):
 
     def test_node_names_its_version_to_a_newer_python(self):
         with (
-            mock.patch("hawser._handshake.WIRE_VERSION", 2),
+            mock.patch("hawser._meeting.proof.WIRE_VERSION", 2),
             self.fails("PROTOCOL", "wire version 1, and this Hawser 2"),
         ):
             hawser.connect(self.node("return context.address"), timeout=PATIENCE)
@@ -119,7 +119,7 @@ class Connect(Case):
         for answer, code, words in [
             (b"HTTP/1.1 400", "PROTOCOL", "is not Hawser"),
             (b"HAWSER\x07\x00", "PROTOCOL", "version 7"),
-            (b"HAWSER\x01\x01", "UNSUPPORTED", "requires TLS"),
+            (b"HAWSER\x01\x01", "ACCESS_DENIED" if HAS_TLS else "UNSUPPORTED", "requires TLS"),
         ]:
             host, port = self.impostor(socket.AF_INET, ("127.0.0.1", 0), answer)
             with self.fails(code, words):
@@ -139,7 +139,7 @@ class Connect(Case):
             ({"address": address, "port": 1}, "one of"),
             ({"address": address[:-3]}, "cut short"),
             ({"address": 7}, "Expected a Hawser address"),
-            ({"path": "x" * 200}, "107 bytes"),
+            ({"path": "x" * 5000}, "4095 bytes"),
             ({"port": 70000}, "port must"),
             ({"address": address, "secret": ""}, "secret must"),
             ({"address": address, "timeout": float("nan")}, "timeout must"),

@@ -50,7 +50,7 @@ class Cuda(WithNode):
     def test_dlpack_names_the_gpu_and_the_type(self):
         window = self.share(64, ON_GPU).view("bfloat16", 16)
         self.assertEqual(window.__dlpack_device__(), (2, 0))
-        capsule, api = window.__dlpack__(stream=1, max_version=(1, 0)), ctypes.PyDLL(None)
+        capsule, api = window.__dlpack__(stream=1), ctypes.PyDLL(None)
         api.PyCapsule_GetPointer.restype = ctypes.c_void_p
         tensor = ctypes.string_at(
             api.PyCapsule_GetPointer(ctypes.py_object(capsule), b"dltensor"), 24

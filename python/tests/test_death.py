@@ -22,16 +22,16 @@ class Death(Case):
         return worker
 
     def test_a_message_whose_sender_gives_up_is_never_received_with_later_bytes(self):
-        peer, fill, reads = self.meet(self.node), HostMemory.fill, []
+        peer, fill, reads = self.meet(self.node), HostMemory.copy_from, []
 
-        def give_up_first(target, source):
-            if target.byte_length > MIB:
+        def give_up_first(target, source, layout):
+            if layout.byte_length > MIB:
                 reads.append(target.byte_length)
                 self.node("peer.close({ timeout: 0 }).catch(() => {}); await sent; r.bytes.fill(9)")
-            fill(target, source)
+            fill(target, source, layout)
 
         self.node("sent = peer.send(r = context.allocate(8 << 20)).catch(() => {})")
-        with mock.patch.object(HostMemory, "fill", give_up_first), self.fails("PEER_LOST"):
+        with mock.patch.object(HostMemory, "copy_from", give_up_first), self.fails("PEER_LOST"):
             peer.receive(into=bytearray(8 * MIB), timeout=PATIENCE)
         self.assertEqual(len(reads), 1)
 

@@ -4,6 +4,7 @@ import random
 from unittest import mock
 
 import hawser
+from hawser._running import run
 from hawser._serving import wire
 from hawser._serving.incoming import open_contents
 from hawser._serving.values import Split
@@ -25,7 +26,7 @@ def read(data):
     wire.decode_head(view)
     wire.decode_failure("f", view)
     contents = wire.Contents(view)
-    return None if contents.has_keys else open_contents(mock.Mock(), contents, True, None)[0]
+    return None if contents.has_keys else run(open_contents, mock.Mock(), contents, [], None)
 
 
 class CallParser(Case):

@@ -14,15 +14,17 @@ from hawser import _packets as wire
 from hawser._calls import Parcel
 from hawser._capabilities import Address, _checksum, decode_address, decode_key
 from hawser._cuda import mapping
-from hawser._dial import PREAMBLE, _check_preamble
 from hawser._errors import error
 from hawser._fields import Fields
 from hawser._frames import STEP, WAKE, FrameParser, encode_frame, encode_json
-from hawser._handshake import negotiate, prove
 from hawser._link import Link
-from hawser._places import to_address
+from hawser._meeting.meetings import Meetings
+from hawser._meeting.places import to_address, to_place
+from hawser._meeting.preamble import check_preamble
+from hawser._meeting.proof import prove_as_dialler
+from hawser._running import run
 from hawser._waiting import Deadline
-from rig import PATIENCE
+from rig import HAS_TLS, PATIENCE
 from samples import DIALLER, LISTENER, SAMPLES, SECRET
 
 
@@ -74,6 +76,14 @@ class Texts(Fuzz):
 
         self.assertEqual(self.rounds(5000, play), {"fine", "INVALID_ARGUMENT"})
 
+    def test_any_place_to_listen_is_sound_or_refused(self):
+        def play(dice):
+            return self.outcome(
+                to_place, *[odd(dice) if dice.random() < 0.4 else None for _ in "123"]
+            )
+
+        self.assertEqual(self.rounds(2000, play), {"fine", "INVALID_ARGUMENT"})
+
 
 class Handshake(Fuzz):
     STEPS = (
@@ -95,16 +105,25 @@ class Handshake(Fuzz):
             theirs.sendall(b"".join(frames))
             theirs.shutdown(socket.SHUT_WR)
             deadline = Deadline("connect", PATIENCE)
-            incarnation = prove(link, DIALLER, Address(SECRET), deadline)
+            incarnation = run(prove_as_dialler, link, DIALLER, Address(SECRET), deadline)
             self.assertEqual(incarnation, LISTENER)
-            terms = negotiate(link, LISTENER, DIALLER, None, deadline)
-            "".join(terms.unusable.values()).encode()
+            run(Meetings().hold, LISTENER, link, DIALLER, True, self.make_peer, deadline)
+
+    @staticmethod
+    def make_peer(terms):
+        "".join(terms.unusable.values()).encode()
+        return mock.MagicMock()
 
     def test_any_preamble_is_ours_or_refused(self):
         def play(dice):
-            return self.outcome(_check_preamble, mangle(dice, PREAMBLE)[:8], "there")
+            return self.outcome(
+                check_preamble, mangle(dice, SAMPLES["preamble"])[:8], False, "there"
+            )
 
-        self.assertEqual(self.rounds(1000, play), {"fine", "PROTOCOL", "UNSUPPORTED"})
+        self.assertEqual(
+            self.rounds(1000, play),
+            {"fine", "PROTOCOL", "ACCESS_DENIED" if HAS_TLS else "UNSUPPORTED"},
+        )
 
     def test_a_spoiled_step_is_harmless_or_refused(self):
         def play(dice):
@@ -171,7 +190,7 @@ class Packets(Fuzz):
 class CudaKeys(Fuzz):
     """The driver is a mock that keeps count."""
 
-    def test_a_spoiled_key_maps_only_inside_its_block_and_leaves_nothing_if_refused(self):
+    def test_a_spoiled_key_maps_only_inside_its_block_and_leaves_nothing_behind(self):
         shared = {"id": 1, "uuid": "u", "offset": 8, "size": 128}
         forms = [
             {"key": {**shared, "sort": "ipc", "handle": "00" * 64}, "answer": {}},
@@ -179,7 +198,7 @@ class CudaKeys(Fuzz):
             {"key": {**shared, "sort": "vmm"}, "answer": {"sizes": [64, 64]}},
         ]
         calls, device = mock.Mock(), mock.MagicMock(ordinal=0, current=contextlib.nullcontext)
-        made = []
+        made, chores = [], []
 
         def driver(name, *arguments, code=None):
             made.append((name, *arguments))
@@ -190,22 +209,30 @@ class CudaKeys(Fuzz):
             part = dice.choice(["key", "answer"])
             form[part] = graft(dice, form[part])
             answers = [Parcel(form["answer"], [mock.NonCallableMock()] * 2), Parcel()]
-            calls.request = lambda *_: answers.pop(0)
+            calls.request = mock.AsyncMock(side_effect=answers)
             made.clear()
             outcome = self.outcome(
-                lambda: mapping.map_key(Fields(form["key"]), 16, None, calls, Deadline("", None))
+                lambda: run(
+                    mapping.map_key, Fields(form["key"]), 16, None, calls, Deadline("", None)
+                )
             )
+            while chores:
+                chores.pop()()
             for name, *arguments in made:
                 if name == "cuMemMap":
                     self.assertLessEqual(sum(arguments[:2]), form["key"]["size"])
             count = Counter(name for name, *_ in made)
             if outcome == "fine":
                 self.assertLessEqual(form["key"]["offset"] + 16, form["key"]["size"])
-            else:
-                self.assertEqual(count["cuMemMap"], count["cuMemUnmap"])
-                self.assertEqual(count["cuMemAddressReserve"], count["cuMemAddressFree"])
+            self.assertEqual(count["cuMemMap"], count["cuMemUnmap"])
+            self.assertEqual(count["cuMemAddressReserve"], count["cuMemAddressFree"])
+            self.assertEqual(count["cuMemAlloc_v2"], count["cuMemFree_v2"])
             return outcome
 
-        parts = {"ask": driver, "call": driver, "after_collection": lambda *_: None}
+        parts = {
+            "ask": driver,
+            "call": driver,
+            "after_collection": lambda _, chore: chores.append(chore),
+        }
         with mock.patch.multiple(mapping, device_with=lambda _: device, **parts):
             self.assertEqual(self.rounds(500, play), {"fine", "PROTOCOL", "UNSUPPORTED"})

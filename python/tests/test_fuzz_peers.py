@@ -2,16 +2,17 @@
 
 import socket
 import threading
+from types import SimpleNamespace
 
 import hawser
 from fuzzing import Fuzz, spoil
 from hawser import _packets as wire
 from hawser._capabilities import decode_key
-from hawser._connection import Connection
 from hawser._frames import FrameParser, encode_frame
-from hawser._handshake import WINDOW_BYTES, Terms
 from hawser._link import Link
 from hawser._responder import Exposure
+from hawser._running import run
+from hawser._terms import WINDOW_BYTES, Terms
 from hawser._waiting import Deadline
 from rig import PATIENCE, pattern
 
@@ -45,9 +46,7 @@ class Pair:
     def peer_on(end):
         context, link = hawser.open(), Link(end)
         link.parser.trusted = True
-        connection = Connection(link, Terms(WINDOW_BYTES, {}), context._exports.by_secret)
-        context._exports.connections.append(connection)
-        return hawser.Peer(context, connection, "", None)
+        return context._make_peer(link, "", None, Terms(WINDOW_BYTES, {}))
 
     def note(self, frames, descriptors=()):
         parser = FrameParser()
@@ -71,7 +70,7 @@ class Pair:
         secret = decode_key(region.export()).secret
         envelope = wire.Envelope(protocol, 8, 64, protocol, source or secret)
         with connection.monitor:
-            connection.outbox._unfinished[protocol] = []
+            connection.outbox._unfinished[protocol] = SimpleNamespace()
             exposure = connection.outbox._exposures
             exposure[wire.message_exposure(protocol)] = Exposure(region._memory(), False)
             self.link.write(wire.encode_packet(wire.Packet.ENVELOPE, 1, envelope.encode()))
@@ -139,7 +138,7 @@ class Peers(Fuzz):
             pair.timer.cancel()
             # Each thread outlives all that it was sent, and ends with the stream.
             for connection in (near, far):
-                connection.wait_until(lambda: False, Deadline("end", PATIENCE))
+                run(connection.wait_until, lambda: False, Deadline("end", PATIENCE))
         self.assertEqual(pair.memory[:64], pattern(256)[:64])
         self.assertEqual(pair.memory[128:], pattern(256)[128:])
         return pair.sent, self.code_of(near.failure) if near.failure else outcome

@@ -7,12 +7,21 @@ from unittest import mock
 
 from hawser import _packets as wire
 from hawser._calls import Calls
-from hawser._capabilities import Address, Key, decode_address, decode_key, encode_key
-from hawser._dial import PREAMBLE
+from hawser._capabilities import (
+    Address,
+    Key,
+    decode_address,
+    decode_key,
+    encode_address,
+    encode_key,
+)
 from hawser._errors import error
 from hawser._frames import STEP, FrameParser, encode_json
-from hawser._handshake import FEATURES, negotiate, prove
 from hawser._link import Link
+from hawser._meeting.preamble import encode_preamble
+from hawser._meeting.proof import FEATURES, prove_as_dialler, prove_as_listener
+from hawser._running import run
+from hawser._terms import negotiate
 from hawser._waiting import Deadline, Monitor
 from samples import DIALLER, LISTENER, SAMPLES, SECRET
 
@@ -27,23 +36,39 @@ class Protocol(unittest.TestCase):
     def test_addresses_and_keys(self):
         address = Address(SECRET, LISTENER, None, (("192.0.2.1", 7000),))
         self.assertEqual(decode_address(SAMPLES["address"]), address)
+        self.assertEqual(encode_address(address).encode(), SAMPLES["address"])
         self.assertEqual(decode_key(SAMPLES["key"]), Key(LISTENER, "cc" * 16))
         self.assertEqual(encode_key(Key(LISTENER, "cc" * 16)).encode(), SAMPLES["key"])
-        self.assertEqual(PREAMBLE, SAMPLES["preamble"])
+        self.assertEqual(encode_preamble(0, False), SAMPLES["preamble"])
 
     def test_the_proof(self):
         self.theirs.sendall(SAMPLES["listener-hello"] + SAMPLES["listener-proof"])
         with mock.patch("secrets.token_hex", return_value="11" * 16):
-            self.assertEqual(prove(self.link, DIALLER, Address(SECRET), Deadline("", 5)), LISTENER)
+            self.assertEqual(
+                run(prove_as_dialler, self.link, DIALLER, Address(SECRET), Deadline("", 5)),
+                LISTENER,
+            )
         hello = {**json.loads(SAMPLES["dialler-hello"][8:]), "features": FEATURES}
         self.assertEqual(self.theirs.recv(999), encode_json(STEP, hello) + SAMPLES["dialler-proof"])
 
+    def test_the_proof_of_a_listener(self):
+        self.theirs.sendall(SAMPLES["dialler-hello"] + SAMPLES["dialler-proof"])
+        with mock.patch("secrets.token_hex", return_value="22" * 16):
+            theirs = run(
+                prove_as_listener, self.link, LISTENER, lambda: [b"", SECRET], Deadline("", 5)
+            )
+        self.assertEqual(theirs, DIALLER)
+        hello = {**json.loads(SAMPLES["listener-hello"][8:]), "features": FEATURES}
+        self.assertEqual(
+            self.theirs.recv(999), encode_json(STEP, hello) + SAMPLES["listener-proof"]
+        )
+
     def test_the_terms(self):
         terms = SAMPLES["offers"] + SAMPLES["results"]
-        self.theirs.sendall(encode_json(STEP, {"meeting": "m"}) + terms)
-        agreed = negotiate(self.link, LISTENER, DIALLER, None, Deadline("", 5))
-        self.assertEqual(agreed, (8 << 20, {}))
-        self.assertEqual(self.theirs.recv(999), encode_json(STEP, {}) + terms)
+        self.theirs.sendall(terms)
+        self.link.parser.trusted = True
+        self.assertEqual(run(negotiate, self.link, Deadline("", 5)), (8 << 20, {}))
+        self.assertEqual(self.theirs.recv(999), terms)
 
     def test_a_call(self):
         Calls(self.link, Monitor()).ask("attach", {"id": 3, "secret": "cc" * 16})

@@ -2,7 +2,7 @@
 
 from unittest import mock
 
-from hawser._attachments import Attachment
+from hawser._attachments import Attachment, Attachments
 from hawser._requests import Requests
 from rig import MIB, PATIENCE, WithNode
 
@@ -49,13 +49,13 @@ class Withdrawal(WithNode):
         for name, source in SOURCES.items():
             with self.subTest(name):
                 self.send(source)
-                step = (Attachment, "move") if name == "a region" else (Requests, "get")
+                step = (Attachment, "move") if name == "a region" else (Requests, "move")
                 self.receive_after(*step, self.abort)
         self.assertFalse(self.peer.closed)
 
     def test_so_is_one_whose_region_is_freed_before_it_is_attached(self):
         self.send(SOURCES["a region"])
-        self.receive_after(Attachment, "__init__", lambda: self.abort("await source.free()"))
+        self.receive_after(Attachments, "open", lambda: self.abort("await source.free()"))
 
     def test_a_message_that_is_not_withdrawn_arrives(self):
         for source in SOURCES.values():

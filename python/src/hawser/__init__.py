@@ -1,12 +1,8 @@
-"""Shares arrays and GPU tensors with Node processes, without a copy."""
+"""Shares arrays and GPU tensors with Python and Node processes, without a copy."""
 
 from ._array import Array
-from ._context import Context, connect, open
+from ._blocking import Calls, Context, Listener, Message, Peer, Region, RemoteRegion, connect, open
 from ._errors import HawserError
-from ._peer import Message, Peer
-from ._region import Region
-from ._remote import RemoteRegion
-from ._serving.calls import Calls
 from ._serving.server import Call
 from ._serving.tensor import Tensor, tensor
 
@@ -16,6 +12,7 @@ __all__ = [
     "Calls",
     "Context",
     "HawserError",
+    "Listener",
     "Message",
     "Peer",
     "Region",

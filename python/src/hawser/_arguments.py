@@ -42,3 +42,15 @@ def check_name(name: object) -> str:
     if isinstance(name, str) and 0 < len(name.encode("utf-16-le", "surrogatepass")) <= 2048:
         return name
     raise invalid(f"A name must be a str of 1 to 1024 characters, not {name!r:.40}.")
+
+
+def check_width(bits: object) -> int:
+    """Gives a word's length in bytes."""
+    if type(bits) is not int or bits not in (32, 64):
+        raise invalid(f"bits must be 32 or 64, not {bits!r:.40}.")
+    return bits // 8
+
+
+def check_word(word: object, bits: int) -> int:
+    """Signed or not."""
+    return check_integer(word, "A word", -(1 << bits - 1), (1 << bits) - 1)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import importlib
 import math
 import weakref
 from collections.abc import Iterable
@@ -7,8 +8,11 @@ from typing import Any
 
 from ._arguments import check_integer, check_range
 from ._buffers import MemoryOwner
-from ._dlpack import device_of, lend
+from ._copying import fill, scratch
+from ._cuda.memory import CudaMemory
+from ._dlpack import CPU, device_of, lend
 from ._errors import error, invalid
+from ._interrupts import shielded
 from ._memory import HostMemory, Memory
 
 #: By name: DLPack's code, the bits, and the array interfaces' letter where they have one.
@@ -34,6 +38,18 @@ def name_of(dtype: object) -> str:
     if name not in _TYPES:
         raise invalid(f"{dtype!r:.40} is not an element type. Use one of: {' '.join(_TYPES)}")
     return name
+
+
+def _duplicate(memory: Memory, to_host: bool) -> Memory:
+    memory.wait_for_work(None)
+    size = memory.byte_length
+    copy: Memory
+    if isinstance(memory, CudaMemory) and not to_host:
+        copy = CudaMemory.allocate(memory.device, max(size, 1)).part(0, size)
+    else:
+        copy = scratch(size)
+    fill(copy, memory)
+    return copy
 
 
 class Array(MemoryOwner):
@@ -73,14 +89,38 @@ class Array(MemoryOwner):
         self,
         *,
         stream: object = None,
-        max_version: object = None,
+        max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> object:
         """No work of ours is ever queued, so the borrower's stream has nothing to wait for."""
-        if copy or dl_device not in (None, self.__dlpack_device__()):
-            raise BufferError("Shared memory is only lent in place. Copy the array afterwards.")
-        return lend(self._window, *_TYPES[self.dtype][:2], self.shape)
+        memory = self._window
+        moves = dl_device is not None and tuple(dl_device) != self.__dlpack_device__()
+        if moves and (copy is False or dl_device != (CPU, 0)):
+            raise BufferError(
+                f"This is {memory.name} memory. It is lent there, or copied to the CPU."
+            )
+        if copy or moves:
+            memory = shielded(_duplicate, memory, moves)
+        versioned = max_version is not None and max_version[0] >= 1
+        copied = memory is not self._window
+        return lend(memory, *_TYPES[self.dtype][:2], self.shape, versioned, copied)
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> Any:
+        """numpy comes here if the array interface fails. Otherwise it would hold an object."""
+        if self._window.kind != "host":
+            message = f"numpy cannot show {self._window.name} memory."
+            raise error("UNSUPPORTED", f"{message} Use torch.from_dlpack or cupy.asarray.")
+        numpy = importlib.import_module("numpy")
+        try:
+            home = numpy if _TYPES[self.dtype][2] else importlib.import_module("ml_dtypes")
+            element = numpy.dtype(self.dtype if home is numpy else getattr(home, self.dtype))
+        except (ImportError, AttributeError):
+            message = f"numpy has no {self.dtype}. Install ml_dtypes, or use torch.from_dlpack."
+            raise error("UNSUPPORTED", message) from None
+        array = numpy.asarray(Array(self._window, "uint8", 0, None)).view(element)
+        # numpy converts it to `dtype` itself.
+        return (array.copy() if copy else array).reshape(self.shape)
 
     def _memory(self) -> Memory:
         return self._window
@@ -111,7 +151,7 @@ class Viewable(MemoryOwner):
     def buffer(self) -> memoryview:
         """All of a host region. The view stays safe to touch, whatever becomes of the region."""
         if self.memory == "host" and isinstance(memory := self._memory(), HostMemory):
-            return memory.on_host()
+            return memory.view[:]
         message = f"A memoryview cannot show {self.memory} memory. Use torch.as_tensor or view()."
         raise error("UNSUPPORTED", message)
 
@@ -130,6 +170,9 @@ class Viewable(MemoryOwner):
         # The borrower holds only this object, so this object must hold the memory from now on.
         self._lent = self.view()
         return self._lent.__cuda_array_interface__
+
+    def __array__(self, dtype: object = None, copy: bool | None = None) -> Any:
+        return self.view().__array__(dtype, copy)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return device_of(self._memory())

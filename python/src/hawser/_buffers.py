@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
 import re
+import sys
+from functools import partial
 from typing import Any
 
 from ._cuda.device import wait_for_stream
 from ._cuda.memory import CudaMemory
-from ._errors import invalid
-from ._memory import HostMemory, Memory
+from ._errors import HawserValueError, invalid
+from ._memory import HostMemory, Memory, window_on
+from ._running import Work
 
 _FIELD_NAME = re.compile(":[^:]*:")
 
@@ -22,15 +24,39 @@ class MemoryOwner:
         raise NotImplementedError
 
 
+class _ScatteredError(HawserValueError):
+    pass
+
+
 def _scattered() -> Exception:
-    return invalid(
+    message = (
         "The elements are not contiguous. Use tensor.contiguous() or ascontiguousarray(array)."
     )
+    return _ScatteredError("HAWSER_INVALID_ARGUMENT", message)
+
+
+def _objects() -> Exception:
+    return invalid("An array of Python objects holds only pointers. Convert it to numbers.")
+
+
+def _view_of(data: Any) -> memoryview:
+    try:
+        return memoryview(data)
+    except (TypeError, ValueError, BufferError) as cause:
+        numpy = sys.modules.get("numpy")
+        if numpy is None or not isinstance(data, numpy.ndarray | numpy.generic):
+            advice = " Encode text first." if isinstance(data, str) else ""
+            message = f"Expected bytes, an array, a tensor or a region, not {type(data).__name__}."
+            raise invalid(message + advice) from cause
+    # Dates, and the types of other libraries, have no buffer. Opaque elements of their size have.
+    if data.dtype.hasobject:
+        raise _objects()
+    return memoryview(numpy.asarray(data).view(f"V{data.dtype.itemsize}"))
 
 
 def _of_buffer(view: memoryview, may_copy: bool, stream: object) -> Memory:
     if "O" in _FIELD_NAME.sub("", view.format):
-        raise invalid("An array of Python objects holds only pointers. Convert it to numbers.")
+        raise _objects()
     if view.nbytes == 0:
         return HostMemory(memoryview(bytearray()))
     if view.c_contiguous:
@@ -66,9 +92,7 @@ def _of_tensor(tensor: Any, may_copy: bool, stream: object) -> Memory:
         return HostMemory(memoryview(bytearray()))
     if tensor.device.type == "cuda":
         return CudaMemory.at(address, byte_length, storage)
-    window = (ctypes.c_ubyte * byte_length).from_address(address)
-    vars(window)["storage"] = storage
-    return HostMemory(memoryview(window).cast("B"))
+    return HostMemory(window_on(address, byte_length, storage))
 
 
 def _of_cuda_array(array: Any, interface: dict[str, Any]) -> Memory:
@@ -98,13 +122,16 @@ def memory_of(
     elif (interface := getattr(data, "__cuda_array_interface__", None)) is not None:
         memory = _of_cuda_array(data, interface)
     else:
-        try:
-            view = memoryview(data)
-        except (TypeError, ValueError, BufferError) as cause:
-            advice = " Encode text first." if isinstance(data, str) else ""
-            message = f"Expected bytes, an array, a tensor or a region, not {type(data).__name__}."
-            raise invalid(message + advice) from cause
-        memory = _of_buffer(view, may_copy, stream)
+        memory = _of_buffer(_view_of(data), may_copy, stream)
     if written and not memory.writable:
         raise invalid("That memory is read-only, so nothing can be written to it.")
     return memory
+
+
+async def source_of(data: object, stream: object) -> Memory:
+    try:
+        return memory_of(data)
+    except _ScatteredError:
+        pass
+    gather: Work[Memory] = Work(partial(memory_of, data, may_copy=True, stream=stream))
+    return await gather

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ._errors import HawserError, error, violation
@@ -30,6 +31,8 @@ class Calls:
 
     def __init__(self, link: Link, monitor: Monitor) -> None:
         self.handlers: dict[str, Callable[[Fields], Parcel | None]] = {}
+        #: Each is given the function that answers, to call when it is ready.
+        self.slow_handlers: dict[str, Callable[[Fields, Callable[[], None]], None]] = {}
         self._link = link
         self._monitor = monitor
         self._pending: dict[int, Answer] = {}
@@ -45,18 +48,22 @@ class Calls:
         self.notify(name, details, id)
         return answer
 
-    def request(self, name: str, details: object, deadline: Deadline) -> Parcel:
+    async def request(self, name: str, details: object, deadline: Deadline) -> Parcel:
         with self._monitor:
             answer = self.ask(name, details)
-            while answer.outcome is None:
-                self._monitor.pause(deadline)
+            await self._monitor.wait(lambda: answer.outcome is not None, deadline)
+        assert answer.outcome is not None
         if isinstance(answer.outcome, HawserError):
             raise answer.outcome.again()
         return answer.outcome
 
     def on_call(self, frame: Frame) -> None:
         call = Fields.parse(frame.payload)
-        id, handler = call.size("id"), self.handlers.get(call.text("name"))
+        id, name = call.size("id"), call.text("name")
+        if name in self.slow_handlers:
+            self.slow_handlers[name](call.fields("details"), partial(self._answer, id, {}))
+            return
+        handler = self.handlers.get(name)
         if handler is None:
             raise violation("a request that is not known here")
         try:
@@ -66,8 +73,7 @@ class Calls:
             if failure.code == "HAWSER_PROTOCOL":
                 raise
             body, descriptors = {"error": error_fields(failure)}, ()
-        if id != 0:
-            self._link.write(encode_json(ANSWER, {"id": id, **body}, len(descriptors)), descriptors)
+        self._answer(id, body, descriptors)
 
     def on_answer(self, frame: Frame) -> None:
         body = Fields.parse(frame.payload)
@@ -81,3 +87,9 @@ class Calls:
             answer.outcome = error("NO_RESOURCE", message)
         else:
             answer.outcome = Parcel(body.raw.get("details"), frame.descriptors)
+
+    def _answer(
+        self, id: int, body: dict[str, Any], descriptors: Sequence[Descriptor] = ()
+    ) -> None:
+        if id != 0:
+            self._link.write(encode_json(ANSWER, {"id": id, **body}, len(descriptors)), descriptors)

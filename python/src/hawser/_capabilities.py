@@ -8,7 +8,7 @@ import os
 from typing import NamedTuple
 
 from ._errors import HawserError, invalid
-from ._fields import Fields
+from ._fields import Fields, to_json
 
 ID_BYTES = 16
 _VERSION = "1"
@@ -56,10 +56,18 @@ def _decode(sort: str, given: object) -> bytes:
         raise _mangled(sort) from None
 
 
-def encode_key(key: Key) -> str:
-    body = base64.urlsafe_b64encode(bytes.fromhex(key.incarnation + key.secret))
-    text = f"hawser-key.{_VERSION}.{body.decode().rstrip('=')}"
+def _encode(sort: str, body: bytes) -> str:
+    text = f"hawser-{sort}.{_VERSION}.{base64.urlsafe_b64encode(body).decode().rstrip('=')}"
     return f"{text}.{_checksum(text)}"
+
+
+def encode_address(address: Address) -> str:
+    fields = {**address._asdict(), "secret": address.secret.hex()}
+    return _encode("address", to_json({k: v for k, v in fields.items() if v is not None}))
+
+
+def encode_key(key: Key) -> str:
+    return _encode("key", bytes.fromhex(key.incarnation + key.secret))
 
 
 def decode_key(text: object) -> Key:

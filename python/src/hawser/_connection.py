@@ -1,29 +1,26 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import struct
 import threading
-import time
 from collections.abc import Callable, Iterator
 
 from ._attachments import Attachments
 from ._calls import Calls
 from ._errors import HawserError, error, violation
 from ._fields import Fields, error_fields
-from ._frames import ANSWER, CALL, PACKET, WAKE, Frame, FrameParser, encode_frame
+from ._frames import ANSWER, CALL, LANDED, PACKET, PACKET_HEAD, WAKE, Frame, FrameParser
 from ._grants import Export, Grants, Names
-from ._handshake import Terms
 from ._inbox import Inbox
 from ._link import Link
 from ._outbox import Outbox
-from ._packets import HEAD, Packet, encode_packet
+from ._packets import Packet, encode_packet
+from ._reading import Reading
 from ._requests import Requests
 from ._responder import Responder
-from ._waiting import Deadline, Monitor
-
-_SPIN_SECONDS = 100e-6
-_MAX_BACKOFF = 64
+from ._running import run
+from ._terms import Terms
+from ._waiting import FOREVER, Deadline, Monitor
 
 
 class Connection:
@@ -33,8 +30,14 @@ class Connection:
     """
 
     def __init__(
-        self, link: Link, terms: Terms, exports: dict[str, Export], names: Names | None = None
+        self,
+        link: Link,
+        terms: Terms,
+        exports: dict[str, Export],
+        names: Names,
+        on_write: Callable[[], None],
     ) -> None:
+        """`on_write` runs when the peer may have written to our memory."""
         self.link = link
         self.monitor = monitor = Monitor()
         #: Why the connection ended, unless a side closed it.
@@ -45,15 +48,15 @@ class Connection:
         self.on_end: list[Callable[[HawserError], None]] = []
         #: Runs once it is over.
         self.on_over: list[Callable[[], None]] = []
-        self._borrowed = False
-        self._backoff = self._sleeps_left = 0
+        self._on_write = on_write
+        self._reading = Reading(link, monitor, self._handle_frames, self._lose)
         self.calls = Calls(link, monitor)
-        self.requests = requests = Requests(link, monitor, self.fail)
+        self.requests = requests = Requests(link, monitor)
         self.inbox = inbox = Inbox(link, monitor)
-        responder = Responder(link)
+        responder = Responder(link, on_write)
         self.outbox = outbox = Outbox(link, monitor, terms.peer_window, responder.exposures)
-        self.attachments = Attachments(monitor, self.calls, requests, terms.unusable)
-        self.grants = Grants(self.calls, exports, names or Names(), responder.exposures)
+        self.attachments = Attachments(link, monitor, self.calls, requests, terms.unusable)
+        self.grants = Grants(link, self.calls, exports, names, responder.exposures)
         self.calls.handlers.update(goodbye=self._on_goodbye, unreachable=lambda _: None)
         self._packets: dict[int, Callable[[int, memoryview], None]] = {
             Packet.MESSAGE: inbox.on_message,
@@ -71,14 +74,15 @@ class Connection:
             Packet.REPLY: requests.on_reply,
             Packet.REFUSAL: requests.on_refusal,
         }
+        link.parser.place = requests.place_for
+
+    @property
+    def spent(self) -> bool:
+        """It has ended, and holds no message."""
+        return self.over and self.inbox.empty
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="hawser peer", daemon=True).start()
-
-    def wake_peer(self) -> None:
-        """Makes a `waitUntil` look at memory again."""
-        with self.monitor:
-            self.link.write(encode_frame(WAKE))
 
     def close(self) -> None:
         with self.monitor:
@@ -86,34 +90,14 @@ class Connection:
             self.calls.notify("goodbye", {"received": self.inbox.count})
             self._end(error("CLOSED", "This peer has been closed."), orderly=True)
 
-    def wait_until(self, done: Callable[[], bool], deadline: Deadline) -> None:
+    async def wait_until(self, done: Callable[[], bool], deadline: Deadline) -> None:
         """Unlike other waits, this one outlasts the connection's error."""
         with self.monitor:
-            while not self.over and not done():
-                self.monitor.sleep(deadline)
-
-    def read_until(self, done: Callable[[], object]) -> None:
-        """Waits, or until the end, and reads the socket meanwhile. The caller holds the monitor.
-
-        That spares it a wake-up by the connection's own thread, which costs more than a small call.
-        """
-        link, monitor = self.link, self.monitor
-        if not self._borrowed and not done():
-            self._borrowed = True
-            link.borrow(True)
-            try:
-                while not done() and monitor.error is None:
-                    monitor.sleep_elsewhere(self._await_input, link.interrupt)
-                    self._read_for_caller()
-            finally:
-                self._borrowed = False
-                link.borrow(False)
-        while not done() and monitor.error is None:
-            monitor.sleep(Deadline("wait", None))
+            await self.monitor.outwait(lambda: self.over or done(), deadline)
 
     def fail(self, failure: HawserError) -> None:
         self.calls.notify("goodbye", {"error": error_fields(failure)})
-        self._end(failure, orderly=False)
+        self._lose(failure)
 
     @contextlib.contextmanager
     def reading_answers(self) -> Iterator[None]:
@@ -130,70 +114,37 @@ class Connection:
         """The child's copy of the socket would hide the parent's death from the peer."""
         self.monitor.forked()
         self.over = True
+        self._reading.close()
         self.link.close()
+
+    def _lose(self, failure: HawserError) -> None:
+        self._end(failure, orderly=False)
 
     def _end(self, failure: HawserError, orderly: bool) -> None:
         if self.monitor.error is not None:
             return
         self.monitor.error = failure = failure.again()
         self.failure = None if orderly else failure
+        # Nothing more is read into a caller's memory, or written from it.
+        self.link.parser = FrameParser()
+        self.link.writes.own()
         self.inbox.update_bell()
         for each in self.on_end:
             each(failure)
-        self.monitor.notify()
-        with contextlib.suppress(HawserError):
-            self.attachments.stop(failure)
-        self.link.end()
-
-    def _await_input(self) -> None:
-        """Polls before it sleeps, but less often after polls that found nothing."""
-        poll = self.link.poll
-        if poll(0):
-            return
-        if self._sleeps_left > 0:
-            self._sleeps_left -= 1
-        else:
-            end = time.perf_counter() + _SPIN_SECONDS
-            while time.perf_counter() < end:
-                # The peer may be waiting for this very core.
-                os.sched_yield()
-                if poll(0):
-                    self._backoff = 0
-                    return
-            self._sleeps_left = self._backoff = min(2 * self._backoff + 1, _MAX_BACKOFF)
-        poll(None)
-
-    def _read_for_caller(self) -> None:
-        if self.monitor.error is not None:
-            return
-        try:
-            self.link.read()
-            self._handle_frames()
-        except HawserError as lost:
-            self._end(lost, orderly=False)
-        except BaseException:
-            # Nobody knows how much of a frame has been handled.
-            self.fail(error("ABORTED", "This process was interrupted as it read from the peer."))
-            raise
+        # Ending our direction tells the peer that we no longer touch its memory.
+        self.attachments.stop(failure, self.link.end)
         self.monitor.notify()
 
     def _run(self) -> None:
-        link, monitor = self.link, self.monitor
+        monitor = self.monitor
         try:
-            with monitor:
-                self._handle_frames()
-            while True:
-                with monitor:
-                    link.flush()
-                    link.read()
-                    self._handle_frames()
-                    monitor.notify()
-                    watcher = link.watcher()
-                watcher.poll()
+            self._reading.run()
         except HawserError as lost:
             with monitor:
-                self._end(lost, orderly=False)
-                link.close()
+                self._lose(lost)
+                run(monitor.outwait, lambda: not self.attachments.busy, FOREVER)
+                self._reading.close()
+                self.link.close()
                 self.grants.release()
                 self.over = True
                 monitor.notify()
@@ -219,21 +170,24 @@ class Connection:
 
     def _on_frame(self, frame: Frame) -> None:
         if frame.type == PACKET:
-            word, type = HEAD.unpack_from(frame.payload)
+            word, type = PACKET_HEAD.unpack_from(frame.payload)
             if type not in self._packets:
                 raise violation(f"a packet of unknown type {type}")
-            self._packets[type](word, memoryview(frame.payload)[HEAD.size :])
+            self._packets[type](word, memoryview(frame.payload)[PACKET_HEAD.size :])
+        elif frame.type == LANDED:
+            self.requests.on_landed(PACKET_HEAD.unpack(frame.payload)[0])
         elif frame.type == CALL:
             self.calls.on_call(frame)
         elif frame.type == ANSWER:
             self.calls.on_answer(frame)
-        elif frame.type != WAKE:
+        elif frame.type == WAKE:
+            self._on_write()
+        else:
             raise violation(f"a frame of unknown type {frame.type}")
 
     def _on_goodbye(self, goodbye: Fields) -> None:
         if "error" in goodbye:
-            message = f"The peer broke off, saying: {goodbye.error('error')}"
-            self._end(error("PEER_LOST", message), orderly=False)
+            self._lose(error("PEER_LOST", f"The peer broke off, saying: {goodbye.error('error')}"))
         else:
             self.outbox.peer_received = goodbye.size("received")
             self._end(error("CLOSED", "The peer has closed the connection."), orderly=True)

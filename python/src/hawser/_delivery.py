@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import copy
 
-from ._attachments import Attachment
 from ._connection import Connection
+from ._copying import copying
 from ._errors import HawserError, error, violation
 from ._inbox import Arrival
-from ._memory import HostMemory, Memory
+from ._interrupts import checkpoint
+from ._layouts import whole
+from ._memory import HostMemory, Memory, unwritten_bytes
 from ._packets import LONG_CTS, message_exposure
 from ._waiting import Deadline
 
@@ -17,7 +19,7 @@ _HARMLESS = ("HAWSER_TIMEOUT", "HAWSER_TRUNCATED", "HAWSER_NO_RESOURCE")
 _GIVING_UP = ("HAWSER_ABORTED", "HAWSER_TIMEOUT")
 
 
-def receive(
+async def receive(
     connection: Connection, tag: int | None, into: Memory | None, deadline: Deadline
 ) -> tuple[Arrival, bytes]:
     """Gives the message's bytes, unless they went `into` a target."""
@@ -26,20 +28,22 @@ def receive(
         with monitor:
             if monitor.inherited:
                 monitor.check()
-            arrival = inbox.take(tag, deadline)
+            arrival = await inbox.take(tag, deadline)
         # The grace that a fetch earns ends with it.
-        data = deliver(connection, arrival, into, copy.copy(deadline))
+        data = await deliver(connection, arrival, into, copy.copy(deadline))
         if data is not None:
             return arrival, data
 
 
-def deliver(
+async def deliver(
     connection: Connection, arrival: Arrival, into: Memory | None, deadline: Deadline
 ) -> bytes | None:
     """Finishes a message that has been taken. Gives None if its sender has withdrawn it."""
     monitor, inbox = connection.monitor, connection.inbox
     try:
-        data = _contents(connection, arrival, into, deadline)
+        data = await _contents(connection, arrival, into, deadline)
+        # An interrupt that came meanwhile leaves the message queued.
+        checkpoint()
     except BaseException as cause:
         with monitor:
             withdrawn = arrival.withdrawn and arrival.envelope.withdrawable
@@ -55,7 +59,7 @@ def deliver(
     return data
 
 
-def _contents(
+async def _contents(
     connection: Connection, arrival: Arrival, into: Memory | None, deadline: Deadline
 ) -> bytes:
     size = arrival.envelope.byte_length
@@ -63,30 +67,32 @@ def _contents(
         if into.byte_length < size:
             message = f"A message of {size} bytes does not fit in {into.byte_length}."
             raise error("TRUNCATED", f"{message} It is still queued: receive it into more room.")
-        _fetch(connection, arrival, into, deadline)
+        await _fetch(connection, arrival, into, deadline)
         return b""
     if len(arrival.inline) == size:
         return bytes(arrival.inline)
     try:
-        whole = memoryview(bytearray(size))
-        _fetch(connection, arrival, HostMemory(whole), deadline)
-        return bytes(whole)
-    except MemoryError as cause:
+        data, target = unwritten_bytes(size)
+        await _fetch(connection, arrival, target, deadline)
+        return data
+    except (MemoryError, OverflowError) as cause:
         message = f"No buffer could be made for a message of {size} bytes. It is still queued."
         raise error("NO_RESOURCE", message) from cause
 
 
-def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: Deadline) -> None:
+async def _fetch(
+    connection: Connection, arrival: Arrival, target: Memory, deadline: Deadline
+) -> None:
     id, inline, size, protocol, source, withdrawable = arrival.envelope
-    target.part(0, inline).fill(HostMemory(memoryview(arrival.inline)))
+    await copying(target, HostMemory(memoryview(arrival.inline)), whole(0, 0, inline))
     if inline == size:
         return
-    rest = target.part(inline, size - inline)
+    rest = whole(inline, inline, size - inline)
     deadline.patient = True
     deadline.grace()
     if protocol == LONG_CTS:
         try:
-            connection.requests.get(message_exposure(id), inline, rest, deadline)
+            await connection.requests.move(False, message_exposure(id), 0, target, rest, deadline)
         except HawserError as failure:
             # A refusal can overtake the `cancel`. With time left, the timeout is the sender's.
             if withdrawable and failure.code in _GIVING_UP and deadline.left > 0:
@@ -94,17 +100,17 @@ def _fetch(connection: Connection, arrival: Arrival, target: Memory, deadline: D
             raise
         return
     with connection.reading_answers():
-        attachment = Attachment(connection.attachments, {"secret": source}, deadline)
+        attachment = await connection.attachments.open({"secret": source}, deadline)
         if attachment.byte_length < size:
             raise violation("a message that is longer than its region")
         # Bytes that are bound for the host are not worth a CUDA context.
         if attachment.kind in ("host", target.kind):
-            attachment.map(deadline)
-    attachment.move(False, rest, inline, deadline)
+            await attachment.map(deadline)
+    await attachment.move(False, target, 0, rest, deadline)
     if attachment.mapped is not None or withdrawable:
         # A sender that gives up may reuse its source at once, even amid our read. So the bytes
         # count only if it is seen to be waiting still, after the last was read.
         deadline.grace()
-        connection.outbox.round_trip(deadline)
+        await connection.outbox.round_trip(deadline)
     if withdrawable and arrival.withdrawn:
         raise error("ABORTED", "The send was withdrawn.")

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import errno
+import warnings
 from typing import Any
 
 
@@ -95,3 +96,8 @@ def from_system(cause: OSError, code: str, doing: str) -> HawserError:
     result = error("NO_RESOURCE", f"{message} {remedy}") if remedy else error(code, message)
     result.__cause__ = cause
     return result
+
+
+def warn(message: str) -> None:
+    """Reports a fall to a slower way. Python shows each message once."""
+    warnings.warn(f"Hawser: {message}", RuntimeWarning, stacklevel=1)

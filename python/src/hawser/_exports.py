@@ -11,6 +11,7 @@ from ._errors import invalid
 from ._grants import Export, Names
 from ._memory import Memory
 from ._waiting import Deadline
+from ._watches import Watches
 
 
 class Exports:
@@ -22,12 +23,13 @@ class Exports:
         self.by_secret: dict[str, Export] = {}
         self.names = Names()
         self.connections: list[Connection] = []
+        self.watches = Watches()
 
-    def issue(self, memory: Memory, access: Access, stream: object) -> str:
+    def issue(self, memory: Memory, access: Access) -> str:
+        """The caller has waited for the work that is queued on it."""
         check_access(access)
         if access == "read-write" and not memory.writable:
             raise invalid("That memory is read-only. Export it with access='read'.")
-        memory.wait_for_work(stream)
         secret = secrets.token_hex(ID_BYTES)
         self.by_secret[secret] = Export(memory, access)
         return encode_key(Key(self.incarnation, secret))
@@ -56,12 +58,12 @@ class Exports:
                 with connection.monitor:
                     connection.grants.revoke(export)
 
-    def revoke(self, secrets: list[str], deadline: Deadline) -> None:
+    async def revoke(self, secrets: list[str], deadline: Deadline) -> None:
         self.retire(secrets)
         for secret in secrets:
             if export := self.by_secret.get(secret):
                 for connection in self.connections[:]:
-                    connection.wait_until(partial(connection.grants.quiet, export), deadline)
+                    await connection.wait_until(partial(connection.grants.quiet, export), deadline)
                 self.by_secret.pop(secret, None)
 
     def forget(self, secrets: list[str]) -> None:

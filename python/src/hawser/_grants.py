@@ -10,11 +10,12 @@ from ._cuda.blocks import Block, SharedBlocks
 from ._cuda.memory import CudaMemory
 from ._errors import stale_key, unpublished, violation
 from ._fields import Fields
-from ._handshake import TRANSPORTS
+from ._link import Link
 from ._memory import HostMemory, Memory
 from ._packets import attachment_exposure
 from ._responder import Exposure
 from ._segment import Segment
+from ._terms import TRANSPORTS
 
 
 @dataclass(eq=False)
@@ -58,8 +59,14 @@ class Grant:
 
 class Grants:
     def __init__(
-        self, calls: Calls, exports: dict[str, Export], names: Names, exposures: dict[int, Exposure]
+        self,
+        link: Link,
+        calls: Calls,
+        exports: dict[str, Export],
+        names: Names,
+        exposures: dict[int, Exposure],
     ) -> None:
+        self._link = link
         self._calls = calls
         self._exports = exports
         self._names = names
@@ -74,6 +81,8 @@ class Grants:
         for id, grant in self._by_id.items():
             if grant.source is source and grant.revocation is None:
                 self._exposures.pop(attachment_exposure(id), None)
+                # Replies that wait for room must not read what the program writes there next.
+                self._link.writes.own()
                 grant.revocation = self._calls.ask("revoke", {"id": id})
 
     def quiet(self, source: Export) -> bool:
@@ -118,7 +127,8 @@ class Grants:
 
     def _pack(self, request: Fields) -> Parcel:
         grant = self._by_id.get(request.size("id"))
-        if grant is None or request.text("transport") != TRANSPORTS[grant.source.memory.kind]:
+        transport = request.text("transport") if self._link.local else None
+        if grant is None or transport != TRANSPORTS[grant.source.memory.kind]:
             raise violation("a request about no attachment, or for a transport that is not there")
         memory = grant.source.memory
         if grant.source.revoked:

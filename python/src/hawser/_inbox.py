@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ._errors import HawserError, error, violation
-from ._handshake import WINDOW_BYTES
 from ._link import Link
 from ._packets import EAGER, Envelope, Packet, encode_error, encode_packet
 from ._system import Bell
+from ._terms import WINDOW_BYTES
 from ._waiting import Deadline, Monitor
 from ._window import ReceiveWindow
 
@@ -46,20 +46,38 @@ class Inbox:
         self._bell: Bell | None = None
         self._ringing = False
 
-    def take(self, tag: int | None, deadline: Deadline) -> Arrival:
+    @property
+    def empty(self) -> bool:
+        return not self._queues
+
+    async def take(self, tag: int | None, deadline: Deadline) -> Arrival:
         """It keeps its place until `finish`, or goes back with `restore`."""
-        start = time.monotonic()
-        while (arrival := self.oldest(tag)) is None:
-            blocked_since = self.window.blocked_since
-            if blocked_since is None:
-                self._monitor.pause(deadline)
-            elif time.monotonic() < max(start, blocked_since) + _STALL_SECONDS:
-                self._monitor.pause(deadline, _STALL_SECONDS / 4)
-            else:
-                message = f"The peer cannot send: {WINDOW_BYTES} bytes of its messages wait here"
-                raise error("NO_RESOURCE", f"{message}, and none matches. Receive or discard them.")
-        arrival.taken = True
-        return arrival
+        monitor, window, start = self._monitor, self.window, time.monotonic()
+        mine: list[Arrival] = []
+
+        # The reading thread runs this for each waiter in turn, so they are matched in order.
+        def claim() -> bool:
+            if not mine and (arrival := self.oldest(tag)):
+                arrival.taken = True
+                mine.append(arrival)
+            return bool(mine)
+
+        try:
+            while not claim():
+                if window.blocked_since is None:
+                    await monitor.wait(lambda: claim() or window.blocked_since, deadline)
+                elif time.monotonic() < max(start, window.blocked_since) + _STALL_SECONDS:
+                    await monitor.wait(claim, deadline, _STALL_SECONDS / 4)
+                else:
+                    full = f"The peer cannot send: {WINDOW_BYTES} bytes of its messages wait here"
+                    raise error(
+                        "NO_RESOURCE", f"{full}, and none matches. Receive or discard them."
+                    )
+        except BaseException:
+            if mine:
+                self.restore(mine[0])
+            raise
+        return mine[0]
 
     def restore(self, arrival: Arrival) -> None:
         arrival.taken = False
@@ -134,7 +152,10 @@ class Inbox:
                 return
 
     def oldest(self, tag: int | None) -> Arrival | None:
-        return next((each for each in self._queues.get(tag, ()) if not each.taken), None)
+        for arrival in self._queues.get(tag, ()):
+            if not arrival.taken:
+                return arrival
+        return None
 
     def _begin(self, arrival: Arrival) -> None:
         if self._partial is not None:

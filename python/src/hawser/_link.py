@@ -1,27 +1,41 @@
 from __future__ import annotations
 
 import contextlib
-import select
+import itertools
 import socket
 from array import array
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ._errors import HawserError, error, violation
 from ._fields import Fields
-from ._frames import STEP, Frame, FrameParser, encode_json
-from ._system import Bell, Descriptor
+from ._frames import STEP, Frame, FrameParser, consume, encode_json
+from ._packets import encode_head
+from ._running import Ready
+from ._system import Descriptor
 from ._waiting import Deadline
+from ._writes import MAX_VIEWS, Writes
 
+if TYPE_CHECKING:
+    from ._meeting.tls import Cipher
+
+#: From here on, a packet's body is worth moving between the socket and its place with no copy.
+MIN_IN_PLACE_BYTES = 16 << 10
+_MIN_VIEW_BYTES = 1 << 10
+_LONG_READ, _SHORT_READ = 512 << 10, 2 << 10
 _ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
 _MAX_EARLY_FRAMES = 256
-_RETRY_SECONDS = 0.01
 # As plain numbers, since arithmetic on the enumerations takes a microsecond.
-_NO_SIGNAL, _TRUNCATED = int(socket.MSG_NOSIGNAL), int(socket.MSG_CTRUNC)
+_CLOSE_ON_EXEC, _TRUNCATED = int(socket.MSG_CMSG_CLOEXEC), int(socket.MSG_CTRUNC)
 
 
 def peer_lost(how: object = "It exited or was killed") -> HawserError:
     return error("PEER_LOST", f"The peer is gone. {how}.")
+
+
+def worth_placing(views: Sequence[memoryview], byte_length: int) -> bool:
+    return byte_length >= max(MIN_IN_PLACE_BYTES, _MIN_VIEW_BYTES * len(views))
 
 
 class Link:
@@ -29,60 +43,48 @@ class Link:
 
     def __init__(self, connected: socket.socket) -> None:
         connected.setblocking(False)
+        self.socket = connected
         self.local = connected.family == socket.AF_UNIX
         self.parser = FrameParser()
         #: Frames that overtook the last step.
         self.early: deque[Frame] = deque()
         #: Those that both greetings name.
         self.features: set[str] = set()
-        self._socket = connected
-        self._bell = Bell()
-        self._scratch = memoryview(bytearray(512 << 10))
-        self._writes: deque[tuple[memoryview, Sequence[Descriptor]]] = deque()
+        self.cipher: Cipher | None = None
+        #: The watch connection, on which the kernel finds out that a host has vanished.
+        self.watch: socket.socket | None = None
+        #: Long replies are due. Little is then read ahead, since that would have to be copied.
+        self.expects_bulk = False
+        self.writes = Writes()
+        #: Runs when a write has found no room.
+        self.on_backlog: Callable[[], None] | None = None
+        self._scratch = memoryview(bytearray(_SHORT_READ))
         self._ending = False
-        #: What the connection's own thread sleeps on. Another thread can change it with no wake-up.
-        self._watcher: select.epoll | None = None
-        self._watched = 0
-        self._borrowed = False
-        self._poller = select.poll()
-        self._poller.register(self._bell.number, select.POLLIN)
-        self._poller.register(connected, select.POLLIN)
 
     def write(self, frames: bytes, descriptors: Sequence[Descriptor] = ()) -> None:
-        if self._ending:
-            return
-        self._writes.append((memoryview(frames), descriptors))
-        if len(self._writes) == 1:
-            self.flush()
-        if self._writes:
-            self._watch()
+        self._write([memoryview(frames)], descriptors)
+
+    def lend(self, type: int, word: int, prefix: bytes, views: Sequence[memoryview]) -> None:
+        """Writes a packet, whose views may be read until `writes.own`."""
+        byte_length = sum(map(len, views))
+        head = encode_head(type, word, len(prefix) + byte_length) + prefix
+        if worth_placing(views, byte_length):
+            self._write([memoryview(head), *views], ())
+        else:
+            self.write(b"".join([head, *views]))
 
     def flush(self) -> None:
         try:
-            while self._writes:
-                rest, descriptors = self._writes[0]
-                if descriptors:
-                    numbers = array("i", [each.number for each in descriptors])
-                    rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, numbers)]
-                    sent = self._socket.sendmsg([rest], rights, socket.MSG_NOSIGNAL)
-                else:
-                    sent = self._socket.send(rest, _NO_SIGNAL)
-                if sent < len(rest):
-                    self._writes[0] = rest[sent:], ()
-                else:
-                    self._writes.popleft()
+            self.writes.send(self.socket)
         except BlockingIOError:
             return
-        except BaseException as cause:
-            # After a KeyboardInterrupt too, since nobody knows then how much has gone. The peer
-            # sees our direction end and ends its own, which the reader hears of.
-            self._writes.clear()
-            self.end()
-            if not isinstance(cause, OSError):
-                raise
-        if self._ending:
+        except OSError:
+            # The peer sees our direction end and ends its own, which the reader hears of.
+            self.writes.clear()
+            self._ending = True
+        if self._ending and not self.writes:
             with contextlib.suppress(OSError):
-                self._socket.shutdown(socket.SHUT_WR)
+                self.socket.shutdown(socket.SHUT_WR)
 
     def end(self) -> None:
         """Ends our direction, after what was written."""
@@ -91,44 +93,29 @@ class Link:
 
     def close(self) -> None:
         self._ending = True
-        self._writes.clear()
-        self._socket.close()
-        if self._watcher is not None:
-            self._watcher.close()
-        self._watcher = None
+        self.writes.clear()
+        self.socket.close()
+        if self.watch is not None:
+            self.watch.close()
 
-    def watcher(self) -> select.epoll:
-        """It is ready when there is room for what waits, or input that nobody else will read."""
-        if self._watcher is None:
-            self._watcher = select.epoll()
-            self._watcher.register(self._socket, self._watched)
-        self._watch()
-        return self._watcher
-
-    def borrow(self, borrowed: bool) -> None:
-        """While it is borrowed, input does not wake the watcher."""
-        self._borrowed = borrowed
-        self._watch()
-
-    def poll(self, seconds: float | None) -> bool:
-        """Sleeps until there may be something to read, or until `interrupt`."""
-        ready = self._poller.poll(None if seconds is None else seconds * 1000)
-        for number, _ in ready:
-            if number == self._bell.number:
-                self._bell.silence()
-        return bool(ready)
-
-    def interrupt(self) -> None:
-        self._bell.ring()
-
-    def read(self) -> None:
-        """Gives the parser what has come. Raises at the end of the stream."""
+    def read(self) -> int:
+        """Gives the parser what has come, and says how much. Raises at the end of the stream."""
+        parser, scratch = self.parser, self._scratch
+        if parser.trusted and len(scratch) < _LONG_READ:
+            scratch = self._scratch = memoryview(bytearray(_LONG_READ))
+        landing = parser.landing
+        if self.cipher is None and (landing or self.expects_bulk):
+            views = list(itertools.islice(landing, MAX_VIEWS))
+            if len(landing) <= MAX_VIEWS:
+                views.append(scratch[: parser.missing + _SHORT_READ])
+        else:
+            views = [scratch]
         try:
-            length, extras, flags, _ = self._socket.recvmsg_into(
-                [self._scratch], _ROOM_FOR_DESCRIPTORS, socket.MSG_CMSG_CLOEXEC
+            length, extras, flags, _ = self.socket.recvmsg_into(
+                views, _ROOM_FOR_DESCRIPTORS, _CLOSE_ON_EXEC
             )
         except BlockingIOError:
-            return
+            return 0
         except ConnectionResetError:
             raise peer_lost() from None
         except OSError as cause:
@@ -138,20 +125,42 @@ class Link:
         numbers = None
         if extras or flags & _TRUNCATED:
             numbers = [number for *_, data in extras for number in array("i", data)]
-        self.parser.feed(self._scratch[:length], numbers)
+        if self.cipher is None:
+            parser.feed(scratch[: length - consume(landing, length)], numbers)
+        else:
+            self.decrypt(scratch[:length])
+        return length
+
+    def decrypt(self, sealed: bytes | memoryview) -> None:
+        assert self.cipher is not None
+        try:
+            plain = memoryview(self.cipher.open(sealed))
+        finally:
+            # The handshake's next message, or an alert.
+            if output := self.cipher.output():
+                self._queue([memoryview(output)], ())
+        self.parser.feed(plain[consume(self.parser.landing, len(plain), plain) :])
+
+    async def read_more(self, deadline: Deadline) -> None:
+        """Until the connection has started, whoever waits does the reading."""
+        self.flush()
+        while self.read() == 0:
+            await Ready(self.socket, bool(self.writes), deadline.check())
+            self.flush()
+
+    async def next_bytes(self, count: int, deadline: Deadline) -> bytes:
+        while self.parser.buffered < count:
+            await self.read_more(deadline)
+        return self.parser.take(count)
 
     def step(self, value: object) -> None:
         self.write(encode_json(STEP, value))
 
-    def next_step(self, deadline: Deadline) -> Fields:
+    async def next_step(self, deadline: Deadline) -> Fields:
         while True:
             frame = self.parser.next()
             if frame is None:
-                if deadline.left == 0:
-                    raise deadline.expired()
-                self.poll(min(deadline.left, _RETRY_SECONDS) if self._writes else deadline.left)
-                self.flush()
-                self.read()
+                await self.read_more(deadline)
             elif frame.type == STEP:
                 return Fields.parse(frame.payload)
             elif len(self.early) < _MAX_EARLY_FRAMES:
@@ -159,10 +168,17 @@ class Link:
             else:
                 raise violation("too many frames ahead of its terms")
 
-    def _watch(self) -> None:
-        wanted = (0 if self._borrowed else select.EPOLLIN) | (
-            select.EPOLLOUT if self._writes else 0
-        )
-        if self._watcher is not None and wanted != self._watched:
-            self._watcher.modify(self._socket, wanted)
-            self._watched = wanted
+    def _write(self, views: list[memoryview], descriptors: Sequence[Descriptor]) -> None:
+        if self.cipher is not None and not self._ending:
+            views = [memoryview(self.cipher.seal(b"".join(views)))]
+        self._queue(views, descriptors)
+
+    def _queue(self, views: list[memoryview], descriptors: Sequence[Descriptor]) -> None:
+        if self._ending:
+            return
+        waiting = bool(self.writes)
+        self.writes.add(views, descriptors)
+        if not waiting:
+            self.flush()
+            if self.writes and self.on_backlog is not None:
+                self.on_backlog()

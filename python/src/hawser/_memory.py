@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 
 from ._calls import Parcel
 from ._cuda.device import wait_for_stream
+from ._layouts import Layout
 
 #: From here on, a copy is worth letting go of the GIL for.
 _LONG_COPY_BYTES = 256 << 10
@@ -17,6 +18,8 @@ _TOKEN = memoryview(secrets.token_bytes(16))
 
 _api = ctypes.PyDLL(None)
 _api.PyBuffer_Release.restype = None
+_api.PyBytes_FromStringAndSize.restype = ctypes.py_object
+_api.PyBytes_FromStringAndSize.argtypes = [ctypes.c_char_p, ctypes.c_ssize_t]
 
 
 def address_of(view: memoryview) -> int:
@@ -47,14 +50,6 @@ class Memory(ABC):
     def part(self, offset: int, byte_length: int) -> Memory: ...
 
     @abstractmethod
-    def on_host(self) -> memoryview:
-        """Its bytes, which are a copy only where they must be."""
-
-    @abstractmethod
-    def fill(self, source: Memory) -> None:
-        """Copies a source of the same length in."""
-
-    @abstractmethod
     def wait_for_work(self, stream: object) -> None:
         """Waits for queued work that may touch it."""
 
@@ -62,8 +57,10 @@ class Memory(ABC):
 class HostMemory(Memory):
     kind = name = "host"
 
-    def __init__(self, view: memoryview) -> None:
+    def __init__(self, view: memoryview, guarded: bool = False) -> None:
         self.view = view
+        #: It is a peer's mapping, and whoever uses this object holds off the key's revocation.
+        self.guarded = guarded
         self.byte_length = len(view)
         self.writable = not view.readonly
 
@@ -72,17 +69,15 @@ class HostMemory(Memory):
         return address_of(self.view)
 
     def part(self, offset: int, byte_length: int) -> HostMemory:
-        return HostMemory(self.view[offset : offset + byte_length])
+        return HostMemory(self.view[offset : offset + byte_length], self.guarded)
 
-    def on_host(self) -> memoryview:
-        return self.view[:]
-
-    def fill(self, source: Memory) -> None:
-        view = source.on_host()
-        if self.byte_length < _LONG_COPY_BYTES:
-            self.view[:] = view
-        else:
-            ctypes.memmove(self.address, address_of(view), self.byte_length)
+    def copy_from(self, source: HostMemory, layout: Layout) -> None:
+        into, out_of = self.view, source.view
+        for to, origin, size in layout.pieces:
+            if size < _LONG_COPY_BYTES:
+                into[to : to + size] = out_of[origin : origin + size]
+            else:
+                ctypes.memmove(self.address + to, source.address + origin, size)
 
     def wait_for_work(self, stream: object) -> None:
         wait_for_stream(stream)
@@ -91,3 +86,16 @@ class HostMemory(Memory):
         """For a peer that has the kernel copy to and from this process."""
         token = {"tokenAt": str(address_of(_TOKEN)), "token": _TOKEN.hex()}
         return Parcel({"address": str(self.address), **token})
+
+
+def window_on(address: int, byte_length: int, keep: object) -> memoryview:
+    """A view of raw memory, which lives as long as `keep`."""
+    window = (ctypes.c_ubyte * byte_length).from_address(address)
+    vars(window)["keep"] = keep
+    return memoryview(window).cast("B")
+
+
+def unwritten_bytes(byte_length: int) -> tuple[bytes, HostMemory]:
+    """A `bytes` to fill before anybody sees it, as the C API allows. That saves two passes."""
+    made: bytes = _api.PyBytes_FromStringAndSize(None, byte_length)
+    return made, HostMemory(window_on(address_of(memoryview(made)), byte_length, made))

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from ._errors import HawserError, error, violation
-from ._frames import PACKET, encode_frame
+from ._frames import HEADER, PACKET, PACKET_HEAD, encode_frame
 
 MAX_PACKET_BYTES = 256 << 10
 #: What holding a message costs the receiver, beyond its bytes.
 MESSAGE_OVERHEAD = 128
 
-HEAD = struct.Struct("<IBxxx")
 _ENVELOPE = struct.Struct("<IIdB")
 _EXTENT = struct.Struct("<IIdI")
 _ATOMIC = struct.Struct("<IId")
@@ -29,7 +29,12 @@ ADD, SWAP, AND, OR, XOR, COMPARE_SWAP = range(6)
 
 
 def encode_packet(type: int, word: int, *parts: bytes | memoryview) -> bytes:
-    return encode_frame(PACKET, HEAD.pack(word, type), *parts)
+    return encode_frame(PACKET, PACKET_HEAD.pack(word, type), *parts)
+
+
+def encode_head(type: int, word: int, byte_length: int) -> bytes:
+    """What goes before a body of that length."""
+    return HEADER.pack(PACKET_HEAD.size + byte_length, PACKET, 0) + PACKET_HEAD.pack(word, type)
 
 
 def encode_error(failure: HawserError) -> bytes:
@@ -85,11 +90,15 @@ class Extent(NamedTuple):
     exposure: int
     piece_bytes: int
     offset: int
-    pages: tuple[int, ...] = ()
+    pages: Sequence[int] = ()
 
     @property
-    def starts(self) -> list[int]:
-        return [self.offset + page * self.piece_bytes for page in self.pages or (0,)]
+    def byte_length(self) -> int:
+        return self.piece_bytes * (len(self.pages) or 1)
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.piece_bytes * (max(self.pages, default=0) + 1)
 
     def encode(self) -> bytes:
         count = len(self.pages)
@@ -99,6 +108,8 @@ class Extent(NamedTuple):
     def decode(cls, body: memoryview) -> tuple[Extent, memoryview]:
         """Also gives the bytes that follow."""
         exposure, piece_bytes, offset, count = _EXTENT.unpack_from(body)
+        if piece_bytes == 0:
+            raise violation("a request for no bytes")
         pages = struct.unpack_from(f"<{count}I", body, _EXTENT.size)
         return cls(exposure, piece_bytes, _whole(offset), pages), body[_EXTENT.size + 4 * count :]
 

@@ -2,118 +2,201 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ._errors import HawserError, error, violation
-from ._link import Link
+from ._copying import copying, scratch
+from ._errors import HawserError, violation
+from ._frames import consume
+from ._layouts import Layout, Pages
+from ._link import MIN_IN_PLACE_BYTES, Link, worth_placing
 from ._memory import HostMemory, Memory
 from ._packets import MAX_PACKET_BYTES, Atomic, Extent, Packet, decode_error, encode_packet
 from ._waiting import Deadline, Monitor
 
-_MAX_UNANSWERED = 16
-_PIECE_BYTES = MAX_PACKET_BYTES - 64
+_MAX_UNANSWERED = 128
+_WINDOW_BYTES = 8 << 20
+#: A packet has room for this many pages' numbers beside a piece of this size.
+_PIECE_BYTES, _MAX_PAGES = MAX_PACKET_BYTES - 4096, 1000
+#: GPU memory goes through the host in parts of this size.
+_STAGED_BYTES = 16 << 20
 
-#: A packet's type and parts, and where its reply belongs.
-_Request = tuple[int, list[bytes | memoryview], Memory | None]
+
+class _Request(NamedTuple):
+    type: int
+    head: bytes
+    #: What a put sends, or else where the reply belongs.
+    views: Sequence[memoryview]
+    byte_length: int
 
 
-@dataclass
+@dataclass(eq=False)
 class _Transfer:
+    unsent: Iterator[_Request] | None
     deadline: Deadline
+    writes: bool
     unanswered: int = 0
     failure: HawserError | None = None
     abandoned: bool = False
 
+    def done(self) -> bool:
+        return self.unsent is None and self.unanswered == 0
 
-def _pieces(memory: Memory) -> Iterator[tuple[int, Memory]]:
-    for start in range(0, memory.byte_length, _PIECE_BYTES):
-        yield start, memory.part(start, min(_PIECE_BYTES, memory.byte_length - start))
+
+def _requests(
+    put: bool, exposure: int, base: int, local: memoryview, layout: Layout
+) -> Iterator[_Request]:
+    type = Packet.PUT if put else Packet.GET
+    for part in layout.split(_PIECE_BYTES if put else MAX_PACKET_BYTES, _MAX_PAGES):
+        if isinstance(part, Pages):
+            size = part.page_bytes
+            theirs, ours = (part.to, part.origin) if put else (part.origin, part.to)
+            views = [local[page * size : (page + 1) * size] for page in ours]
+            yield _Request(
+                type, Extent(exposure, size, base, theirs).encode(), views, part.byte_length
+            )
+            continue
+        for to, origin, size in part.pieces:
+            there, here = (to, origin) if put else (origin, to)
+            head = Extent(exposure, size, base + there).encode()
+            yield _Request(type, head, [local[here : here + size]], size)
 
 
 class Requests:
-    def __init__(self, link: Link, monitor: Monitor, fail: Callable[[HawserError], None]) -> None:
+    """Each reply makes room for more requests, so a caller wakes only when its transfer is over."""
+
+    def __init__(self, link: Link, monitor: Monitor) -> None:
         self._link = link
         self._monitor = monitor
-        self._fail = fail
-        self._pending: dict[int, tuple[_Transfer, Memory | None]] = {}
-        self._last_id = 0
+        #: Those with requests to send. They take turns.
+        self._turns: deque[_Transfer] = deque()
+        self._pending: dict[int, tuple[_Transfer, _Request]] = {}
+        self._landing: _Transfer | None = None
+        self._bytes = self._bulk = self._abandoned_writes = self._last_id = 0
 
-    def get(self, exposure: int, offset: int, target: Memory, deadline: Deadline) -> None:
-        requests: Iterable[_Request] = (
-            (Packet.GET, [Extent(exposure, piece.byte_length, offset + at).encode()], piece)
-            for at, piece in _pieces(target)
-        )
-        self._run(requests, deadline, writes=False)
+    async def move(
+        self, put: bool, exposure: int, base: int, local: Memory, layout: Layout, deadline: Deadline
+    ) -> None:
+        """The layout's remote offsets count from `base`."""
+        if isinstance(local, HostMemory):
+            await self._run(_requests(put, exposure, base, local.view, layout), deadline, put)
+            return
+        staged = scratch(min(layout.byte_length, _STAGED_BYTES))
+        for part in layout.split(_STAGED_BYTES, layout.byte_length):
+            inward, outward = part.halves()
+            if put:
+                await copying(staged, local, inward)
+            await self.move(put, exposure, base, staged, outward if put else inward, deadline)
+            if not put:
+                await copying(local, staged, outward)
 
-    def put(self, exposure: int, offset: int, source: Memory, deadline: Deadline) -> None:
-        requests: Iterable[_Request] = (
-            (
-                Packet.PUT,
-                [Extent(exposure, piece.byte_length, offset + at).encode(), piece.on_host()],
-                None,
-            )
-            for at, piece in _pieces(source)
-        )
-        self._run(requests, deadline, writes=True)
-
-    def atomic(self, atomic: Atomic, deadline: Deadline) -> int:
+    async def atomic(self, atomic: Atomic, deadline: Deadline) -> bytes:
         word = memoryview(bytearray(len(atomic.value)))
-        self._run([(Packet.ATOMIC, [atomic.encode()], HostMemory(word))], deadline, writes=True)
-        return int.from_bytes(word, "little", signed=True)
+        request = _Request(Packet.ATOMIC, atomic.encode(), [word], len(word))
+        await self._run(iter([request]), deadline, True)
+        return bytes(word)
+
+    async def drained(self, deadline: Deadline) -> None:
+        """A write that was given up may still land, but not behind what the program does next."""
+        if self._abandoned_writes:
+            with self._monitor:
+                await self._monitor.wait(lambda: self._abandoned_writes == 0, deadline)
+
+    def place_for(self, id: int, type: int, byte_length: int) -> Sequence[memoryview] | None:
+        if type != Packet.REPLY or id not in self._pending:
+            return None
+        transfer, request = self._pending[id]
+        if request.type != Packet.GET or request.byte_length != byte_length:
+            return None
+        if transfer.abandoned or not worth_placing(request.views, byte_length):
+            return None
+        self._landing = transfer
+        return request.views
+
+    def on_landed(self, id: int) -> None:
+        self._landing = None
+        self._retire(id)
+        self._send()
 
     def on_reply(self, id: int, body: memoryview) -> None:
-        transfer, target = self._retire(id)
-        if len(body) != (target.byte_length if target else 0):
+        transfer, request = self._retire(id)
+        if len(body) != (0 if request.type == Packet.PUT else request.byte_length):
+            # The waiter must find the connection's error, and not a transfer that is done.
+            transfer.unanswered += 1
             raise violation("an answer of the wrong length")
-        try:
-            if target is not None and not transfer.abandoned:
-                target.fill(HostMemory(body))
-        except HawserError as failure:
-            transfer.failure = failure.again()
-        transfer.unanswered -= 1
+        consume(deque(request.views), len(body), body)
+        self._send()
 
     def on_refusal(self, id: int, body: memoryview) -> None:
         transfer, _ = self._retire(id)
-        transfer.failure = decode_error(body)
-        transfer.unanswered -= 1
+        transfer.failure, transfer.unsent = decode_error(body), None
+        self._send()
 
-    def _retire(self, id: int) -> tuple[_Transfer, Memory | None]:
-        if id not in self._pending:
-            raise violation("an answer to no request")
-        transfer, target = self._pending.pop(id)
-        if transfer.deadline.patient:
-            transfer.deadline.grace()
-        return transfer, target
-
-    def _run(self, requests: Iterable[_Request], deadline: Deadline, writes: bool) -> None:
-        monitor, transfer = self._monitor, _Transfer(deadline)
+    async def _run(self, requests: Iterator[_Request], deadline: Deadline, writes: bool) -> None:
+        monitor, transfer = self._monitor, _Transfer(requests, deadline, writes)
+        await self.drained(deadline)
         with monitor:
+            monitor.check()
+            self._turns.append(transfer)
             try:
-                for type, parts, target in requests:
-                    monitor.wait(lambda: len(self._pending) < _MAX_UNANSWERED, deadline)
-                    monitor.check()
-                    if transfer.failure is not None:
-                        break
-                    self._last_id = (self._last_id + 1) % 2**32
-                    self._pending[self._last_id] = transfer, target
-                    transfer.unanswered += 1
-                    self._link.write(encode_packet(type, self._last_id, *parts))
-                monitor.wait(lambda: transfer.unanswered == 0, deadline)
-            except TimeoutError:
-                if writes:
-                    self._drain(transfer)
+                self._send()
+                await monitor.wait(transfer.done, deadline)
+            except BaseException:
+                self._abandon(transfer)
                 raise
-            finally:
-                transfer.abandoned = True
         if transfer.failure is not None:
             raise transfer.failure.again()
 
-    def _drain(self, transfer: _Transfer) -> None:
-        """A write that has left must not land behind whatever the caller does next."""
-        transfer.deadline.grace()
-        try:
-            self._monitor.wait(lambda: transfer.unanswered == 0, transfer.deadline)
-        except TimeoutError as late:
-            message = f"{late} It had started and did not drain, so the peer was closed."
-            self._fail(error("PEER_LOST", message))
+    def _send(self) -> None:
+        """Waits until half of the window is free, so that many requests share one write."""
+        if 2 * len(self._pending) > _MAX_UNANSWERED or 2 * self._bytes > _WINDOW_BYTES:
+            return
+        frames = []
+        while self._turns and len(self._pending) < _MAX_UNANSWERED and self._bytes < _WINDOW_BYTES:
+            transfer = self._turns.popleft()
+            request = next(transfer.unsent, None) if transfer.unsent else None
+            if request is None:
+                transfer.unsent = None
+                continue
+            self._turns.append(transfer)
+            id = self._last_id = (self._last_id + 1) % 2**32
+            self._pending[id] = transfer, request
+            self._count(transfer, request, 1)
+            if request.type == Packet.PUT:
+                self._link.lend(request.type, id, request.head, request.views)
+            else:
+                frames.append(encode_packet(request.type, id, request.head))
+        if frames:
+            self._link.write(b"".join(frames))
+
+    def _count(self, transfer: _Transfer, request: _Request, change: int) -> None:
+        transfer.unanswered += change
+        self._bytes += change * request.byte_length
+        if request.type == Packet.GET and request.byte_length >= MIN_IN_PLACE_BYTES:
+            self._bulk += change
+            self._link.expects_bulk = self._bulk > 0
+
+    def _retire(self, id: int) -> tuple[_Transfer, _Request]:
+        if id not in self._pending:
+            raise violation("an answer to no request")
+        transfer, request = self._pending.pop(id)
+        self._count(transfer, request, -1)
+        if transfer.abandoned and transfer.writes:
+            self._abandoned_writes -= 1
+        if transfer.deadline.patient:
+            transfer.deadline.grace()
+        return transfer, request
+
+    def _abandon(self, transfer: _Transfer) -> None:
+        """Gives the caller's memory back at once. Late answers are dropped."""
+        transfer.abandoned, transfer.unsent = True, None
+        for id, (owner, request) in self._pending.items():
+            if owner is transfer:
+                self._pending[id] = owner, request._replace(views=())
+                self._abandoned_writes += transfer.writes
+        if self._landing is transfer:
+            self._link.parser.divert()
+        if transfer.writes:
+            self._link.writes.own()

@@ -2,37 +2,20 @@
 
 from __future__ import annotations
 
-import threading
+from array import array
 from collections.abc import Callable
 from typing import NamedTuple
 
+from . import _atomics
 from ._arguments import check_range
-from ._errors import HawserError, invalid, read_only, stale_key, violation
+from ._copying import copy, scratch
+from ._errors import HawserError, error, read_only, stale_key, violation
+from ._layouts import Layout, Pages, whole
 from ._link import Link
 from ._memory import HostMemory, Memory
-from ._packets import (
-    MAX_PACKET_BYTES,
-    Atomic,
-    Extent,
-    Packet,
-    encode_error,
-    encode_packet,
-)
+from ._packets import MAX_PACKET_BYTES, Atomic, Extent, Packet, encode_error, encode_packet
 
 _Reply = list[memoryview]
-
-#: In the order of their numbers. Each takes the word, the value and the expected word.
-_OPERATIONS: list[Callable[[int, int, int], int]] = [
-    lambda word, value, _: word + value,
-    lambda word, value, _: value,
-    lambda word, value, _: word & value,
-    lambda word, value, _: word | value,
-    lambda word, value, _: word ^ value,
-    lambda word, value, expected: value if word == expected else word,
-]
-
-#: Python has no atomic instructions, so requests are atomic only among themselves.
-_one_at_a_time = threading.Lock()
 
 
 class Exposure(NamedTuple):
@@ -42,10 +25,19 @@ class Exposure(NamedTuple):
     writable: bool
 
 
+def _halves(extent: Extent) -> tuple[Layout, Layout]:
+    """From the exposure, at the extent's offset, into a packet's bytes, and back."""
+    if not extent.pages:
+        return whole(0, 0, extent.piece_bytes).halves()
+    pages = array("I", extent.pages)
+    return Pages(extent.piece_bytes, pages, pages).halves()
+
+
 class Responder:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, on_write: Callable[[], None]) -> None:
         self.exposures: dict[int, Exposure] = {}
         self._link = link
+        self._on_write = on_write
 
     def on_put(self, id: int, body: memoryview) -> None:
         self._serve(id, self._put, body)
@@ -58,48 +50,49 @@ class Responder:
 
     def _serve(self, id: int, work: Callable[[memoryview], _Reply], body: memoryview) -> None:
         try:
-            answer = encode_packet(Packet.REPLY, id, *work(body))
+            reply = work(body)
         except HawserError as failure:
             if failure.code == "HAWSER_PROTOCOL":
                 raise
-            answer = encode_packet(Packet.REFUSAL, id, encode_error(failure))
-        self._link.write(answer)
+            self._link.write(encode_packet(Packet.REFUSAL, id, encode_error(failure)))
+        else:
+            self._link.lend(Packet.REPLY, id, b"", reply)
 
-    def _pieces(self, extent: Extent, written: bool) -> list[Memory]:
+    def _reach(self, extent: Extent, written: bool) -> Memory:
+        """What lies from the extent's offset to its end."""
         exposure = self.exposures.get(extent.exposure)
         if exposure is None:
-            raise stale_key()
+            raise (
+                error("ABORTED", "The send was withdrawn.") if extent.exposure % 2 else stale_key()
+            )
         if written and not exposure.writable:
             raise read_only()
-        starts = extent.starts
-        check_range(min(max(starts), 2**53 - 1), extent.piece_bytes, exposure.memory.byte_length)
-        return [exposure.memory.part(start, extent.piece_bytes) for start in starts]
+        span = extent.end - extent.offset
+        check_range(extent.offset, span, exposure.memory.byte_length)
+        return exposure.memory.part(extent.offset, span)
 
     def _put(self, body: memoryview) -> _Reply:
         extent, data = Extent.decode(body)
-        size = extent.piece_bytes
-        if len(data) != size * len(extent.starts):
+        if len(data) != extent.byte_length:
             raise violation("a put of the wrong length")
-        for index, piece in enumerate(self._pieces(extent, True)):
-            piece.fill(HostMemory(data[index * size : (index + 1) * size]))
+        copy(self._reach(extent, True), HostMemory(data), _halves(extent)[1])
+        self._on_write()
         return []
 
     def _get(self, body: memoryview) -> _Reply:
         extent, _ = Extent.decode(body)
-        if extent.piece_bytes * len(extent.starts) > MAX_PACKET_BYTES:
+        if extent.byte_length > MAX_PACKET_BYTES:
             raise violation("a get that no packet can answer")
-        return [piece.on_host() for piece in self._pieces(extent, False)]
+        memory, size = self._reach(extent, False), extent.piece_bytes
+        if isinstance(memory, HostMemory):
+            return [memory.view[page * size : (page + 1) * size] for page in extent.pages or (0,)]
+        gathered = scratch(extent.byte_length)
+        copy(gathered, memory, _halves(extent)[0])
+        return [gathered.view]
 
     def _atomic(self, body: memoryview) -> _Reply:
         atomic = Atomic.decode(body)
-        width = len(atomic.value)
-        [word] = self._pieces(Extent(atomic.exposure, width, atomic.offset), True)
-        if word.address % width:
-            raise invalid(f"A word of {width} bytes must be aligned to that.")
-        with _one_at_a_time:
-            before = bytes(word.on_host())
-            numbers = [int.from_bytes(each, "little") for each in (before, *atomic[3:])]
-            after = _OPERATIONS[atomic.operation](*numbers) % (1 << 8 * width)
-            if after != numbers[0]:
-                word.fill(HostMemory(memoryview(after.to_bytes(width, "little"))))
+        word = self._reach(Extent(atomic.exposure, len(atomic.value), atomic.offset), True)
+        before = _atomics.apply(word, atomic._replace(offset=0))
+        self._on_write()
         return [memoryview(before)]

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import bisect
 import ctypes
 import fcntl
 import mmap
 import os
 import stat
+import threading
 import weakref
 from functools import partial
+from typing import Any
 
 from ._errors import error, from_system, violation
 from ._janitor import after_collection
-from ._memory import HostMemory
+from ._memory import HostMemory, window_on
 from ._system import Descriptor, checked, libc
 
 _MAP_FIXED = 0x10
@@ -29,7 +32,37 @@ libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, cty
 libc.munmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
 libc.madvise.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
 
-_created: weakref.WeakValueDictionary[int, Segment] = weakref.WeakValueDictionary()
+_by_address: weakref.WeakValueDictionary[int, Segment] = weakref.WeakValueDictionary()
+#: In order.
+_addresses: list[int] = []
+_listing = threading.RLock()
+
+
+def _unmap(address: int, span: int) -> None:
+    with _listing:
+        del _addresses[bisect.bisect_left(_addresses, address)]
+    libc.munmap(address, span)
+
+
+def _forked() -> None:
+    global _listing
+    _listing = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_forked)
+
+
+def map_file(
+    descriptor: Descriptor, span: int, flags: int, writable: bool = True, at: int = 0
+) -> int:
+    protection = mmap.PROT_READ | (mmap.PROT_WRITE if writable else 0)
+    try:
+        address = checked(libc.mmap(at, span, protection, flags, descriptor.number, 0))
+    except OSError as cause:
+        raise from_system(cause, "UNSUPPORTED", "map the region") from cause
+    if span >= _HUGE_PAGE:
+        libc.madvise(address, span, _MADV_HUGEPAGE)
+    return address
 
 
 class Segment:
@@ -40,12 +73,21 @@ class Segment:
         self.byte_length = byte_length
         #: Lives as long as the mapping.
         self.keep: object = None
-        self._shared = shared
+        #: It was allocated here.
+        self.own = False
+        #: Whether stores reach the other processes.
+        self.shared = shared
+        #: A second mapping, by which GPUs reach it.
+        self.pinned: Any = None
+        status = os.fstat(descriptor.number)
+        #: The same for every mapping of these pages.
+        self.identity = status.st_dev, status.st_ino
         self._span = max(byte_length, 1)
-        self.address = self._map(None, mmap.MAP_SHARED if shared else _PRIVATE)
-        after_collection(self, partial(libc.munmap, self.address, self._span))
-        if byte_length >= _HUGE_PAGE:
-            libc.madvise(self.address, byte_length, _MADV_HUGEPAGE)
+        self.address = map_file(descriptor, self._span, mmap.MAP_SHARED if shared else _PRIVATE)
+        _by_address[self.address] = self
+        with _listing:
+            bisect.insort(_addresses, self.address)
+        after_collection(self, partial(_unmap, self.address, self._span))
 
     @classmethod
     def create(cls, byte_length: int) -> Segment:
@@ -64,7 +106,7 @@ class Segment:
         except OSError as cause:
             raise from_system(cause, "NO_RESOURCE", "allocate shared memory") from cause
         segment = cls(file, byte_length, True)
-        _created[segment.address] = segment
+        segment.own = True
         return segment
 
     @classmethod
@@ -87,31 +129,25 @@ class Segment:
         return cls(descriptor, byte_length, False)
 
     @staticmethod
-    def around(memory: HostMemory) -> Segment | None:
-        """The segment of ours that holds all of this memory, if one does."""
-        start = memory.address
-        for reference in _created.valuerefs():
-            segment = reference()
-            if segment and 0 <= start - segment.address <= segment.byte_length - memory.byte_length:
-                return segment
+    def containing(address: int, byte_length: int) -> Segment | None:
+        with _listing:
+            after = bisect.bisect_right(_addresses, address)
+            segment = _by_address.get(_addresses[after - 1]) if after else None
+        if segment and address + byte_length <= segment.address + segment.byte_length:
+            return segment
         return None
 
+    @staticmethod
+    def around(memory: HostMemory) -> Segment | None:
+        """The segment of ours that holds all of this memory, if one does."""
+        segment = Segment.containing(memory.address, memory.byte_length)
+        return segment if segment and segment.own else None
+
     def memory(self) -> HostMemory:
-        window = (ctypes.c_ubyte * self._span).from_address(self.address)
-        vars(window)["segment"] = self
-        return HostMemory(memoryview(window).cast("B")[: self.byte_length])
+        return HostMemory(window_on(self.address, self._span, self)[: self.byte_length])
 
     def isolate(self) -> None:
         """Maps the same pages privately, in place, so that no later store is shared."""
-        if self._shared:
-            self._map(self.address, _MAP_FIXED | _PRIVATE)
-        self._shared = False
-
-    def _map(self, address: int | None, flags: int) -> int:
-        protection = mmap.PROT_READ | mmap.PROT_WRITE
-        try:
-            return checked(
-                libc.mmap(address, self._span, protection, flags, self.descriptor.number, 0)
-            )
-        except OSError as cause:
-            raise from_system(cause, "UNSUPPORTED", "map the region") from cause
+        if self.shared:
+            map_file(self.descriptor, self._span, _MAP_FIXED | _PRIVATE, at=self.address)
+        self.shared = False

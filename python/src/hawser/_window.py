@@ -3,9 +3,9 @@ from __future__ import annotations
 import time
 
 from ._errors import violation
-from ._handshake import WINDOW_BYTES
 from ._link import Link
 from ._packets import MESSAGE_OVERHEAD, Packet, encode_packet
+from ._terms import WINDOW_BYTES
 
 
 class ReceiveWindow:

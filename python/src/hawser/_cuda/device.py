@@ -1,18 +1,40 @@
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import functools
-import threading
-from collections.abc import Iterator
+from ctypes import c_int, c_uint64
 
 from .._arguments import check_integer
 from .._errors import error
 from .driver import ask, call
 
-_STAGING_BYTES = 4 << 20
-_NON_BLOCKING = 1
-_PORTABLE_AND_MAPPED = 3
+_RELAXED = 2
+#: The handles up to this one are the default streams. The last is each thread's own.
+_PER_THREAD = 2
+
+
+class _Current:
+    """Makes a context current. Calls inside leave another thread's capture of a graph alone."""
+
+    __slots__ = ("_context", "_mode", "_popped")
+
+    def __init__(self, context: int) -> None:
+        self._context = context
+        self._mode, self._popped = c_int(_RELAXED), c_uint64()
+
+    def __enter__(self) -> None:
+        call("cuCtxPushCurrent_v2", self._context)
+        call("cuThreadExchangeStreamCaptureMode", self._mode)
+
+    def __exit__(self, *_: object) -> None:
+        call("cuThreadExchangeStreamCaptureMode", self._mode)
+        call("cuCtxPopCurrent_v2", self._popped)
+
+
+def _handle_of(stream: object) -> int:
+    """Of PyTorch's stream, CuPy's, or the driver's."""
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    return check_integer(handle, "stream", 0, 2**64 - 1)
 
 
 class Device:
@@ -24,76 +46,51 @@ class Device:
         uuid = ctypes.create_string_buffer(16)
         call("cuDeviceGetUuid_v2", uuid, self._handle)
         self.uuid = uuid.raw.hex()
-        self._copying = threading.Lock()
 
-    @contextlib.contextmanager
-    def current(self) -> Iterator[None]:
-        call("cuCtxPushCurrent_v2", self._context)
-        try:
-            yield
-        finally:
-            ask("cuCtxPopCurrent_v2")
+    @functools.cached_property
+    def context(self) -> int:
+        return ask("cuDevicePrimaryCtxRetain", self._handle)
+
+    def current(self) -> _Current:
+        return _Current(self.context)
 
     def wait_for_work(self, stream: object) -> None:
         """A tensor does not know which streams have written it, so by default wait for all."""
         with self.current():
-            if stream is None:
+            # An event loop's calls run in other threads, whose own default stream is another.
+            if stream is None or (handle := _handle_of(stream)) == _PER_THREAD:
                 call("cuCtxSynchronize")
-                return
-            # PyTorch's stream, CuPy's, or the driver's handle.
-            handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-            call("cuStreamSynchronize", check_integer(handle, "stream", 0, 2**64 - 1))
+            else:
+                call("cuStreamSynchronize", handle)
 
-    def copy(self, target: int, origin: Device, source: int, byte_length: int) -> None:
-        """To this GPU's memory, from that of `origin`."""
-        with self._copying, self.current():
-            if origin is self:
-                self._copy(target, source, byte_length)
-                return
-            # Only this call takes VMM or pool memory that this GPU has no access to.
-            sides = target, self._context, source, origin._context
-            call("cuMemcpyPeerAsync", *sides, byte_length, self._stream)
-            call("cuStreamSynchronize", self._stream)
-
-    def copy_with_host(self, target: int, source: int, byte_length: int, to_host: bool) -> None:
-        """Through pinned memory, where the driver promises that a finished copy has landed."""
-        with self._copying, self.current():
-            for start in range(0, byte_length, _STAGING_BYTES):
-                size = min(_STAGING_BYTES, byte_length - start)
-                if to_host:
-                    self._copy(self._staging, source + start, size)
-                    ctypes.memmove(target + start, self._staging, size)
-                else:
-                    ctypes.memmove(self._staging, source + start, size)
-                    self._copy(target + start, self._staging, size)
-
-    def _copy(self, target: int, source: int, byte_length: int) -> None:
-        call("cuMemcpyAsync", target, source, byte_length, self._stream)
-        call("cuStreamSynchronize", self._stream)
-
-    @functools.cached_property
-    def _context(self) -> int:
-        return ask("cuDevicePrimaryCtxRetain", self._handle)
-
-    @functools.cached_property
-    def _stream(self) -> int:
-        return ask("cuStreamCreate", _NON_BLOCKING)
-
-    @functools.cached_property
-    def _staging(self) -> int:
-        return ask("cuMemHostAlloc", _STAGING_BYTES, _PORTABLE_AND_MAPPED)
+    def join(self, stream: object) -> int | None:
+        """Gives the stream's handle if our work can be queued on it, and otherwise waits for it."""
+        if stream is None:
+            return None
+        handle, context = _handle_of(stream), c_uint64()
+        if handle > _PER_THREAD:
+            call("cuStreamGetCtx", handle, context)
+        if context.value == self.context:
+            return handle
+        wait_for_stream(stream, self.ordinal)
+        return None
 
 
-@functools.cache
+_found: dict[str, list[Device]] = {}
+
+
 def devices() -> list[Device]:
-    call("cuInit", 0)
-    return [Device(ordinal) for ordinal in range(ask("cuDeviceGetCount"))]
+    if not _found:
+        call("cuInit", 0)
+        # Threads that come here together must all get the same objects.
+        _found.setdefault("all", [Device(each) for each in range(ask("cuDeviceGetCount"))])
+    return _found["all"]
 
 
-def wait_for_stream(stream: object) -> None:
-    """For host memory, which has no GPU to say whose default stream is meant."""
+def wait_for_stream(stream: object, otherwise: int = 0) -> None:
+    """A bare handle does not say whose default stream it is."""
     if stream is not None:
-        ordinal: int = getattr(stream, "device_index", getattr(stream, "device_id", 0))
+        ordinal: int = getattr(stream, "device_index", getattr(stream, "device_id", otherwise))
         devices()[max(ordinal, 0)].wait_for_work(stream)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from .._errors import invalid
 from .._janitor import after_collection
-from .._memory import Memory, address_of
+from .._memory import Memory
 from .device import Device, devices
 from .driver import ask, call
 
@@ -16,10 +16,17 @@ class _Allocation:
     """It is freed once nothing refers to this."""
 
 
+class Reachable:
+    """What keeps memory that other GPUs can be given access to."""
+
+    def shift_on(self, device: Device) -> int | None:
+        """What to add to an address for that GPU, unless it cannot reach the memory."""
+        raise NotImplementedError
+
+
 def _free(device: Device, address: int) -> None:
-    """Kernels that use the memory may still be queued."""
+    """The driver first waits for kernels that may still use the memory."""
     with device.current():
-        call("cuCtxSynchronize")
         call("cuMemFree_v2", address)
 
 
@@ -63,18 +70,17 @@ class CudaMemory(Memory):
         part.writable = self.writable
         return part
 
-    def on_host(self) -> memoryview:
-        copy = memoryview(bytearray(self.byte_length))
-        self.device.copy_with_host(address_of(copy), self._address, self.byte_length, True)
-        return copy
+    def address_on(self, device: Device) -> int | None:
+        """Where a kernel on that GPU finds it, if one can."""
+        if device is self.device:
+            return self._address
+        shift = self._keep.shift_on(device) if isinstance(self._keep, Reachable) else None
+        return None if shift is None else self._address + shift
 
-    def fill(self, source: Memory) -> None:
-        if self.byte_length == 0:
-            return
-        if isinstance(source, CudaMemory):
-            self.device.copy(self._address, source.device, source.address, self.byte_length)
-        else:
-            self.device.copy_with_host(self._address, source.address, self.byte_length, False)
+    @property
+    def mapped(self) -> bool:
+        """Whether it is a peer's."""
+        return isinstance(self._keep, Reachable)
 
     def wait_for_work(self, stream: object) -> None:
         self.device.wait_for_work(stream)

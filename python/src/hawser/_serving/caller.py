@@ -3,6 +3,7 @@ from __future__ import annotations
 from typing import Any
 
 from .._errors import HawserError, error
+from .._running import Work
 from .._waiting import Deadline
 from .incoming import open_contents
 from .outgoing import Outgoing
@@ -39,7 +40,7 @@ class Caller:
         self._pending: dict[int, _Pending] = {}
         self._last_id = 0
 
-    def call(self, name: str, value: object, deadline: Deadline) -> Any:
+    async def call(self, name: str, value: object, deadline: Deadline) -> Any:
         session, monitor, call = self._session, self._session.monitor, _Pending(name)
         with monitor:
             monitor.check()
@@ -50,18 +51,21 @@ class Caller:
                 self._last_id = id
             self._last_id = id
             self._pending[id] = call
+        sent = Outgoing(session)
         try:
-            sent = Outgoing(session, id, name, value)
+            await Work(sent.prepare, id, name, value)
             with monitor:
                 call.sent = sent
                 session.send(sent.message)
-                monitor.wait(lambda: call.outcome is not None, deadline)
+                await monitor.wait(lambda: call.outcome is not None, deadline)
             if isinstance(call.outcome, HawserError):
                 raise call.outcome.again()
             assert call.outcome is not None
-            return open_contents(session, call.outcome, False, deadline)[0]
+            return await open_contents(session, call.outcome, None, deadline)
         finally:
             with monitor:
+                if call.sent is None:
+                    sent.end()
                 if call.sent is None or call.outcome is not None or monitor.error is not None:
                     self._finish(id, call)
                 else:

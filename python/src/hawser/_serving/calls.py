@@ -5,7 +5,8 @@ from typing import Any
 
 from .._arguments import check_integer, check_tag
 from .._errors import HawserError, invalid
-from .._peer import Peer
+from .._peer import BasePeer
+from .._running import uninterrupted
 from .._waiting import Deadline
 from . import wire
 from .caller import Caller
@@ -16,7 +17,7 @@ from .session import Session
 class _Halves:
     """What every `Calls` on one peer and tag shares."""
 
-    def __init__(self, peer: Peer, tag: int) -> None:
+    def __init__(self, peer: BasePeer[Any, Any, Any], tag: int) -> None:
         self.session = Session(peer._connection, peer._exports, tag)
         self.caller = Caller(self.session)
         self.server = Server(self.session)
@@ -42,25 +43,21 @@ class _Halves:
         self.server.close()
 
 
-class Calls:
-    """Serves handlers to a peer, and calls the peer's. Values are JSON with tensors anywhere.
+class BaseCalls:
+    _peer_type: type[BasePeer[Any, Any, Any]]
 
-    A handler takes `(arguments, call)`. Making another for the same peer and tag adds handlers.
-    `concurrency` is how many run at once, 8 by default. `max_bytes` is the most that is copied for
-    one call's tensors, or for one result's: 1 GiB by default.
-    """
-
+    @uninterrupted
     def __init__(
         self,
-        peer: Peer,
+        peer: BasePeer[Any, Any, Any],
         handlers: Mapping[str, Handler] | None = None,
         *,
         tag: int = wire.DEFAULT_TAG,
         concurrency: int | None = None,
         max_bytes: int | None = None,
     ) -> None:
-        if not isinstance(peer, Peer):
-            raise invalid(f"Calls takes a Peer, not {peer!r:.40}.")
+        if not isinstance(peer, self._peer_type):
+            raise invalid(f"Calls takes a Peer from the same module, not {peer!r:.40}.")
         handlers = {} if handlers is None else handlers
         if not isinstance(handlers, Mapping) or not all(
             isinstance(name, str) and callable(each) for name, each in handlers.items()
@@ -75,7 +72,8 @@ class Calls:
             first = tag not in peer._calls
             if first:
                 peer._calls[tag] = _Halves(peer, tag)
-            halves = self._halves = peer._calls[tag]
+            halves: _Halves = peer._calls[tag]
+            self._halves = halves
             halves.server.handlers.update(handlers)
             halves.server.concurrency = concurrency or halves.server.concurrency
             if max_bytes is not None:
@@ -83,12 +81,8 @@ class Calls:
             if first:
                 halves.session.listen(halves.on_message)
 
-    def serve(self) -> None:
-        """Runs handlers until a side closes. The peer's death is an error."""
-        self._halves.server.serve()
-
-    def call(self, name: str, value: object = None, *, timeout: float | None = None) -> Any:
+    async def _call(self, name: str, value: object = None, *, timeout: float | None = None) -> Any:
         """Gives the result, which is the caller's to keep. A timeout cancels the handler."""
         if not isinstance(name, str):
             raise invalid(f"call takes a name, not {name!r:.40}.")
-        return self._halves.caller.call(name, value, Deadline("call", timeout))
+        return await self._halves.caller.call(name, value, Deadline("call", timeout))

@@ -6,7 +6,9 @@ from .._array import WIDTHS
 from .._cuda.device import devices
 from .._cuda.memory import CudaMemory
 from .._errors import HawserError, invalid
+from .._layouts import whole
 from .._memory import HostMemory, Memory
+from .._running import Work
 from .._waiting import Deadline
 from .session import Session
 from .tensor import Tensor, byte_length_of
@@ -14,14 +16,15 @@ from .values import place
 from .wire import Contents, malformed
 
 
-def open_contents(
-    session: Session, contents: Contents, may_map: bool, deadline: Deadline
-) -> tuple[Any, list[Memory]]:
-    """Gives the value with its tensors in it, and those of the peer's GPU memory that it maps.
+async def open_contents(
+    session: Session, contents: Contents, on_gpu: list[Memory] | None, deadline: Deadline
+) -> Any:
+    """Gives the value with its tensors in it.
 
-    Arguments are mapped where they can be. Results are always copied.
+    Arguments are mapped where they can be, and `on_gpu` gets those that are in the peer's GPU
+    memory. Results, which have no such list, are always copied.
     """
-    value, copied, on_gpu = contents.value, 0, []
+    value, copied = contents.value, 0
     for entry in contents.tensors:
         dtype, shape, offset = entry["dtype"], tuple(entry["shape"]), entry["offset"]
         size, in_place = byte_length_of(dtype, shape), False
@@ -29,12 +32,12 @@ def open_contents(
         if "key" not in entry:
             memory = HostMemory(contents.inline[offset : offset + size])
         else:
-            source, home = session.attach(entry["key"], deadline), entry.get("memory", "host")
+            source, home = await session.attach(entry["key"], deadline), entry.get("memory", "host")
             if offset + size > source.byte_length:
                 raise malformed("a tensor whose shape does not fit its bytes")
             # A GPU has no mapping whose stores stay private.
             viewable = home == "host" if source.kind == "host" else source.writable
-            if may_map and viewable and source.mapped is not None:
+            if on_gpu is not None and viewable and source.mapped is not None:
                 memory, in_place = source.mapped.part(offset, size), entry.get("lent") is True
                 if size > 0 and memory.address % (width := min(WIDTHS[dtype], 8)):
                     raise invalid(f"{dtype} needs an address that is a multiple of {width}.")
@@ -43,10 +46,10 @@ def open_contents(
             else:
                 copied += size
                 session.check_copy(copied)
-                memory = _allocate(size, home, source.mapped)
-                source.move(False, memory, offset, deadline)
+                memory = await Work(_allocate, size, home, source.mapped)
+                await source.move(False, memory, 0, whole(0, offset, size), deadline)
         value = place(value, entry["path"], Tensor(memory, dtype, shape, in_place))
-    return value, on_gpu
+    return value
 
 
 def _allocate(byte_length: int, home: str, mapped: Memory | None) -> Memory:

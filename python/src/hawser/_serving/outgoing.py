@@ -3,10 +3,11 @@ from __future__ import annotations
 from typing import Any
 
 from .._array import Array
+from .._copying import fill, on_host
+from .._cuda.memory import CudaMemory
 from .._memory import Memory
-from .._region import Region
+from .._region import BaseRegion
 from .session import Session, Staged
-from .tensor import Tensor
 from .values import Split
 from .wire import CALL, RESULT, encode, padded
 
@@ -19,18 +20,17 @@ class Outgoing:
 
     __slots__ = ("_keys", "_session", "_staged", "has_keys", "message")
 
-    def __init__(self, session: Session, id: int, name: str | None, value: object) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
         self._keys: list[str] = []
         self._staged: Staged | None = None
         #: Whether the peer reads any of it by a key.
         self.has_keys = False
-        try:
-            self.message = self._encode(id, name, Split(value))
-        except BaseException:
-            with session.monitor:
-                self.end()
-            raise
+        self.message = b""
+
+    def prepare(self, id: int, name: str | None, value: object) -> None:
+        """It copies tensors, and waits for GPUs. Whatever becomes of it, `end` must follow."""
+        self.message = self._encode(id, name, Split(value))
 
     def end(self) -> None:
         """The caller holds the monitor."""
@@ -49,15 +49,15 @@ class Outgoing:
             entries.append(entry)
             if memory.byte_length == 0:
                 continue
-            on_host = memory.kind == "host"
-            fits = on_host and inline_bytes + memory.byte_length <= _MAX_INLINE_BYTES
-            if not on_host:
+            in_host = memory.kind == "host"
+            fits = in_host and inline_bytes + memory.byte_length <= _MAX_INLINE_BYTES
+            if not in_host:
                 entry["memory"] = memory.name
                 memory.wait_for_work(None)
             if (name is not None or not fits) and self._lend(array, entry):
                 self.has_keys = True
             elif fits:
-                inline.append(memory.on_host())
+                inline.append(on_host(memory))
                 entry["offset"] = inline_bytes
                 inline_bytes += padded(memory.byte_length)
             else:
@@ -75,17 +75,14 @@ class Outgoing:
         access = session.access if memory.writable else "read"
         region, offset = (array._origin[0](), array._origin[1]) if array._origin else (None, 0)
         if (
-            isinstance(region, Region)
+            isinstance(region, BaseRegion)
             and region._lendable(session.exports)
             and (session.connection.link.local or memory.byte_length == region.byte_length)
         ):
             entry.update(key=region._standing_key(access), offset=offset, lent=access != "read")
             return True
         # The driver does not share a mapping of a peer's memory onwards.
-        mapped = (isinstance(array, Tensor) and array.in_place) or (
-            region is not None and not isinstance(region, Region)
-        )
-        if memory.kind == "host" or mapped:
+        if not isinstance(memory, CudaMemory) or memory.mapped:
             return False
         self._keys.append(session.issue(memory, access))
         entry.update(key=self._keys[-1], lent=access != "read")
@@ -99,6 +96,6 @@ class Outgoing:
         self.has_keys = True
         offset = 0
         for entry, memory in copies:
-            staged.memory.part(offset, memory.byte_length).fill(memory)
+            fill(staged.memory.part(offset, memory.byte_length), memory)
             entry.update(key=staged.key, offset=offset)
             offset += padded(memory.byte_length)

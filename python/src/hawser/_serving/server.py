@@ -1,19 +1,18 @@
 from __future__ import annotations
 
+import contextlib
 from collections import OrderedDict
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from .._errors import HawserError, error, invalid
 from .._memory import Memory
-from .._waiting import Deadline
+from .._running import Cleanup, Invoke, Work
+from .._waiting import FOREVER
 from .incoming import open_contents
 from .outgoing import Outgoing
 from .session import Session
 from .wire import MAX_IN_FLIGHT, MAX_QUEUED_BYTES, Contents, encode_failure, malformed
-
-_FOREVER = Deadline("call", None)
 
 
 class Call:
@@ -22,6 +21,7 @@ class Call:
     #: Whether the caller has given up, or gone away. A long handler should look now and then.
     cancelled = False
     _released = False
+    _on_cancel: Callable[[], object] | None = None
 
     def __init__(self, id: int, handler: Handler, contents: Contents, byte_length: int) -> None:
         self._id = id
@@ -29,50 +29,48 @@ class Call:
         self._contents = contents
         self._byte_length = byte_length
 
+    def _cancel(self) -> None:
+        if not self.cancelled:
+            self.cancelled = True
+            if self._on_cancel is not None:
+                self._on_cancel()
+
 
 Handler = Callable[[Any, Call], object]
 
 
 class Server:
-    """The serving half. The thread in `serve` runs calls, and others join only while it is busy."""
+    """The serving half. Whoever serves it takes calls from its queue, and runs each."""
 
     def __init__(self, session: Session) -> None:
         self.handlers: dict[str, Handler] = {}
         self.concurrency = 8
+        self.monitor = session.monitor
+        self.queue: OrderedDict[int, Call] = OrderedDict()
+        #: Runs under the monitor when a call has been queued.
+        self.on_queued: Callable[[], None] | None = None
         self._session = session
         self._calls: dict[int, Call] = {}
-        self._queue: OrderedDict[int, Call] = OrderedDict()
         self._queued_bytes = 0
-        #: Set while a thread is in `serve`.
-        self._helpers: ThreadPoolExecutor | None = None
-        self._helping = 0
-        self._idle = False
+        self._served = False
 
-    def serve(self) -> None:
-        connection, monitor = self._session.connection, self._session.monitor
-        with monitor:
-            if self._helpers is not None:
-                raise invalid("Another thread is serving already. Raise concurrency instead.")
-            helpers = self._helpers = ThreadPoolExecutor(MAX_IN_FLIGHT, "hawser call")
+    @contextlib.contextmanager
+    def serving(self) -> Iterator[None]:
+        """Cancels the calls that are still running at its end, and raises the peer's death."""
+        with self.monitor:
+            if self._served:
+                raise invalid("This peer is being served already. Raise concurrency instead.")
+            self._served = True
         try:
-            while True:
-                with monitor:
-                    self._idle = True
-                    connection.read_until(self._queue.__len__)
-                    self._idle = False
-                    if monitor.error is not None:
-                        break
-                    call = self._take()
-                    self._enlist()
-                self._run(call)
+            yield
         finally:
-            with monitor:
-                self._helpers = None
+            with self.monitor:
+                self._served, self.on_queued = False, None
                 for call in self._calls.values():
-                    call.cancelled = call.cancelled or call._id not in self._queue
-            helpers.shutdown()
-        if connection.failure is not None:
-            raise connection.failure.again()
+                    if call._id not in self.queue:
+                        call._cancel()
+        if (failure := self._session.connection.failure) is not None:
+            raise failure.again()
 
     def on_call(self, id: int, message: memoryview) -> None:
         if id in self._calls:
@@ -88,65 +86,56 @@ class Server:
         except HawserError as failure:
             self._session.send(encode_failure(id, failure))
             return
-        self._calls[id] = self._queue[id] = Call(id, handler, contents, len(message))
+        self._calls[id] = self.queue[id] = Call(id, handler, contents, len(message))
         self._queued_bytes += len(message)
-        if not self._idle:
-            self._enlist()
+        if self.on_queued is not None:
+            self.on_queued()
 
     def on_cancel(self, id: int) -> None:
         if call := self._calls.get(id):
-            call.cancelled = True
-        if call and self._queue.pop(id, None):
+            call._cancel()
+        if call and self.queue.pop(id, None):
             self._queued_bytes -= call._byte_length
             del self._calls[id]
             self._session.send(encode_failure(id, error("ABORTED", "The caller gave up.")))
 
     def on_release(self, id: int) -> None:
-        if id not in self._queue and (call := self._calls.pop(id, None)):
+        if id not in self.queue and (call := self._calls.pop(id, None)):
             call._released = True
 
     def close(self) -> None:
-        self._queue.clear()
+        self.queue.clear()
         for call in self._calls.values():
-            call.cancelled = True
+            call._cancel()
         self._calls.clear()
 
-    def _take(self) -> Call:
-        _, call = self._queue.popitem(last=False)
+    def take(self) -> Call:
+        _, call = self.queue.popitem(last=False)
         self._queued_bytes -= call._byte_length
         return call
 
-    def _enlist(self) -> None:
-        while self._queue and self._helpers and self._helping + 1 < self.concurrency:
-            self._helpers.submit(self._help, self._take())
-            self._helping += 1
-
-    def _help(self, call: Call) -> None:
-        try:
-            self._run(call)
-        finally:
-            with self._session.monitor:
-                self._helping -= 1
-                self._enlist()
-
-    def _run(self, call: Call) -> None:
+    async def run(self, call: Call) -> None:
         """Whatever goes wrong, the caller is answered."""
         session, in_handler = self._session, False
-        result: Outgoing | None = None
+        result = Outgoing(session)
         on_gpu: list[Memory] = []
         try:
             try:
-                value, on_gpu = open_contents(session, call._contents, True, _FOREVER)
+                value = await open_contents(session, call._contents, on_gpu, FOREVER)
                 in_handler = True
-                value = None if call.cancelled else call._handler(value, call)
+                value = None if call.cancelled else await Invoke(call._handler, value, call)
                 in_handler = False
+            except GeneratorExit:
+                on_gpu.clear()
+                raise
             finally:
                 # The caller may reuse its memory once it has the answer.
                 for memory in {each.name: each for each in on_gpu}.values():
-                    memory.wait_for_work(None)
-            result = Outgoing(session, call._id, None, None if call.cancelled else value)
+                    await Cleanup(memory.wait_for_work, None)
+            await Work(result.prepare, call._id, None, None if call.cancelled else value)
         except BaseException as cause:
             with session.monitor:
+                result.end()
                 self._calls.pop(call._id, None)
                 session.send(encode_failure(call._id, cause, in_handler))
             if isinstance(cause, Exception):
@@ -157,8 +146,13 @@ class Server:
                 session.send(result.message)
                 # Its turn lasts until the result is copied, since the next call may overwrite that.
                 if result.has_keys:
-                    session.connection.read_until(lambda: call._released)
+                    await self.wait(lambda: call._released)
             finally:
                 if not call._released:
                     self._calls.pop(call._id, None)
                 result.end()
+
+    async def wait(self, done: Callable[[], object]) -> bool:
+        """Says whether the connection goes on. The caller holds the monitor."""
+        await self.monitor.outwait(lambda: done() or self.monitor.error is not None, FOREVER)
+        return self.monitor.error is None

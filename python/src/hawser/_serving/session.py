@@ -15,6 +15,7 @@ from .._errors import HawserError, error
 from .._exports import Exports
 from .._inbox import Arrival
 from .._memory import Memory
+from .._running import run
 from .._segment import Segment
 from .._waiting import Deadline
 
@@ -67,7 +68,7 @@ class Session:
             remedy = "Raise that on both sides, or send less at a time."
             raise error("OUT_OF_RANGE", f"{message} {self.max_bytes}. {remedy}")
 
-    def attach(self, key: str, deadline: Deadline) -> Attachment:
+    async def attach(self, key: str, deadline: Deadline) -> Attachment:
         """It stays attached between calls, until its key ends."""
         with self.monitor:
             if key in self._imports:
@@ -75,8 +76,7 @@ class Session:
                 return self._imports[key]
         with self.connection.reading_answers():
             wanted = {"secret": decode_key(key).secret}
-            attachment = Attachment(self.connection.attachments, wanted, deadline)
-            attachment.map(deadline)
+            attachment = await self.connection.attachments.mapped(wanted, deadline)
         with self.monitor:
             attachment.validity.check()
             attachment.validity.on_stop = partial(self._imports.pop, key, None)
@@ -87,7 +87,7 @@ class Session:
 
     def issue(self, memory: Memory, access: Access) -> str:
         """A key for this peer alone, until `withdraw`."""
-        key = self.exports.issue(memory, access, None)
+        key = self.exports.issue(memory, access)
         with self.monitor:
             self._secrets.add(decode_key(key).secret)
             if self.monitor.error is not None:
@@ -141,7 +141,7 @@ class Session:
         try:
             # The monitor is held from the fetch's end, so that no later message can overtake it.
             with self.monitor:
-                message = deliver(connection, arrival, None, Deadline("call", None))
+                message = run(deliver, connection, arrival, None, Deadline("call", None))
                 if message is not None:
                     self._on_message(memoryview(message))
                 self._fetching = False

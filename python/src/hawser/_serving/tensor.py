@@ -30,7 +30,7 @@ class Tensor(Array):
     def buffer(self) -> memoryview:
         """Its bytes, in host memory."""
         if isinstance(self._window, HostMemory):
-            return self._window.on_host()
+            return self._window.view[:]
         message = f"A memoryview cannot show {self.memory} memory. Use torch.from_dlpack."
         raise error("UNSUPPORTED", message)
 

@@ -9,7 +9,7 @@ from typing import Any
 from .._array import Array, name_of
 from .._buffers import memory_of
 from .._errors import HawserError, error, invalid
-from .._region import Region
+from .._region import BaseRegion
 from .tensor import Tensor
 from .wire import MAX_DEPTH, MAX_DIMENSIONS, MAX_MESSAGE_BYTES, MAX_TENSORS, malformed, too_long
 
@@ -76,7 +76,7 @@ class Split:
         elif hasattr(value, "dtype") and hasattr(value, "shape"):
             dtype = _name_of(value.dtype)
             array = Tensor(memory_of(value, may_copy=True), dtype, tuple(value.shape))
-        elif isinstance(value, Region):
+        elif isinstance(value, BaseRegion):
             array = value.view()
         elif isinstance(value, (bytes, bytearray, memoryview)):
             memory = memory_of(value, may_copy=True)

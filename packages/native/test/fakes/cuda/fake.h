@@ -8,6 +8,7 @@
 //   FAKE_CUDA_SLOW=call               makes that call take 100 ms
 //   FAKE_CUDA_DELAY_US=n              how long queued work takes; 20 by default. With 0 it is
 //                                     done as it is queued
+//   FAKE_CUDA_FREE_WAITS=1            cuMemFree first waits for queued work, as a real one does
 //   FAKE_CUDA_PEER_ACCESS=0           the GPUs cannot reach each other
 //   FAKE_CUDA_LAUNCH_DELAY_US=n       how much longer a kernel takes, as on a busy GPU
 //   FAKE_CUDA_EXCLUSIVE=0             that GPU is another process's, in exclusive-process mode

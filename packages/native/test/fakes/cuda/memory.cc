@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "ranges.h"
+#include "stream.h"
 
 using fake::containing;
 using fake::Origin;
@@ -47,6 +48,8 @@ extern "C" Result cuMemAllocManaged(Pointer* pointer, size_t size, unsigned /*fl
 
 Result cuMemFree_v2(Pointer pointer) {
   ENTER();
+  if (fake::spoilsCapture(false)) return fake::kCaptureUnsupported;
+  if (fake::setting("FAKE_CUDA_FREE_WAITS", 0) != 0) fake::finishWork(lock);
   fake::expect(startingAt(pointer).origin <= Origin::kPooled, "memory freed by the wrong call");
   // Each mapping by an IPC handle holds a shared lock.
   if (flock(startingAt(pointer).physical->descriptor, LOCK_EX | LOCK_NB) != 0) {

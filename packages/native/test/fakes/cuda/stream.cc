@@ -90,17 +90,24 @@ Result cuStreamDestroy_v2(CUstream_st* stream) {
 
 Result cuStreamSynchronize(CUstream_st* stream) {
   ENTER();
+  if (fake::spoilsCapture(false)) return fake::kCaptureUnsupported;
+  if (isDefault(stream)) return kSuccess;
   return await(lock, *stream->timeline, stream->timeline->end());
 }
 
 extern "C" Result cuCtxSynchronize() {
   ENTER();
+  if (fake::spoilsCapture(true)) return fake::kCaptureUnsupported;
+  fake::finishWork(lock);
+  return kSuccess;
+}
+
+void fake::finishWork(std::unique_lock<std::mutex>& lock) {
   std::vector<std::shared_ptr<Timeline>> timelines;
   for (const CUstream_st* stream : streams) {
     if (stream->context == fake::current()) timelines.push_back(stream->timeline);
   }
   for (const auto& timeline : timelines) await(lock, *timeline, timeline->end());
-  return kSuccess;
 }
 
 Result cuStreamQuery(CUstream_st* stream) {

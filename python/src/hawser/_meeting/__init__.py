@@ -1,0 +1,1 @@
+"""How a context comes by its peers: dialling, listening and the handshake."""
