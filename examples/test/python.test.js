@@ -9,6 +9,8 @@ import { folder } from '../../test/folder.js';
 import { runExample } from './run-example.js';
 
 const run = promisify(execFile);
+const PYTHONPATH = fileURLToPath(new URL('../../python/src', import.meta.url));
+const env = { ...process.env, PYTHONPATH };
 const hasTorch = hasPython && pythonRuns('import numpy, safetensors, torch');
 /** @param {boolean} possible */
 const testIf = (possible) => (possible ? test : test.skip);
@@ -38,8 +40,7 @@ testIf(hasPython && pythonRuns('import numpy'))(
     const [, node, worker] =
       /### A Python worker[^]*?```js\n([^]*?)```\s*```python\n([^]*?)```/.exec(readme);
     const resolved = node.replace(/(?<=from ')hawser[^']*/g, (name) => import.meta.resolve(name));
-    const PYTHONPATH = fileURLToPath(new URL('../../python/src', import.meta.url));
-    const options = { cwd: folder(t), env: { ...process.env, PYTHONPATH }, timeout: 60_000 };
+    const options = { cwd: folder(t), env, timeout: 60_000 };
     const [{ stdout }] = await Promise.all([
       run(process.execPath, ['--input-type=module', '-e', resolved], options),
       run(python, ['-c', worker], options),
@@ -47,6 +48,25 @@ testIf(hasPython && pythonRuns('import numpy'))(
     t.is(stdout, 'Float32Array(3) [ 2, 4, 6 ]\n');
   },
 );
+
+testIf(hasPython)("Node serves a Python process's memory to a peer over TCP", async (t) => {
+  const { status, stdout, stderr, leftBehind } = await runExample('python-memory/main.js');
+  t.is(status, 0, stderr);
+  t.regex(stdout, /^The remote peer read 262144 bytes by tcp\.$/m);
+  t.regex(stdout, /^Python hears that 65536 of 65536 squares were right\.$/m);
+  t.false(leftBehind);
+});
+
+for (const [device, transport, possible, needs] of [
+  ['cpu', 'shm', hasPython && pythonRuns('import numpy'), 'numpy'],
+  ['cuda:0', 'cuda-ipc', hasGpu && hasTorch, 'PyTorch and a GPU'],
+]) {
+  testIf(possible)(`a prefill process hands over its cache on ${device} (needs ${needs})`, async (t) => {
+    const script = fileURLToPath(new URL('../src/prefill-decode/decode.py', import.meta.url));
+    const { stdout } = await run(python, [script, device], { env, timeout: 100_000 });
+    t.is(stdout.match(new RegExp(`by ${transport}: right$`, 'gm'))?.length, 3);
+  });
+}
 
 test('an example whose Python is missing says so, and ends', async (t) => {
   const { status, stderr } = await runExample('python-worker/server.js', [], { PYTHON: '/none' });

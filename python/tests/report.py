@@ -1,4 +1,4 @@
-"""Runs the tests, and prints each one's outcome as JSON for ava to show."""
+"""Runs the modules that are named, and prints each one's outcome as JSON for ava to show."""
 
 import json
 import sys
@@ -19,7 +19,7 @@ class Outcomes(unittest.TestResult):
 
 
 result = Outcomes()
-unittest.defaultTestLoader.discover(str(HERE)).run(result)
+unittest.defaultTestLoader.loadTestsFromNames(sys.argv[1:]).run(result)
 rows = [
     *({"name": test.id()} for test in result.passed),
     *({"name": test.id(), "skipped": why} for test, why in result.skipped),

@@ -5,8 +5,11 @@ import subprocess
 import sys
 import time
 import unittest
+from functools import partial
+from unittest import mock
 
-from foreign import HAS_GPU
+from foreign import HAS_GPU, Driver
+from hawser._cuda import copying
 from rig import HERE, MIB, WithNode, digest, eventually, optional, optional_torch, pattern
 
 torch, pyarrow = optional_torch(), optional("pyarrow")
@@ -102,6 +105,54 @@ class PyTorch(Libraries):
             self.assertFalse(side.query())
             key = self.peer.export(tensor, stream=stream)
             self.assertEqual(self.read_in_node(key), ["cuda-ipc", value])
+
+    def test_pages_follow_a_side_stream_to_a_gpu_and_to_pinned_memory(self):
+        remote, side = self.share(64 * MIB, ON_GPU), torch.cuda.Stream()
+        order = torch.randperm(2048)
+        pages = {"page_bytes": 32768, "source_pages": order, "target_pages": order.flip(0).cuda()}
+        back = torch.zeros(2048, 8192, dtype=torch.int32).pin_memory()
+        with torch.cuda.stream(side):
+            source = torch.zeros(2048, 8192, dtype=torch.int32, device="cuda")
+            torch.cuda._sleep(200_000_000)
+            source.random_()
+        remote.put_pages(source, **pages, stream=side)
+        with mock.patch.object(copying._Lane, "stage", side_effect=AssertionError):
+            remote.get_pages(back, **pages, stream=torch.cuda.current_stream())
+        self.assertTrue(torch.equal(back, source.cpu()))
+
+    def test_dlpack_copies_on_the_gpu_and_to_the_cpu(self):
+        view = self.share(256, ON_GPU).view()
+        copy = torch.from_dlpack(view.__dlpack__(copy=True)).add_(1)
+        on_cpu = torch.from_dlpack(view.__dlpack__(dl_device=(1, 0)))
+        self.assertEqual((copy.is_cuda, on_cpu.is_cuda), (True, False))
+        self.assertEqual((copy[:2].tolist(), on_cpu[:2].tolist()), ([1, 2], [0, 1]))
+
+    def borrow(self):
+        """Gives a list with a tensor that alone keeps its mapping, and a test for that."""
+        held, cuda = [torch.as_tensor(self.share(64 * MIB, ON_GPU), device="cuda")], Driver()
+        self.addCleanup(cuda.close)
+        return held, partial(cuda.is_mapped, held[0].data_ptr())
+
+    def test_a_dropped_tensor_stays_mapped_for_its_queued_kernels(self):
+        (held, is_mapped), side = self.borrow(), torch.cuda.Stream()
+        held[0].fill_(1)
+        torch.cuda.synchronize()
+        with torch.cuda.stream(side):
+            torch.cuda._sleep(1_000_000_000)
+            held.pop().fill_(0)
+        eventually(lambda: not is_mapped())
+        self.assertTrue(side.query())
+        self.assertEqual(self.last_float(), 0)
+
+    def test_a_dropped_tensor_spoils_no_capture_of_a_graph(self):
+        (held, is_mapped), graph = self.borrow(), torch.cuda.CUDAGraph()
+        count = torch.zeros(1, device="cuda").add_(1)
+        with torch.cuda.graph(graph):
+            count.add_(1)
+            held.clear()
+            eventually(lambda: not is_mapped())
+        graph.replay()
+        self.assertEqual(count.item(), 2)
 
     def test_a_revoked_tensor_goes_back_to_the_driver(self):
         key = self.peer.export(torch.ones(256 * MIB, device="cuda"))

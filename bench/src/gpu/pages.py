@@ -8,6 +8,8 @@ from collections.abc import Callable
 import torch
 import torch.multiprocessing
 
+import hawser
+
 Copy = Callable[[], object]
 
 SRC_ACCESS_ORDER_STREAM = 1
@@ -52,22 +54,48 @@ def batch(
     return [copy]
 
 
-def seconds_each(copy: Copy, duration: float) -> float:
+def put_pages(address: str, to: torch.Tensor, source: torch.Tensor, origin: torch.Tensor) -> Copy:
+    """From a region, with indices of 32 bits on the host, as Node's row has them."""
+    peer, stream, page_bytes = (
+        hawser.connect(address),
+        torch.cuda.current_stream(),
+        source[0].nbytes,
+    )
+    remote, region = peer.attach(name="pool"), peer.context.register(source)
+    assert remote.transport == "cuda-ipc"
+    target_pages, source_pages = (each.cpu().numpy().astype("uint32") for each in (to, origin))
+    return lambda: remote.put_pages(
+        region,
+        page_bytes=page_bytes,
+        source_pages=source_pages,
+        target_pages=target_pages,
+        stream=stream,
+    )
+
+
+def awaited(copy: Copy) -> Copy:
     stream = torch.cuda.current_stream()
+    return lambda: (copy(), stream.synchronize())
+
+
+def seconds_each(copy: Copy, duration: float) -> float:
     count, start = 0, time.perf_counter()
     while (spent := time.perf_counter() - start) < duration:
         copy()
-        stream.synchronize()
         count += 1
     return spent / count
 
 
-def send(_rank: int, how: str, target: torch.Tensor, pages: int) -> None:
+def send(_rank: int, how: str, target: torch.Tensor, pages: int, address: str) -> None:
     # The batch call refuses the default stream.
     with torch.cuda.stream(torch.cuda.Stream()):
         source = torch.empty_like(target).random_()
         to, origin = (torch.randperm(len(target))[:pages].cuda() for _ in range(2))
-        copies = {"indexed": indexed, "batch": batch}[how](target, to, source, origin)
+        if how == "hawser":
+            copies = [put_pages(address, to, source, origin)]
+        else:
+            ways = {"indexed": indexed, "batch": batch}[how](target, to, source, origin)
+            copies = [awaited(copy) for copy in ways]
         for copy in copies:
             copy()
         fastest = min(copies, key=lambda copy: seconds_each(copy, 0.2))
@@ -83,4 +111,6 @@ if __name__ == "__main__":
     page_bytes, page_count, pool_bytes = map(int, sys.argv[2:])
     pool = torch.zeros(pool_bytes // page_bytes, page_bytes // 8, dtype=torch.int64, device="cuda")
     torch.cuda.synchronize()
-    torch.multiprocessing.spawn(send, (sys.argv[1], pool, page_count))
+    with hawser.open() as context:
+        context.publish("pool", pool, access="read-write")
+        torch.multiprocessing.spawn(send, (sys.argv[1], pool, page_count, context.address))

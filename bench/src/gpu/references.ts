@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Child, withChildren } from '../child.js';
 import type { Placement } from '../cpus.js';
-import { python } from '../python/worker.js';
+import { python, pythonEnv } from '../python/worker.js';
 
-/** Pages into another process's tensor, by PyTorch's indexing or by the driver's batch call. */
+/** Pages into another process's tensor, by PyTorch's indexing, the driver's batch call or Python's Hawser. */
 export interface TorchJob {
   readonly work: 'torch';
-  readonly how: 'indexed' | 'batch';
+  readonly how: 'indexed' | 'batch' | 'hawser';
   readonly pageBytes: number;
   readonly pages: number;
   readonly poolBytes: number;
@@ -40,6 +40,7 @@ export function runReference(
   return withChildren(async (children) => {
     const child = new Child(name, [python, program, ...args.map(String)], {
       cpus: placement.sender,
+      env: pythonEnv(),
       timeoutMs,
     });
     children.push(child);

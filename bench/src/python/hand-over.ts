@@ -1,6 +1,6 @@
 import { randomFillSync } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { open } from 'hawser';
 import type { PythonJob } from '../sides/job.js';
@@ -15,10 +15,11 @@ interface Channel {
 
 const ownWords = ({ bytes }: PythonJob): Uint32Array => new Uint32Array(new ArrayBuffer(bytes));
 
+const LOOPBACK = { host: '127.0.0.1', port: 0 };
+
 async function throughHawser(job: PythonJob, path: string): Promise<Channel> {
-  const context = await open();
-  await context.listen({ path });
-  startWorker(job, path);
+  const context = await open(job.tcp ? { transports: 'tcp' } : {});
+  startWorker(job, (await context.listen(job.tcp ? LOOPBACK : { path })).address);
   const peer = await context.accept();
   const region = context.allocate(job.bytes);
   const words = job.source === 'region' ? region.view(Uint32Array) : ownWords(job);
@@ -26,17 +27,17 @@ async function throughHawser(job: PythonJob, path: string): Promise<Channel> {
   return {
     words,
     async ask() {
-      if (job.source === 'buffer') await region.write(words);
-      await peer.send(Buffer.of(1));
+      if (job.source === 'buffer' && job.taken !== 'message') await region.write(words);
+      await peer.send(job.taken === 'message' ? words : Buffer.of(1));
       return (await peer.receive()).data;
     },
   };
 }
 
 async function throughSocket(job: PythonJob, path: string): Promise<Channel> {
-  const server = createServer();
-  await once(server.listen(path), 'listening');
-  startWorker(job, path);
+  const server = createServer({ noDelay: true });
+  await once(server.listen(job.tcp ? LOOPBACK : { path }), 'listening');
+  startWorker(job, job.tcp ? String((server.address() as AddressInfo).port) : path);
   const [socket] = (await once(server, 'connection')) as [Socket];
   const words = ownWords(job);
   return {
@@ -50,7 +51,7 @@ async function throughSocket(job: PythonJob, path: string): Promise<Channel> {
 
 /** From an array in Node to its answer from Python. The array changes each time. */
 export async function timeHandOver(job: PythonJob): Promise<number> {
-  const connect = job.through === 'hawser' ? throughHawser : throughSocket;
+  const connect = job.through === 'socket' ? throughSocket : throughHawser;
   const channel = await connect(job, resolve('python.sock'));
   const { words } = channel;
   let expected = 0;

@@ -10,9 +10,19 @@ export function whyNoPython(module = 'numpy'): string | undefined {
   return works ? undefined : `${python} with ${module} was not found.`;
 }
 
+export const pythonEnv = (): NodeJS.ProcessEnv => ({
+  ...process.env,
+  PYTHONPATH: pathOf('../../../python/src'),
+});
+
 /** It ends when its connection does, and takes this process with it. */
-export function startWorker({ through, bytes, stride }: PythonJob, path: string): void {
-  const args = [pathOf('../../src/python/worker.py'), through, path, String(bytes), String(stride)];
-  const env = { ...process.env, PYTHONPATH: pathOf('../../../python/src') };
-  spawn(python, args, { env, stdio: 'inherit' }).on('exit', () => process.exit(1));
+export function startWorker(job: PythonJob, place: string): void {
+  const [program, script] =
+    job.through === 'node'
+      ? [process.execPath, 'node-worker.js']
+      : [python, '../../src/python/worker.py'];
+  spawn(program, [pathOf(script), JSON.stringify(job), place], {
+    env: pythonEnv(),
+    stdio: 'inherit',
+  }).on('exit', () => process.exit(1));
 }

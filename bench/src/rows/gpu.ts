@@ -30,14 +30,19 @@ const ucxPuts = (bytes: number, iterations: number, tunings: string[], times?: n
 // UCX puts one page again and again, which is no harder than scattered ones.
 const ucxPages = ucxPuts(32 * KiB, 10 * PAGES, ['-O 32', '-O 256 -z'], PAGES);
 
+const torchPages = (how: TorchJob['how']): TorchJob => ({
+  work: 'torch',
+  how,
+  pageBytes: 32 * KiB,
+  pages: PAGES,
+  poolBytes: POOL_BYTES,
+});
+
 const inTorch = (name: string, how: TorchJob['how']): Omit<Row, 'name'> => ({
   pinning: 'all CPUs',
   unit: 'time',
   job: pages(32 * KiB),
-  against: {
-    name,
-    job: { work: 'torch', how, pageBytes: 32 * KiB, pages: PAGES, poolBytes: POOL_BYTES },
-  },
+  against: { name, job: torchPages(how) },
 });
 
 export const gpuRows: readonly Row[] = [
@@ -55,6 +60,20 @@ export const gpuRows: readonly Row[] = [
     target: atLeast(100),
   },
   { name: 'gpu 4,096 pages of 32 KiB, indexed copy', ...inTorch('PyTorch', 'indexed') },
+  {
+    name: 'gpu 4,096 pages of 32 KiB, Python to Python',
+    pinning: 'all CPUs',
+    unit: 'time',
+    job: torchPages('hawser'),
+    against: { name: 'Node', job: pages(32 * KiB) },
+    compare: 'time',
+    target: atMost(1.5),
+  },
+  {
+    name: 'gpu 4,096 pages of 32 KiB, Python beside indexed copy',
+    ...inTorch('PyTorch', 'indexed'),
+    job: torchPages('hawser'),
+  },
   {
     name: 'gpu 4,096 pages of 32 KiB, owner busy',
     pinning: 'all CPUs',

@@ -78,9 +78,13 @@ export interface HeapJob extends Over {
 
 export interface PythonJob {
   readonly work: 'python';
-  readonly through: 'hawser' | 'socket';
+  /** With `node`, the worker is a Node process that does what Python's would. */
+  readonly through: 'hawser' | 'socket' | 'node';
   readonly bytes: number;
   readonly source: Source;
+  /** The worker maps the array, receives it, gets it whole, or gets it as pages of this size. */
+  readonly taken: 'mapped' | 'message' | 'get' | number;
+  readonly tcp?: boolean;
   /** The answer is the sum of every so many 32-bit words. */
   readonly stride: number;
 }

@@ -48,6 +48,17 @@ export class UnixSocket implements LinkSocket {
     if (this.backlog > 0) this.watch();
   }
 
+  writeNow(parts: readonly Uint8Array[]): number {
+    let total = 0;
+    for (const bytes of parts) {
+      if (!this.writable || this.writes.size > 0) break;
+      const sent = this.send({ bytes, descriptors: [] });
+      total += Math.max(sent, 0);
+      if (sent < bytes.length) break;
+    }
+    return total;
+  }
+
   end(): void {
     if (!this.writable) return;
     this.writable = false;

@@ -1,5 +1,5 @@
 // What this package takes from the private side of Node's sockets. Each use has a slower way round.
-import { writeSync } from 'node:fs';
+import { writeSync, writevSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 
 interface Inside {
@@ -27,10 +27,19 @@ export function descriptorOf(socket: Writable): number | undefined {
 
 /** Writes past the stream, if nothing waits there. Gives how many bytes the kernel took. */
 export function writeNow(socket: Writable, bytes: Uint8Array, length: number): number {
+  return pastStream(socket, (descriptor) => writeSync(descriptor, bytes, 0, length));
+}
+
+/** The same for several parts. */
+export function writeAllNow(socket: Writable, parts: readonly Uint8Array[]): number {
+  return socket.writable ? pastStream(socket, (descriptor) => writevSync(descriptor, parts)) : 0;
+}
+
+function pastStream(socket: Writable, write: (descriptor: number) => number): number {
   const descriptor = descriptorOf(socket);
   if (descriptor === undefined || socket.writableLength > 0) return 0;
   try {
-    return writeSync(descriptor, bytes, 0, length);
+    return write(descriptor);
   } catch (error) {
     // The kernel gives a failure's cause only once. Waiting for room is the stream's job.
     if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') socket.destroy(error as Error);

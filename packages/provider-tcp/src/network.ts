@@ -8,6 +8,7 @@ import {
 } from '@hawser/core/provider';
 import { describe, dial, type Place, withEitherKey } from './dial.js';
 import { chooseAddresses, endsOf, fewAddresses, interfaceOf, localAddresses } from './hosts.js';
+import { writeAllNow } from './handle.js';
 import { Listener } from './listener.js';
 import type { TcpSettings } from './settings.js';
 import { dialWatch } from './watch.js';
@@ -123,7 +124,8 @@ export class TcpNetwork implements Network {
       },
       tls: this.settings.keys !== undefined,
     };
-    const link = Object.assign(toLinkSocket(socket, 'remote'), { addresses });
+    const writeNow = (parts: readonly Uint8Array[]): number => writeAllNow(socket, parts);
+    const link = Object.assign(toLinkSocket(socket, 'remote'), { addresses, writeNow });
     this.origins.set(link, origin);
     return link;
   }

@@ -69,7 +69,7 @@ class Pages(NamedTuple):
         if self.page_bytes > max_bytes:
             yield from Ranges(self.pieces, self.byte_length).split(max_bytes, max_pieces)
             return
-        step = min(max_bytes // self.page_bytes, max_pieces)
+        step = max(1, min(max_bytes // self.page_bytes, max_pieces))
         if 0 < len(self.to) <= step:
             yield self
             return

@@ -25,6 +25,8 @@ MIN_IN_PLACE_BYTES = 16 << 10
 _MIN_VIEW_BYTES = 1 << 10
 _LONG_READ, _SHORT_READ = 512 << 10, 2 << 10
 _ROOM_FOR_DESCRIPTORS = socket.CMSG_SPACE(253 * 4)
+#: Room for several of the longest packets. TCP sizes its own.
+_SEND_BUFFER_BYTES = 1 << 20
 _MAX_EARLY_FRAMES = 256
 # As plain numbers, since arithmetic on the enumerations takes a microsecond.
 _CLOSE_ON_EXEC, _TRUNCATED = int(socket.MSG_CMSG_CLOEXEC), int(socket.MSG_CTRUNC)
@@ -45,6 +47,8 @@ class Link:
         connected.setblocking(False)
         self.socket = connected
         self.local = connected.family == socket.AF_UNIX
+        if self.local:
+            connected.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self.parser = FrameParser()
         #: Frames that overtook the last step.
         self.early: deque[Frame] = deque()

@@ -10,6 +10,8 @@ import { Packet } from './packets.js';
 
 const HEAD_BYTES = 8;
 const MAX_BACKLOG = 1 << 20;
+/** No less than a socket's high-water mark, or no `drain` would follow a refusal. */
+const LONG_BYTES = 64 << 10;
 const DATA: readonly number[] = [
   Packet.message,
   Packet.envelope,
@@ -26,12 +28,16 @@ export const controlIface: Pick<Iface, 'capabilities' | 'cost'> = {
 export function controlEndpoint(frames: FrameSocket, onData?: () => void): Endpoint {
   return {
     send(type, word, payload, prefix) {
-      if (frames.socket.backlog > MAX_BACKLOG) return false;
+      const long = payload.length >= LONG_BYTES;
+      // A long packet that joined a backlog would be copied whole, so it waits for that to drain.
+      if (frames.socket.backlog > (long ? LONG_BYTES : MAX_BACKLOG)) return false;
       if (DATA.includes(type)) onData?.();
       const head = Buffer.alloc(HEAD_BYTES);
       head.writeUInt32LE(word, 0);
       head[4] = type;
-      frames.send(FrameType.packet, prefix ? [head, prefix, payload] : [head, payload]);
+      const parts = prefix ? [head, prefix] : [head];
+      if (long) frames.sendLong(FrameType.packet, parts, payload);
+      else frames.send(FrameType.packet, [...parts, payload]);
       return true;
     },
     close() {

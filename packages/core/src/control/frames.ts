@@ -33,6 +33,13 @@ export interface FrameReader {
   drain(): void;
 }
 
+function withHeader(start: Buffer, frameBytes: number, type: number, descriptors: number): Buffer {
+  start.writeUInt32LE(frameBytes - HEADER_BYTES, 0);
+  start[4] = type;
+  start[5] = descriptors;
+  return start;
+}
+
 export function closeAll(descriptors: readonly Descriptor[]): void {
   for (const descriptor of descriptors) descriptor.close();
 }
@@ -50,6 +57,8 @@ export class FrameSocket implements LinkReader {
   private error: HawserError | undefined = undefined;
   private partial: Buffer[] = [];
   private missing = 0;
+  /** For the rest of a long frame. It is free whenever `writeNow` takes anything. */
+  private spare: WeakRef<Buffer> | undefined = undefined;
   private readonly passed = new Fifo<readonly Descriptor[]>();
   private readonly steps = new Fifo<Frame & { fields: Fields }>();
   private readonly changed = new Signal();
@@ -60,10 +69,23 @@ export class FrameSocket implements LinkReader {
 
   send(type: number, parts: readonly Uint8Array[], descriptors: readonly Descriptor[] = []): void {
     const frame = Buffer.concat([new Uint8Array(HEADER_BYTES), ...parts]);
-    frame.writeUInt32LE(frame.length - HEADER_BYTES, 0);
-    frame[4] = type;
-    frame[5] = descriptors.length;
-    this.socket.write(frame, descriptors);
+    this.socket.write(withHeader(frame, frame.length, type, descriptors.length), descriptors);
+  }
+
+  /** Like `send`, but it copies only as much of `body` as the kernel does not take at once. */
+  sendLong(type: number, parts: readonly Uint8Array[], body: Uint8Array): void {
+    const head = Buffer.concat([new Uint8Array(HEADER_BYTES), ...parts]);
+    withHeader(head, head.length + body.length, type, 0);
+    const sent = this.socket.writeNow?.([head, body]) ?? 0;
+    if (sent === head.length + body.length) return;
+    if (sent < head.length) return this.socket.write(Buffer.concat([head.subarray(sent), body]));
+    // New pages for each remainder would cost more than the whole write.
+    const rest = body.subarray(sent - head.length);
+    let spare = this.spare?.deref();
+    if (spare === undefined || spare.length < body.length)
+      this.spare = new WeakRef((spare = Buffer.allocUnsafeSlow(body.length)));
+    spare.set(rest);
+    this.socket.write(spare.subarray(0, rest.length));
   }
 
   sendJson(type: number, value: object, descriptors?: readonly Descriptor[]): void {

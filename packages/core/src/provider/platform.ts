@@ -50,6 +50,11 @@ export interface LinkSocket {
   start(reader: LinkReader): void;
   /** The bytes are the socket's to keep. The descriptors are borrowed for the call. */
   write(bytes: Uint8Array, descriptors?: readonly Descriptor[]): void;
+  /**
+   * Spares a long frame its copy. It writes what the kernel takes at once, which is nothing if there
+   * is a backlog, and gives the count. The bytes are borrowed for the call.
+   */
+  writeNow?(parts: readonly Uint8Array[]): number;
   /** Ends our direction, after what was written. */
   end(): void;
   /** Ends both directions at once. */

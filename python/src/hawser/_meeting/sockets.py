@@ -31,6 +31,7 @@ from .socket_file import shortened
 
 #: For each address but the last.
 _SECONDS_PER_HOST = 2.0
+_RESET_AT_CLOSE, _END_AT_CLOSE = struct.pack("ii", 1, 0), struct.pack("ii", 0, 0)
 
 
 @contextlib.contextmanager
@@ -58,6 +59,8 @@ async def _reach(family: int, place: Any, seconds: float, deadline: Deadline) ->
     connected, end = socket.socket(family), time.monotonic() + seconds
     with closing_on_failure(connected):
         connected.setblocking(False)
+        # The kernel may give it the very port that it dials. Only a reset frees that at once.
+        connected.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_AT_CLOSE)
         code = connected.connect_ex(place)
         poller = select.poll()
         poller.register(connected, select.POLLOUT)
@@ -66,12 +69,11 @@ async def _reach(family: int, place: Any, seconds: float, deadline: Deadline) ->
             if poller.poll(0):
                 code = connected.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
         if code == 0 and connected.getsockname() == connected.getpeername():
-            # The kernel gave it the very port that it dialled. A reset frees that for its listener.
-            connected.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             code = errno.ECONNREFUSED
         if code != 0:
             code = errno.ETIMEDOUT if code == errno.EINPROGRESS else code
             raise OSError(code, os.strerror(code))
+        connected.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _END_AT_CLOSE)
         tune(connected)
     return connected
 
