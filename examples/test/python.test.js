@@ -61,11 +61,14 @@ for (const [device, transport, possible, needs] of [
   ['cpu', 'shm', hasPython && pythonRuns('import numpy'), 'numpy'],
   ['cuda:0', 'cuda-ipc', hasGpu && hasTorch, 'PyTorch and a GPU'],
 ]) {
-  testIf(possible)(`a prefill process hands over its cache on ${device} (needs ${needs})`, async (t) => {
-    const script = fileURLToPath(new URL('../src/prefill-decode/decode.py', import.meta.url));
-    const { stdout } = await run(python, [script, device], { env, timeout: 100_000 });
-    t.is(stdout.match(new RegExp(`by ${transport}: right$`, 'gm'))?.length, 3);
-  });
+  testIf(possible)(
+    `a prefill process hands over its cache on ${device} (needs ${needs})`,
+    async (t) => {
+      const script = fileURLToPath(new URL('../src/prefill-decode/decode.py', import.meta.url));
+      const { stdout } = await run(python, [script, device], { env, timeout: 100_000 });
+      t.is(stdout.match(new RegExp(`by ${transport}: right$`, 'gm'))?.length, 3);
+    },
+  );
 }
 
 test('an example whose Python is missing says so, and ends', async (t) => {

@@ -34,7 +34,7 @@ const run = ({ interpreter, names, label }) =>
 
 const results = [];
 const lanes = Array.from({ length: Math.min(availableParallelism(), 4) }, async () => {
-  for (let batch; (batch = batches.shift()); ) results.push(await run(batch));
+  for (let batch; (batch = batches.shift());) results.push(await run(batch));
 });
 await Promise.all(lanes);
 
@@ -42,7 +42,10 @@ for (const { title, label, error, stdout, stderr } of results) {
   /** @type {{ name: string, skipped?: string, failure?: string }[]} */
   const outcomes = error ? [] : JSON.parse(stdout);
   test(`no process or thread crashed or complained in ${title}`, (t) =>
-    t.deepEqual({ error, stderr, any: outcomes.length > 0 }, { error: null, stderr: '', any: true }));
+    t.deepEqual(
+      { error, stderr, any: outcomes.length > 0 },
+      { error: null, stderr: '', any: true },
+    ));
   for (const { name, skipped, failure } of outcomes) {
     const each = name.replace(/^.*?\.(\w+)\.test_/, '$1: ').replaceAll('_', ' ') + label;
     if (skipped) test.skip(`${each} (${skipped})`, () => {});

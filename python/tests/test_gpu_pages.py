@@ -73,15 +73,17 @@ class GpuPages(WithNode, AgainstAModel):
             import sys; sys.path.insert(0, {str(ROOT / "python/tests")!r})
             import foreign, hawser
             context = hawser.open()
-            block = foreign.Driver().allocate(2 * {SIZE})
-            context.publish("layer", foreign.Tensor(block + 512, {SIZE}), access="read-write")
+            cuda = foreign.Driver()
+            for name, block in (("ipc", cuda.allocate(2 * {SIZE})), ("vmm", cuda.map_chunks(2))):
+                context.publish(name, foreign.Tensor(block + 512, {SIZE}), access="read-write")
             print(context.address)
             context.accept().wait_closed()
             """
         )
-        remote = self.open().connect(owner.hear(), timeout=PATIENCE).attach(name="layer")
-        self.assertEqual(remote.transport, "cuda-ipc")
-        self.compare(remote, *self.tensor(), 16, stream=self.cuda.stream)
+        peer = self.open().connect(owner.hear(), timeout=PATIENCE)
+        for remote in (peer.attach(name="ipc"), peer.attach(name="vmm")):
+            self.assertEqual(remote.transport, "cuda-ipc")
+            self.compare(remote, *self.tensor(), 12, stream=self.cuda.stream)
 
     def test_so_does_another_gpu(self):
         if self.cuda.ask("cuDeviceGetCount") < 2:

@@ -10,6 +10,7 @@ from unittest import mock
 
 from foreign import HAS_GPU, Driver
 from hawser._cuda import copying
+from hawser._cuda.device import devices
 from rig import HERE, MIB, WithNode, digest, eventually, optional, optional_torch, pattern
 
 torch, pyarrow = optional_torch(), optional("pyarrow")
@@ -143,6 +144,16 @@ class PyTorch(Libraries):
         eventually(lambda: not is_mapped())
         self.assertTrue(side.query())
         self.assertEqual(self.last_float(), 0)
+
+    def test_the_drivers_free_waits_for_every_stream_as_unmapping_assumes(self):
+        cuda, side = Driver(), torch.cuda.Stream()
+        self.addCleanup(cuda.close)
+        token, _neighbour = cuda.allocate(1), cuda.allocate(1)
+        with torch.cuda.stream(side):
+            torch.cuda._sleep(500_000_000)
+        with devices()[0].current():
+            cuda.call("cuMemFree_v2", token)
+        self.assertTrue(side.query())
 
     def test_a_dropped_tensor_spoils_no_capture_of_a_graph(self):
         (held, is_mapped), graph = self.borrow(), torch.cuda.CUDAGraph()

@@ -54,11 +54,17 @@ class OnNode(WithNode, AgainstAModel):
             outside = "return [...new Set(region.bytes.subarray(0, 501)), region.bytes[3000501]]"
             self.assertEqual(self.node(outside), [0, 0])
 
+    def test_pages_go_to_a_target_just_past_a_pages_start(self):
+        target = self.peer.allocate(16 + 8192).buffer[16:]
+        with mock.patch("hawser._memory._is_amd", return_value=True):
+            self.share(8192).get_pages(
+                target, page_bytes=4096, source_pages=[0, 1], target_pages=[1, 0]
+            )
+        self.assertEqual(target, pattern(8192)[4096:] + pattern(4096))
+
     def test_a_notice_follows_its_bytes_and_only_a_success(self):
         remote = self.share(16)
-        self.node.start(
-            "return [String((await peer.receive({ tag: 5 })).data), region.bytes[8]]"
-        )
+        self.node.start("return [String((await peer.receive({ tag: 5 })).data), region.bytes[8]]")
         with self.fails("OUT_OF_RANGE"):
             remote.put(b"xx", 15, notify={"tag": 5, "data": b"wrong"})
         for notify in (5, {"tag": -1}, {"date": b""}, {"data": "text"}):
@@ -284,3 +290,30 @@ class GivingUp(Case):
             self.remote.get(other := bytearray(MIB), 251, timeout=PATIENCE)
             self.assertTrue(other == pattern(MIB))
         self.assertTrue(all(digest(target) == before for target, before in kept))
+
+
+class ReplyArea(WithNode):
+    def test_long_local_gets_spare_the_socket_and_threads_get_their_own_bytes(self):
+        near, far = self.pair()
+        key = self.node("return context.register(pattern(9 << 20)).export()")
+        for remote in (
+            self.peer.attach(key),
+            near.attach(far.export(pattern(9 * MIB), access="read")),
+        ):
+            copies = [bytearray(size) for size in (8 * MIB, 8 * MIB + 1, 300_000, 20_000)]
+            remote.get(copies[0])
+            with mock.patch.object(
+                remote._connection.link.parser, "place", side_effect=AssertionError
+            ):
+                remote.get(copies[0])
+            gets = [self.meanwhile(remote.get, copy, at) for at, copy in enumerate(copies)]
+            for at, copy in enumerate(copies):
+                gets[at].result(PATIENCE)
+                self.assertTrue(copy == pattern(at + len(copy))[at:])
+
+    def test_a_peer_without_the_feature_gets_its_replies_by_the_socket(self):
+        with mock.patch("hawser._meeting.proof.FEATURES", []):
+            peer = self.meet(self.node)
+        remote = peer.attach(self.node("return context.register(pattern(30e6)).export()"))
+        remote.get(copy := bytearray(30_000_000))
+        self.assertTrue(copy == pattern(30_000_000) and peer._connection.requests.area is None)

@@ -14,7 +14,12 @@ function handOver(how: Partial<PythonJob>, other: 'socket' | 'node' = 'socket'):
     ...how,
   };
   const name = other === 'node' ? 'Node' : job.tcp ? 'TCP socket' : 'Unix socket';
-  return { pinning: 'all CPUs', unit: 'time', job, against: { name, job: { ...job, through: other } } };
+  return {
+    pinning: 'all CPUs',
+    unit: 'time',
+    job,
+    against: { name, job: { ...job, through: other } },
+  };
 }
 
 export const pythonRows: readonly Row[] = [
@@ -31,12 +36,10 @@ export const pythonRows: readonly Row[] = [
     ...handOver({ taken: 'get', tcp: true }),
     target: atLeast(0.9),
   },
-  ...[32, 4].map(
-    (kib): Row => ({
-      name: `Python gets 1,024 pages of ${kib} KiB over TCP`,
-      ...handOver({ bytes: 1024 * kib * KiB, taken: kib * KiB, tcp: true }, 'node'),
-      compare: 'time',
-      target: atMost(1.5),
-    }),
-  ),
+  ...[32, 4].map((kib): Row => ({
+    name: `Python gets 1,024 pages of ${kib} KiB over TCP`,
+    ...handOver({ bytes: 1024 * kib * KiB, taken: kib * KiB, tcp: true }, 'node'),
+    compare: 'time',
+    target: atMost(1.5),
+  })),
 ];

@@ -51,9 +51,9 @@ class Connection:
         self._on_write = on_write
         self._reading = Reading(link, monitor, self._handle_frames, self._lose)
         self.calls = Calls(link, monitor)
-        self.requests = requests = Requests(link, monitor)
+        self.requests = requests = Requests(link, monitor, self.calls)
         self.inbox = inbox = Inbox(link, monitor)
-        responder = Responder(link, on_write)
+        self._responder = responder = Responder(link, self.calls, on_write)
         self.outbox = outbox = Outbox(link, monitor, terms.peer_window, responder.exposures)
         self.attachments = Attachments(link, monitor, self.calls, requests, terms.unusable)
         self.grants = Grants(link, self.calls, exports, names, responder.exposures)
@@ -146,6 +146,7 @@ class Connection:
                 self._reading.close()
                 self.link.close()
                 self.grants.release()
+                self.requests.area = self._responder.area = None
                 self.over = True
                 monitor.notify()
         for each in self.on_over:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import functools
 import secrets
 from abc import ABC, abstractmethod
 
 from ._calls import Parcel
 from ._cuda.device import wait_for_stream
-from ._layouts import Layout
+from ._layouts import Layout, Pages
 
 #: From here on, a copy is worth letting go of the GIL for.
 _LONG_COPY_BYTES = 256 << 10
+_PAGE = 4096
 
 #: What a peer reads on trial, to prove that cross-memory attach reaches this very process.
 _TOKEN = memoryview(secrets.token_bytes(16))
@@ -31,6 +34,21 @@ def address_of(view: memoryview) -> int:
     address: int = description[0]
     _api.PyBuffer_Release(description)
     return address
+
+
+@functools.cache
+def _is_amd() -> bool:
+    with contextlib.suppress(OSError), open("/proc/cpuinfo", "rb") as file:
+        return b"AuthenticAMD" in file.read(256)
+    return False
+
+
+def _slow_to_copy(ahead: int, pages: Pages) -> bool:
+    """On Zen 3, glibc takes four times as long if the target starts 1 to 31 bytes further into its
+    page than the source does. That is common: a large array starts 16 bytes into one.
+    """
+    aligned = pages.page_bytes % _PAGE == 0 and pages.page_bytes <= _LONG_COPY_BYTES
+    return aligned and 0 < ahead % _PAGE < 32 and _is_amd()
 
 
 class Memory(ABC):
@@ -73,6 +91,13 @@ class HostMemory(Memory):
 
     def copy_from(self, source: HostMemory, layout: Layout) -> None:
         into, out_of = self.view, source.view
+        if isinstance(layout, Pages) and _slow_to_copy(self.address - source.address, layout):
+            between = memoryview(bytearray(_PAGE + layout.page_bytes))
+            between = between[(source.address + _PAGE // 2 - address_of(between)) % _PAGE :]
+            for to, origin, size in layout.pieces:
+                between[:size] = out_of[origin : origin + size]
+                into[to : to + size] = between[:size]
+            return
         for to, origin, size in layout.pieces:
             if size < _LONG_COPY_BYTES:
                 into[to : to + size] = out_of[origin : origin + size]

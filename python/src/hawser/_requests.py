@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ._calls import Calls
 from ._copying import copying, scratch
 from ._errors import HawserError, violation
 from ._frames import consume
@@ -14,6 +15,7 @@ from ._layouts import Layout, Pages
 from ._link import MIN_IN_PLACE_BYTES, Link, worth_placing
 from ._memory import HostMemory, Memory
 from ._packets import MAX_PACKET_BYTES, Atomic, Extent, Packet, decode_error, encode_packet
+from ._reply_area import AREA_BYTES, FIRST_ID, SLOTS, ReplyArea
 from ._waiting import Deadline, Monitor
 
 _MAX_UNANSWERED = 128
@@ -30,6 +32,11 @@ class _Request(NamedTuple):
     #: What a put sends, or else where the reply belongs.
     views: Sequence[memoryview]
     byte_length: int
+
+    @property
+    def bulky(self) -> bool:
+        """Whether its reply is long."""
+        return self.type == Packet.GET and self.byte_length >= MIN_IN_PLACE_BYTES
 
 
 @dataclass(eq=False)
@@ -67,7 +74,11 @@ def _requests(
 class Requests:
     """Each reply makes room for more requests, so a caller wakes only when its transfer is over."""
 
-    def __init__(self, link: Link, monitor: Monitor) -> None:
+    def __init__(self, link: Link, monitor: Monitor, calls: Calls) -> None:
+        self.area: ReplyArea | None = None
+        self._may_have_area = link.local and "reply-area" in link.features
+        self._free_slots = list(range(SLOTS))
+        self._calls = calls
         self._link = link
         self._monitor = monitor
         #: Those with requests to send. They take turns.
@@ -80,6 +91,8 @@ class Requests:
         self, put: bool, exposure: int, base: int, local: Memory, layout: Layout, deadline: Deadline
     ) -> None:
         """The layout's remote offsets count from `base`."""
+        if self._may_have_area and not put and layout.byte_length > MAX_PACKET_BYTES:
+            await self._find_area(deadline)
         if isinstance(local, HostMemory):
             await self._run(_requests(put, exposure, base, local.view, layout), deadline, put)
             return
@@ -108,7 +121,7 @@ class Requests:
         if type != Packet.REPLY or id not in self._pending:
             return None
         transfer, request = self._pending[id]
-        if request.type != Packet.GET or request.byte_length != byte_length:
+        if request.type != Packet.GET or request.byte_length != byte_length or id >= FIRST_ID:
             return None
         if transfer.abandoned or not worth_placing(request.views, byte_length):
             return None
@@ -122,10 +135,14 @@ class Requests:
 
     def on_reply(self, id: int, body: memoryview) -> None:
         transfer, request = self._retire(id)
-        if len(body) != (0 if request.type == Packet.PUT else request.byte_length):
+        if len(body) != (
+            0 if request.type == Packet.PUT or id >= FIRST_ID else request.byte_length
+        ):
             # The waiter must find the connection's error, and not a transfer that is done.
             transfer.unanswered += 1
             raise violation("an answer of the wrong length")
+        if self.area is not None and id >= FIRST_ID:
+            body = self.area.slot(id, request.byte_length)
         consume(deque(request.views), len(body), body)
         self._send()
 
@@ -133,6 +150,17 @@ class Requests:
         transfer, _ = self._retire(id)
         transfer.failure, transfer.unsent = decode_error(body), None
         self._send()
+
+    async def _find_area(self, deadline: Deadline) -> None:
+        """Without one, the socket serves."""
+        try:
+            answer = await self._calls.request("reply-area", {}, deadline)
+            # Another thread's is the same memory.
+            self.area = ReplyArea.open(answer)
+        except HawserError as failure:
+            if failure.code not in ("HAWSER_UNSUPPORTED", "HAWSER_NO_RESOURCE"):
+                raise
+        self._may_have_area = False
 
     async def _run(self, requests: Iterator[_Request], deadline: Deadline, writes: bool) -> None:
         monitor, transfer = self._monitor, _Transfer(requests, deadline, writes)
@@ -151,19 +179,22 @@ class Requests:
 
     def _send(self) -> None:
         """Waits until half of the window is free, so that many requests share one write."""
-        if 2 * len(self._pending) > _MAX_UNANSWERED or 2 * self._bytes > _WINDOW_BYTES:
+        window = _WINDOW_BYTES if self.area is None else AREA_BYTES
+        if 2 * len(self._pending) > _MAX_UNANSWERED or 2 * self._bytes > window:
             return
         frames = []
-        while self._turns and len(self._pending) < _MAX_UNANSWERED and self._bytes < _WINDOW_BYTES:
+        while self._turns and len(self._pending) < _MAX_UNANSWERED and self._bytes < window:
             transfer = self._turns.popleft()
             request = next(transfer.unsent, None) if transfer.unsent else None
             if request is None:
                 transfer.unsent = None
                 continue
             self._turns.append(transfer)
-            id = self._last_id = (self._last_id + 1) % 2**32
+            id = self._last_id = (self._last_id + 1) % FIRST_ID
+            if request.bulky and self.area is not None and self._free_slots:
+                id = FIRST_ID + self._free_slots.pop()
             self._pending[id] = transfer, request
-            self._count(transfer, request, 1)
+            self._count(id, transfer, request, 1)
             if request.type == Packet.PUT:
                 self._link.lend(request.type, id, request.head, request.views)
             else:
@@ -171,10 +202,10 @@ class Requests:
         if frames:
             self._link.write(b"".join(frames))
 
-    def _count(self, transfer: _Transfer, request: _Request, change: int) -> None:
+    def _count(self, id: int, transfer: _Transfer, request: _Request, change: int) -> None:
         transfer.unanswered += change
         self._bytes += change * request.byte_length
-        if request.type == Packet.GET and request.byte_length >= MIN_IN_PLACE_BYTES:
+        if request.bulky and id < FIRST_ID:
             self._bulk += change
             self._link.expects_bulk = self._bulk > 0
 
@@ -182,7 +213,9 @@ class Requests:
         if id not in self._pending:
             raise violation("an answer to no request")
         transfer, request = self._pending.pop(id)
-        self._count(transfer, request, -1)
+        self._count(id, transfer, request, -1)
+        if id >= FIRST_ID:
+            self._free_slots.append(id - FIRST_ID)
         if transfer.abandoned and transfer.writes:
             self._abandoned_writes -= 1
         if transfer.deadline.patient:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from . import _atomics
 from ._arguments import check_range
+from ._calls import Calls, Parcel
 from ._copying import copy, scratch
 from ._errors import HawserError, error, read_only, stale_key, violation
 from ._layouts import Layout, Pages, whole
 from ._link import Link
 from ._memory import HostMemory, Memory
 from ._packets import MAX_PACKET_BYTES, Atomic, Extent, Packet, encode_error, encode_packet
+from ._reply_area import FIRST_ID, ReplyArea
 
 _Reply = list[memoryview]
 
@@ -34,10 +36,12 @@ def _halves(extent: Extent) -> tuple[Layout, Layout]:
 
 
 class Responder:
-    def __init__(self, link: Link, on_write: Callable[[], None]) -> None:
+    def __init__(self, link: Link, calls: Calls, on_write: Callable[[], None]) -> None:
+        self.area: ReplyArea | None = None
         self.exposures: dict[int, Exposure] = {}
         self._link = link
         self._on_write = on_write
+        calls.handlers["reply-area"] = self._share_area
 
     def on_put(self, id: int, body: memoryview) -> None:
         self._serve(id, self._put, body)
@@ -55,8 +59,20 @@ class Responder:
             if failure.code == "HAWSER_PROTOCOL":
                 raise
             self._link.write(encode_packet(Packet.REFUSAL, id, encode_error(failure)))
-        else:
-            self._link.lend(Packet.REPLY, id, b"", reply)
+            return
+        if self.area is not None and id >= FIRST_ID:
+            slot, at = self.area.slot(id, MAX_PACKET_BYTES), 0
+            for view in reply:
+                slot[at : at + len(view)] = view
+                at += len(view)
+            reply = []
+        self._link.lend(Packet.REPLY, id, b"", reply)
+
+    def _share_area(self, _: object) -> Parcel:
+        if not self._link.local:
+            raise error("UNSUPPORTED", "This link shares no memory.")
+        self.area = self.area or ReplyArea.create()
+        return Parcel(None, [self.area.segment.descriptor])
 
     def _reach(self, extent: Extent, written: bool) -> Memory:
         """What lies from the extent's offset to its end."""

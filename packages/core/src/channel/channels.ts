@@ -11,6 +11,7 @@ import { Channel, type ChannelOwner, type MessageReader } from './channel.js';
 import { controlEndpoint, controlIface } from './control-transport.js';
 import type { Exposure } from './exposure.js';
 import type { PacketQueue } from './packet-queue.js';
+import { ReplyArea } from './reply-area.js';
 import { Preferences } from './preferences.js';
 
 /** How long a broken channel waits for a goodbye. An orderly close may end the data sockets first. */
@@ -47,8 +48,12 @@ export class Channels implements ChannelOwner {
     private readonly onStranded: (error: HawserError) => void,
   ) {
     this.main = this.control = new Channel(this, CONTROL, controlIface);
+    const area = new ReplyArea(
+      link.frames.socket.passesDescriptors ? link.services.platform : undefined,
+    );
+    link.calls.handle('reply-area', () => area.share());
     this.control.use(
-      controlEndpoint(link.frames, () => {
+      controlEndpoint(link.frames, area, () => {
         if (this.reportsControlData) link.services.downgrades.reportControlLink(link.label);
         this.reportsControlData = false;
       }),

@@ -3,7 +3,8 @@ import type { Endpoint } from '../provider/endpoint.js';
 import type { Iface } from '../provider/iface.js';
 import type { PeerLink } from '../provider/peer-link.js';
 import { type FrameSocket, FrameType } from '../control/frames.js';
-import { Packet } from './packets.js';
+import { NO_BYTES, Packet } from './packets.js';
+import type { ReplyArea } from './reply-area.js';
 
 // The control link carries packets itself where no transport can. A packet's frame holds its word
 // (u32), its type (u8) and three zero bytes, and then its bytes.
@@ -25,9 +26,15 @@ export const controlIface: Pick<Iface, 'capabilities' | 'cost'> = {
   cost: { latency: 40, bandwidth: 1000 },
 };
 
-export function controlEndpoint(frames: FrameSocket, onData?: () => void): Endpoint {
+export function controlEndpoint(
+  frames: FrameSocket,
+  area: ReplyArea,
+  onData?: () => void,
+): Endpoint {
   return {
-    send(type, word, payload, prefix) {
+    send(type, word, bytes, prefix) {
+      // After a refusal for lack of room, the same reply is put there again.
+      const payload = type === Packet.reply && area.take(word, bytes) ? NO_BYTES : bytes;
       const long = payload.length >= LONG_BYTES;
       // A long packet that joined a backlog would be copied whole, so it waits for that to drain.
       if (frames.socket.backlog > (long ? LONG_BYTES : MAX_BACKLOG)) return false;
@@ -42,6 +49,7 @@ export function controlEndpoint(frames: FrameSocket, onData?: () => void): Endpo
     },
     close() {
       // The socket is the connection's.
+      area.close();
     },
   };
 }

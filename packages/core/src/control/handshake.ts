@@ -13,6 +13,7 @@ export const FEATURES = [
   'doorbell',
   'files',
   'names',
+  'reply-area',
   'reroute',
   'standby',
   'streams',

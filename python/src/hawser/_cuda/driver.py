@@ -86,3 +86,10 @@ def ask(name: str, *arguments: object, code: str = "NO_DEVICE") -> int:
     answer = _PROTOTYPES[name][0]._type_()
     call(name, byref(answer), *arguments, code=code)
     return int(answer.value)
+
+
+def attribute(number: int, address: int, answer: c_int | c_uint64) -> int:
+    """Of the memory at an address. `answer` has the attribute's type."""
+    answers = c_void_p(ctypes.addressof(answer))
+    call("cuPointerGetAttributes", 1, byref(c_int(number)), byref(answers), address)
+    return answer.value

@@ -1,13 +1,13 @@
 from __future__ import annotations
 
-from ctypes import addressof, byref, c_int, c_void_p
+from ctypes import c_int
 from functools import partial
 
 from .._errors import invalid
 from .._janitor import after_collection
 from .._memory import Memory
 from .device import Device, devices
-from .driver import ask, call
+from .driver import ask, attribute, call
 
 _DEVICE_ORDINAL = 9
 
@@ -45,12 +45,10 @@ class CudaMemory(Memory):
     def at(cls, address: int, byte_length: int, keep: object) -> CudaMemory:
         """Another library's memory, which lives as long as `keep`."""
         visible = devices()
-        ordinal = c_int(-1)
-        attributes, answers = c_int(_DEVICE_ORDINAL), c_void_p(addressof(ordinal))
-        call("cuPointerGetAttributes", 1, byref(attributes), byref(answers), address)
-        if ordinal.value < 0:
+        ordinal = attribute(_DEVICE_ORDINAL, address, c_int(-1))
+        if ordinal < 0:
             raise invalid(f"No GPU has memory at {address:#x}.")
-        return cls(visible[ordinal.value], address, byte_length, keep)
+        return cls(visible[ordinal], address, byte_length, keep)
 
     @classmethod
     def allocate(cls, device: Device, byte_length: int) -> CudaMemory:

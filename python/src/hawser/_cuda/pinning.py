@@ -5,7 +5,7 @@ from __future__ import annotations
 import mmap
 import os
 import threading
-from ctypes import byref, c_uint64
+from ctypes import c_uint64
 from functools import partial
 
 from .._errors import HawserError, error, warn
@@ -15,7 +15,7 @@ from .._memory import HostMemory
 from .._segment import Segment, map_file
 from .._system import libc
 from .device import Device
-from .driver import ask, call
+from .driver import ask, attribute, call
 
 #: Pinning makes pages resident, so only the units that transfers touch are pinned. Each starts at
 #: a multiple of this, and the copy engine cannot cross from one into the next.
@@ -24,6 +24,7 @@ UNIT_BYTES = 16 << 20
 _MIN_BYTES = 64 << 10
 _MAX_PINNED_BYTES = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2
 _PORTABLE_AND_MAPPED, _READ_ONLY = 3, 8
+_RANGE_START, _RANGE_SIZE = 11, 12
 _POPULATE_READ, _POPULATE_WRITE = 22, 23
 
 _lock = threading.Lock()
@@ -80,14 +81,14 @@ class _Alias:
 
 def _pinned_by_another(memory: HostMemory) -> bool:
     """As PyTorch's `pin_memory` does."""
-    address, size = memory.address, c_uint64()
+    address = memory.address
     try:
         if ask("cuMemHostGetDevicePointer_v2", address, 0) != address:
             return False
-        base = ask("cuMemGetAddressRange_v2", byref(size), address)
+        start, size = (attribute(each, address, c_uint64()) for each in (_RANGE_START, _RANGE_SIZE))
     except HawserError:
         return False
-    return address + memory.byte_length <= base + size.value
+    return address + memory.byte_length <= start + size
 
 
 def reach(memory: HostMemory, layout: Layout, side: int, device: Device) -> int | None:

@@ -14,7 +14,7 @@ from .._waiting import Deadline
 
 WIRE_VERSION = 1
 #: Extensions of the wire version. One is used only if both sides name it.
-FEATURES = ["files", "names", "withdraw"]
+FEATURES = ["files", "names", "reply-area", "withdraw"]
 
 
 def _sign(secret: bytes, role: str, transcript: str) -> str:

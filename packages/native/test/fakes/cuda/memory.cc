@@ -118,6 +118,9 @@ Result cuPointerGetAttributes(unsigned count, PointerAttribute* attributes, void
     if (attributes[i] == kPointerDeviceOrdinal) give(fake::ordinalOf(device));
     if (attributes[i] == kPointerIsIpcCapable) give(range.origin == Origin::kAllocated);
     if (attributes[i] == kPointerPool) give(range.pool);
+    // The start and the size of its range, which only Python asks for.
+    if (attributes[i] == 11) give(found->first);
+    if (attributes[i] == 12) give(range.size);
   }
   return kSuccess;
 }
