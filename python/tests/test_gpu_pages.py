@@ -2,6 +2,7 @@
 
 import ctypes
 import subprocess
+import threading
 import unittest
 from collections import Counter
 from unittest import mock
@@ -66,6 +67,18 @@ class GpuPages(WithNode, AgainstAModel):
     def test_so_do_requests_with_gpu_memory_at_both_ends(self):
         near, far = self.pair(tcp=True)
         self.compare(near.attach(far.export(self.tensor()[0])), *self.tensor(), 16)
+
+    def test_a_slow_gpu_holds_up_no_call_of_its_owner_and_gives_no_revoked_bytes(self):
+        near, far = self.pair(tcp=True)
+        key, begun, go_on = far.export(self.tensor()[0]), threading.Event(), threading.Event()
+        remote = near.attach(key)
+        with mock.patch("hawser._responder.copy", lambda *_: (begun.set(), go_on.wait(PATIENCE))):
+            getting = self.meanwhile(remote.get, bytearray(8))
+            self.assertTrue(begun.wait(PATIENCE))
+            with self.fails("TIMEOUT"):
+                far.revoke(key, timeout=0)
+            go_on.set()
+            self.assertEqual(getting.exception(PATIENCE).code, "HAWSER_STALE_KEY")
 
     def test_so_does_a_python_process_that_owns_a_tensor(self):
         owner = self.python(

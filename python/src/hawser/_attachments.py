@@ -91,12 +91,14 @@ class Attachment:
         elif base > 0:
             remote = remote.part(base, self.byte_length - base)
         target, source = (remote, local) if put else (local, remote)
+        # Waking a process takes a quarter as long as a GPU's pages do, and they hold no flag.
+        wakes = put and (self.kind == "host" or layout.length == 1)
 
         def work() -> None:
             # Outside the guard, so that the owner's revocation does not wait for our kernels.
             if ordered and stream is None:
                 local.wait_for_work(None)
-            self._guarded(put, copy, target, source, layout, stream)
+            self._guarded(wakes, copy, target, source, layout, stream)
 
         if stream is None and is_quick(target, source, layout):
             work()
@@ -112,7 +114,7 @@ class Attachment:
             _atomics.warn_of_absence("atomics on mapped memory wait for its owner")
         return await self._table.requests.atomic(atomic, deadline)
 
-    def _guarded(self, writes: bool, function: Callable[..., T], *arguments: object) -> T:
+    def _guarded(self, wakes: bool, function: Callable[..., T], *arguments: object) -> T:
         """Holds off the answer to a revocation while it uses the mapping."""
         monitor, link = self._table.monitor, self._table.link
         with monitor:
@@ -122,7 +124,7 @@ class Attachment:
         finally:
             with monitor:
                 # It makes a `wait_until` look again. An owner that reads nothing needs no more.
-                if writes and not link.writes:
+                if wakes and not link.writes:
                     link.write(_WAKE)
                 self.validity.leave()
                 if self.validity.error is not None:

@@ -53,7 +53,7 @@ class Connection:
         self.calls = Calls(link, monitor)
         self.requests = requests = Requests(link, monitor, self.calls)
         self.inbox = inbox = Inbox(link, monitor)
-        self._responder = responder = Responder(link, self.calls, on_write)
+        self._responder = responder = Responder(link, monitor, self.calls, on_write)
         self.outbox = outbox = Outbox(link, monitor, terms.peer_window, responder.exposures)
         self.attachments = Attachments(link, monitor, self.calls, requests, terms.unusable)
         self.grants = Grants(link, self.calls, exports, names, responder.exposures)

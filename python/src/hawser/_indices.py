@@ -38,19 +38,30 @@ def _with_numpy(given: Any, limit: int) -> array[int] | None:
     So numpy checks them, if the program has loaded it. Whatever is wrong is left to the loop.
     """
     numpy = sys.modules.get("numpy")
-    if hasattr(given, "untyped_storage") and numpy is not None and not given.is_floating_point():
-        given = given.cpu().numpy()
-    if numpy is None or not isinstance(given, (numpy.ndarray, array, memoryview)):
+    if numpy is None:
         return None
-    # A copy, so that what is checked is what is used.
-    values = numpy.array(given)
-    if values.ndim != 1 or values.dtype.kind not in "iu" or len(values) < _MIN_FOR_NUMPY:
+    if type(given) is not numpy.ndarray:
+        if hasattr(given, "untyped_storage") and not given.is_floating_point():
+            given = given.cpu().numpy()
+        elif isinstance(given, (array, memoryview)):
+            given = numpy.asarray(given)
+        else:
+            return None
+    dtype = given.dtype
+    if (
+        given.ndim != 1
+        or len(given) < _MIN_FOR_NUMPY
+        or dtype.kind not in "iu"
+        or not dtype.isnative
+    ):
         return None
-    if values[values.argmax()].item() >= limit:
+    # Taken as unsigned, a negative number is past any limit.
+    limit = min(limit, 2**31)
+    if dtype.itemsize > 4 and (wide := given.view("Q")).item(wide.argmax()) >= limit:
         return None
-    if values.dtype.kind == "i" and values[values.argmin()] < 0:
-        return None
-    return array("I", values.astype("I", copy=False).tobytes())
+    pages = array("I", given.astype("I", copy=False).tobytes())
+    # The copy is checked, since it is what is used.
+    return pages if pages[numpy.frombuffer(pages, "I").argmax()] < limit else None
 
 
 def _check_pages(given: Any, name: str, page_bytes: int, size: int) -> array[int]:

@@ -9,6 +9,7 @@ import errno
 import os
 import select
 import socket
+import threading
 import time
 from collections.abc import Callable
 
@@ -37,6 +38,8 @@ class Reading:
         self._handle_frames = handle_frames
         self._on_lost = on_lost
         self._borrowed = False
+        #: Taken ahead of the monitor, which a handler may let go. So frames keep their order.
+        self._turn = threading.Lock()
         self._backoff = self._sleeps_left = 0
         self._bell = Bell()
         self._poller = select.poll()
@@ -53,11 +56,11 @@ class Reading:
     def run(self) -> None:
         """For the connection's own thread. It raises at the end of the stream."""
         link, monitor = self._link, self._monitor
-        with monitor:
+        with self._turn, monitor:
             self._handle_frames()
             monitor.reader = self._read_while_waiting
         while True:
-            with monitor:
+            with self._turn, monitor:
                 link.flush()
                 self._read()
                 self._watch()
@@ -100,7 +103,7 @@ class Reading:
             ):
                 self._await_input(left)
                 pause.alarm = None
-                with monitor:
+                with self._turn, monitor:
                     self._read_for_caller()
                 pause.alarm = self._bell.ring
         finally:

@@ -14,7 +14,7 @@ from ._connection import Connection
 from ._errors import error, invalid, read_only
 from ._layouts import Layout, whole
 from ._memory import HostMemory, Memory
-from ._running import uninterrupted
+from ._running import Work, uninterrupted
 from ._terms import TRANSPORTS
 from ._waiting import Deadline
 
@@ -129,7 +129,7 @@ class BaseRemoteRegion(Viewable):
         """Writes page `source_pages[i]` of the source to page `target_pages[i]` of the region."""
         deadline, local = Deadline("put", timeout), await self._source(source, stream)
         sizes = self.byte_length, local.byte_length
-        layout = _indices.pages(page_bytes, target_pages, source_pages, *sizes)
+        layout = await Work(_indices.pages, page_bytes, target_pages, source_pages, *sizes)
         await self._move(True, local, layout, notify, stream, deadline)
 
     async def _get_pages(
@@ -146,7 +146,7 @@ class BaseRemoteRegion(Viewable):
         """Reads page `source_pages[i]` of the region into page `target_pages[i]` of the target."""
         deadline, local = Deadline("get", timeout), memory_of(target, written=True)
         sizes = local.byte_length, self.byte_length
-        layout = _indices.pages(page_bytes, target_pages, source_pages, *sizes)
+        layout = await Work(_indices.pages, page_bytes, target_pages, source_pages, *sizes)
         await self._move(False, local, layout, notify, stream, deadline)
 
     async def _put_ranges(
@@ -163,7 +163,7 @@ class BaseRemoteRegion(Viewable):
         """Writes `lengths[i]` bytes from `source_offsets[i]` to `target_offsets[i]` there."""
         deadline, local = Deadline("put", timeout), await self._source(source, stream)
         sizes = self.byte_length, local.byte_length
-        layout = _indices.ranges(target_offsets, source_offsets, lengths, *sizes)
+        layout = await Work(_indices.ranges, target_offsets, source_offsets, lengths, *sizes)
         await self._move(True, local, layout, notify, stream, deadline)
 
     async def _get_ranges(
@@ -180,7 +180,7 @@ class BaseRemoteRegion(Viewable):
         """Reads `lengths[i]` bytes from the region's `source_offsets[i]` to `target_offsets[i]`."""
         deadline, local = Deadline("get", timeout), memory_of(target, written=True)
         sizes = local.byte_length, self.byte_length
-        layout = _indices.ranges(target_offsets, source_offsets, lengths, *sizes)
+        layout = await Work(_indices.ranges, target_offsets, source_offsets, lengths, *sizes)
         await self._move(False, local, layout, notify, stream, deadline)
 
     async def _fetch_add(

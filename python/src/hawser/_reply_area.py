@@ -1,6 +1,6 @@
 """Shared memory for the replies to gets between local peers, which spares their bytes the socket.
 
-The side that replies makes it. The other names a slot in a request's id, so it knows which are free.
+The side that replies makes it. The other names a slot in each request's id.
 """
 
 from __future__ import annotations

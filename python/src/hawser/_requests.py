@@ -158,7 +158,7 @@ class Requests:
             # Another thread's is the same memory.
             self.area = ReplyArea.open(answer)
         except HawserError as failure:
-            if failure.code not in ("HAWSER_UNSUPPORTED", "HAWSER_NO_RESOURCE"):
+            if failure.code not in ("HAWSER_UNSUPPORTED", "HAWSER_NO_RESOURCE", "HAWSER_PROTOCOL"):
                 raise
         self._may_have_area = False
 

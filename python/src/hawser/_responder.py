@@ -16,6 +16,8 @@ from ._link import Link
 from ._memory import HostMemory, Memory
 from ._packets import MAX_PACKET_BYTES, Atomic, Extent, Packet, encode_error, encode_packet
 from ._reply_area import FIRST_ID, ReplyArea
+from ._running import T
+from ._waiting import Monitor
 
 _Reply = list[memoryview]
 
@@ -36,10 +38,13 @@ def _halves(extent: Extent) -> tuple[Layout, Layout]:
 
 
 class Responder:
-    def __init__(self, link: Link, calls: Calls, on_write: Callable[[], None]) -> None:
+    def __init__(
+        self, link: Link, monitor: Monitor, calls: Calls, on_write: Callable[[], None]
+    ) -> None:
         self.area: ReplyArea | None = None
         self.exposures: dict[int, Exposure] = {}
         self._link = link
+        self._monitor = monitor
         self._on_write = on_write
         calls.handlers["reply-area"] = self._share_area
 
@@ -87,11 +92,18 @@ class Responder:
         check_range(extent.offset, span, exposure.memory.byte_length)
         return exposure.memory.part(extent.offset, span)
 
+    def _touch(self, memory: Memory, function: Callable[..., T], *arguments: object) -> T:
+        """A busy GPU takes long, and an event loop may want the monitor meanwhile."""
+        if memory.kind == "host":
+            return function(*arguments)
+        return self._monitor.released_for(function, *arguments)
+
     def _put(self, body: memoryview) -> _Reply:
         extent, data = Extent.decode(body)
         if len(data) != extent.byte_length:
             raise violation("a put of the wrong length")
-        copy(self._reach(extent, True), HostMemory(data), _halves(extent)[1])
+        memory = self._reach(extent, True)
+        self._touch(memory, copy, memory, HostMemory(data), _halves(extent)[1])
         self._on_write()
         return []
 
@@ -103,12 +115,14 @@ class Responder:
         if isinstance(memory, HostMemory):
             return [memory.view[page * size : (page + 1) * size] for page in extent.pages or (0,)]
         gathered = scratch(extent.byte_length)
-        copy(gathered, memory, _halves(extent)[0])
+        self._touch(memory, copy, gathered, memory, _halves(extent)[0])
+        # It may have been revoked or withdrawn meanwhile, and then been written to.
+        self._reach(extent, False)
         return [gathered.view]
 
     def _atomic(self, body: memoryview) -> _Reply:
         atomic = Atomic.decode(body)
         word = self._reach(Extent(atomic.exposure, len(atomic.value), atomic.offset), True)
-        before = _atomics.apply(word, atomic._replace(offset=0))
+        before = self._touch(word, _atomics.apply, word, atomic._replace(offset=0))
         self._on_write()
         return [memoryview(before)]

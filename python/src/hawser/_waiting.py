@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._errors import HawserError, error, invalid
-from ._running import Pause
+from ._running import Pause, T
 
 _LONGEST_WAIT = 86400.0
 _GRACE_SECONDS = 1.0
@@ -106,6 +106,14 @@ class Monitor:
                     self._lock._acquire_restore(held)
         finally:
             self._waiters.pop(pause, None)
+
+    def released_for(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Lets go of the lock, which the caller holds, for a call that may take long."""
+        held = self._lock._release_save()
+        try:
+            return function(*arguments)
+        finally:
+            self._lock._acquire_restore(held)
 
     def forked(self) -> None:
         """In a child, the lock may be held by a thread that was not copied."""

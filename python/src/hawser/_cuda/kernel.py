@@ -81,10 +81,13 @@ class Launcher:
 
     def _copy_pages(self, stream: int, to: int, origin: int, pages: Pages, with_host: bool) -> None:
         size, count = pages.page_bytes, pages.length
-        pairs = self._table[: 8 * count].cast("I")
         # numpy, where the program has loaded it, interleaves ten times as fast.
-        if (numpy := sys.modules.get("numpy")) is not None:
-            pairs = numpy.asarray(pairs)
+        numpy = sys.modules.get("numpy")
+        pairs = (
+            numpy.frombuffer(self._table, "I", 2 * count)
+            if numpy
+            else self._table[: 8 * count].cast("I")
+        )
         pairs[0::2], pairs[1::2] = memoryview(pages.to), memoryview(pages.origin)
         threads = _warps(size, 16, 8) if with_host else _warps(size, 128, 4)
         group = (1024 if with_host else 512) // threads

@@ -182,8 +182,7 @@ class Lobby:
     async def _pair(self, link: Link, ticket: bytes, is_watch: bool, deadline: Deadline) -> None:
         if waiting := self._unpaired.pop((ticket, not is_watch), None):
             control, watch = (waiting[0], link) if is_watch else (link, waiting[0])
-            control.watch = watch.socket
-            del self._tasks[watch.socket]
+            control.watch = socket.socket(fileno=watch.socket.detach())
             waiting[1].wake()
             return
         if (ticket, is_watch) in self._unpaired:
