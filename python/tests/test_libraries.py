@@ -55,6 +55,17 @@ class OnTheHost(Libraries):
         self.peer.send(torch.arange(4, dtype=torch.uint8).view(2, 2).T)
         self.assertEqual(self.node("return [...(await peer.receive()).data]"), [0, 2, 1, 3])
 
+    @unittest.skipUnless(torch, "needs PyTorch 2")
+    def test_tensors_are_pages_and_their_indices(self):
+        remote, target = self.share(200), torch.zeros(200, dtype=torch.uint8)
+        for count in (3, 200):
+            order = torch.arange(count)
+            remote.get_pages(target, page_bytes=1, source_pages=order, target_pages=order.flip(0))
+            self.assertEqual(target[:count].tolist(), order.flip(0).tolist())
+            for bad in (order > 0, order / 1, order.bfloat16()):
+                with self.fails("INVALID_ARGUMENT", "of integers"):
+                    remote.get_pages(target, page_bytes=1, source_pages=bad, target_pages=order)
+
 
 @unittest.skipUnless(torch and HAS_GPU, "needs PyTorch and a GPU")
 class PyTorch(Libraries):

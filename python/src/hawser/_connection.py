@@ -49,9 +49,9 @@ class Connection:
         #: Runs once it is over.
         self.on_over: list[Callable[[], None]] = []
         self._on_write = on_write
-        self._reading = Reading(link, monitor, self._handle_frames, self._lose)
         self.calls = Calls(link, monitor)
         self.requests = requests = Requests(link, monitor, self.calls)
+        self._reading = Reading(link, monitor, self._handle_frames, self._lose, requests.in_bulk)
         self.inbox = inbox = Inbox(link, monitor)
         self._responder = responder = Responder(link, monitor, self.calls, on_write)
         self.outbox = outbox = Outbox(link, monitor, terms.peer_window, responder.exposures)

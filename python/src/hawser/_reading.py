@@ -32,7 +32,10 @@ class Reading:
         monitor: Monitor,
         handle_frames: Callable[[], None],
         on_lost: Callable[[HawserError], None],
+        in_bulk: Callable[[], bool],
     ) -> None:
+        """`in_bulk` says whether long transfers are under way, which gain nothing by a spin."""
+        self._in_bulk = in_bulk
         self._link = link
         self._monitor = monitor
         self._handle_frames = handle_frames
@@ -125,16 +128,18 @@ class Reading:
             raise
 
     def _await_input(self, seconds: float) -> None:
-        """Polls before it sleeps, but less often after polls that found nothing."""
+        """Polls before it sleeps, but less often after polls that found nothing in time."""
         if self._poll(0):
             return
         if self._sleeps_left > 0:
             self._sleeps_left -= 1
-        else:
+        elif not self._in_bulk():
             end = time.perf_counter() + _SPIN_SECONDS
-            while time.perf_counter() < end:
-                # The peer may be waiting for this very core.
+            while True:
+                # The peer may be waiting for this very core. So may others, for a whole time slice.
                 os.sched_yield()
+                if time.perf_counter() > end:
+                    break
                 if self._poll(0):
                     self._backoff = 0
                     return

@@ -117,6 +117,9 @@ class Requests:
             with self._monitor:
                 await self._monitor.wait(lambda: self._abandoned_writes == 0, deadline)
 
+    def in_bulk(self) -> bool:
+        return self._bytes >= MAX_PACKET_BYTES
+
     def place_for(self, id: int, type: int, byte_length: int) -> Sequence[memoryview] | None:
         if type != Packet.REPLY or id not in self._pending:
             return None
