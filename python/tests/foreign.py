@@ -4,12 +4,14 @@ import ctypes
 import os
 import shutil
 import subprocess
+import unittest
 from ctypes import byref, c_int, c_uint64
 from types import SimpleNamespace
 
-from rig import MIB, ROOT
+from rig import MIB, ROOT, WithNode
 
 FAKE = ROOT / "packages/native/test/fakes/build/cuda"
+ON_GPU = "{ memory: 'cuda:0' }"
 CHUNK = 2 * MIB
 
 #: Asked of the driver's own tool, so that a fault of ours cannot turn a failure into a skip.
@@ -122,3 +124,18 @@ class TorchBytes:
 
     is_neg = is_conj
     resolve_conj = resolve_neg = untyped_storage
+
+
+@unittest.skipUnless(AVAILABLE, "needs a GPU, or the fakes built")
+class WithCuda(WithNode):
+    env = ENV
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.cuda = Driver()
+        cls.addClassCleanup(cls.cuda.close)
+
+
+def address_of(array):
+    return array.__cuda_array_interface__["data"][0]

@@ -3,7 +3,7 @@
 import unittest
 
 import hawser
-from foreign import AVAILABLE, ENV, HAS_GPU, Driver, Tensor
+from foreign import HAS_GPU, Driver, Tensor, WithCuda, address_of
 from rig import MIB, eventually, optional, optional_torch, pattern
 from test_calls import WithCalls
 
@@ -24,20 +24,7 @@ PREPARE = """
 """
 
 
-def address_of(array):
-    return array.__cuda_array_interface__["data"][0]
-
-
-@unittest.skipUnless(AVAILABLE, "needs a GPU, or the fakes built")
-class CudaCalls(WithCalls):
-    env = ENV
-
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.cuda = Driver()
-        cls.addClassCleanup(cls.cuda.close)
-
+class CudaCalls(WithCuda, WithCalls):
     def test_a_handlers_queued_work_lands_before_the_answer(self):
         result = self.cuda.allocate(MIB)
 

@@ -1,30 +1,14 @@
 import ctypes
 import gc
 import tempfile
-import unittest
 import weakref
 from pathlib import Path
 
-from foreign import AVAILABLE, CHUNK, ENV, Driver, Tensor, TorchBytes
-from rig import MIB, PATIENCE, Node, WithNode, digest, eventually, pattern
-
-ON_GPU = "{ memory: 'cuda:0' }"
+from foreign import CHUNK, ENV, ON_GPU, Tensor, TorchBytes, WithCuda, address_of
+from rig import MIB, PATIENCE, Node, digest, eventually, pattern
 
 
-def address_of(array):
-    return array.__cuda_array_interface__["data"][0]
-
-
-@unittest.skipUnless(AVAILABLE, "needs a GPU, or the fakes built")
-class Cuda(WithNode):
-    env = ENV
-
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.cuda = Driver()
-        cls.addClassCleanup(cls.cuda.close)
-
+class Cuda(WithCuda):
     def read_in_node(self, key):
         return self.node(f"""
             remote = await peer.attach('{key}');

@@ -7,12 +7,11 @@ import unittest
 from collections import Counter
 from unittest import mock
 
-from foreign import AVAILABLE, ENV, HAS_GPU, Driver, Tensor
+from foreign import HAS_GPU, ON_GPU, Tensor, WithCuda, address_of
 from hawser._cuda import copying, driver, kernel, pinning
-from rig import MIB, PATIENCE, ROOT, WithNode, eventually, pattern
+from rig import MIB, PATIENCE, ROOT, eventually, pattern
 from test_pages import AgainstAModel
 
-ON_GPU = "{ memory: 'cuda:0' }"
 SIZE = 2 * MIB
 TWO_PAGES = {"page_bytes": 1 << 16, "source_pages": [1, 0], "target_pages": [0, 1]}
 SWAPPED = pattern(2 << 16)[1 << 16 :] + pattern(1 << 16)
@@ -24,16 +23,7 @@ class Kernel(unittest.TestCase):
         self.assertEqual(subprocess.run(check, capture_output=True).stderr, b"")
 
 
-@unittest.skipUnless(AVAILABLE, "needs a GPU, or the fakes built")
-class GpuPages(WithNode, AgainstAModel):
-    env = ENV
-
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.cuda = Driver()
-        cls.addClassCleanup(cls.cuda.close)
-
+class GpuPages(WithCuda, AgainstAModel):
     def tensor(self, size=SIZE):
         """Gives it, and a function that reads it."""
         address = self.cuda.allocate(size)
@@ -193,7 +183,7 @@ class GpuPages(WithNode, AgainstAModel):
         """Gives a view that alone keeps its mapping, and its address."""
         with self.share(SIZE, ON_GPU) as remote:
             view = remote.view()
-        return [view], view.__cuda_array_interface__["data"][0]
+        return [view], address_of(view)
 
     @unittest.skipIf(HAS_GPU, "needs the fake driver: PyTorch's tests do it on a GPU")
     def test_a_dropped_view_spoils_no_capture_of_a_graph(self):

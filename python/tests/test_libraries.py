@@ -8,14 +8,13 @@ import unittest
 from functools import partial
 from unittest import mock
 
-from foreign import HAS_GPU, Driver
+from foreign import HAS_GPU, ON_GPU, Driver
 from hawser._cuda import copying
 from hawser._cuda.device import devices
 from rig import HERE, MIB, WithNode, digest, eventually, optional, optional_torch, pattern
 
 torch, pyarrow = optional_torch(), optional("pyarrow")
 cupy = optional("cupy") if HAS_GPU else None
-ON_GPU = "{ memory: 'cuda:0' }"
 EXPANDABLE = "expandable_segments:True"
 
 

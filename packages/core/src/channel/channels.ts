@@ -48,9 +48,7 @@ export class Channels implements ChannelOwner {
     private readonly onStranded: (error: HawserError) => void,
   ) {
     this.main = this.control = new Channel(this, CONTROL, controlIface);
-    const area = new ReplyArea(
-      link.frames.socket.passesDescriptors ? link.services.platform : undefined,
-    );
+    const area = new ReplyArea(link.locality === 'local' ? link.services.platform : undefined);
     link.calls.handle('reply-area', () => area.share());
     this.control.use(
       controlEndpoint(link.frames, area, () => {

@@ -43,14 +43,6 @@ std::shared_ptr<Descriptor> openSocket(const Napi::Value& value,
   return opened;
 }
 
-// Room for several of the longest packets, so that the sender seldom has to keep a copy of one. It
-// costs nothing while it is empty, and the kernel lowers it to its own limit.
-std::shared_ptr<Descriptor> widened(std::shared_ptr<Descriptor> socket) {
-  const int bytes = 1 << 20;
-  setsockopt(socket->number, SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
-  return socket;
-}
-
 Napi::Value socketListen(const Call& call) {
   const auto server = openSocket(call[0], bind, "bind");
   checked(listen(server->number, SOMAXCONN), "listen");
@@ -58,14 +50,14 @@ Napi::Value socketListen(const Call& call) {
 }
 
 Napi::Value socketConnect(const Call& call) {
-  return toHandle(call.Env(), widened(openSocket(call[0], connect, "connect")));
+  return toHandle(call.Env(), openSocket(call[0], connect, "connect"));
 }
 
 Napi::Value socketAccept(const Call& call) {
   const int server = fromHandle<Descriptor>(call[0])->number;
   const int number = accept4(server, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
   if (number < 0 && (wouldBlock() || errno == ECONNABORTED)) return {};
-  return toHandle(call.Env(), widened(std::make_shared<Descriptor>(checked(number, "accept"))));
+  return toHandle(call.Env(), std::make_shared<Descriptor>(checked(number, "accept")));
 }
 
 Napi::Value socketSend(const Call& call) {
