@@ -34,9 +34,13 @@ module.exports = {
   forbidden: [
     only('core-stands-alone', 'core', []),
     only('native-knows-only-the-contract', 'native', [contract]),
-    only('providers-know-the-contract-and-native', 'provider-[^/]+', [
+    only('fabric-knows-the-contract-and-native', 'fabric', [
       contract,
       '^packages/native/dist/index\\.',
+    ]),
+    only('providers-know-the-contract-native-and-fabric', 'provider-[^/]+', [
+      contract,
+      '^packages/(native|fabric)/dist/index\\.',
     ]),
     only('tcp-needs-no-addon', 'provider-tcp', [contract]),
     only('calls-knows-the-public-core', 'calls', ['^packages/core/dist/index\\.']),

@@ -127,6 +127,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/fabric:
+    dependencies:
+      '@hawser/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
+
   packages/hawser:
     dependencies:
       '@hawser/calls':
@@ -156,6 +165,9 @@ importers:
       '@hawser/provider-tcp':
         specifier: workspace:*
         version: link:../provider-tcp
+      '@hawser/provider-verbs':
+        specifier: workspace:*
+        version: link:../provider-verbs
       '@hawser/shmem':
         specifier: workspace:*
         version: link:../shmem
@@ -186,6 +198,9 @@ importers:
       '@hawser/core':
         specifier: workspace:*
         version: link:../core
+      '@hawser/fabric':
+        specifier: workspace:*
+        version: link:../fabric
       '@hawser/native':
         specifier: workspace:*
         version: link:../native
@@ -213,6 +228,18 @@ importers:
       '@hawser/core':
         specifier: workspace:*
         version: link:../core
+
+  packages/provider-verbs:
+    dependencies:
+      '@hawser/core':
+        specifier: workspace:*
+        version: link:../core
+      '@hawser/fabric':
+        specifier: workspace:*
+        version: link:../fabric
+      '@hawser/native':
+        specifier: workspace:*
+        version: link:../native
 
   packages/shmem:
     dependencies:

@@ -13,7 +13,7 @@ find_path(FABRIC_INCLUDE_DIR rdma/fabric.h HINTS /opt/amazon/efa/include)
 # Installing the headers later makes the next build look for them again.
 file(GLOB installed CONFIGURE_DEPENDS /usr/include/rdma/fabric.h /opt/amazon/efa/include/rdma/fabric.h)
 if(NOT EXISTS "${FABRIC_INCLUDE_DIR}/rdma/fabric.h")
-  message(STATUS "libfabric's headers were not found, so EFA is left out")
+  message(STATUS "libfabric's headers were not found, so EFA and verbs are left out")
   list(FILTER sources EXCLUDE REGEX "/cpp/fabric/[^/]+$")
   set(FABRIC_INCLUDE_DIR "")
 endif()

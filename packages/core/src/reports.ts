@@ -9,7 +9,7 @@ import { resolveThresholds } from './selection/message-protocol.js';
 import type { Device, Provider, ProviderDefinition } from './provider/define.js';
 import type { Capabilities, Cost, Thresholds } from './provider/iface.js';
 import { Services } from './services.js';
-import { openIface } from './transports.js';
+import { exclusionOf, openIface } from './transports.js';
 
 export {
   type ConfigurationReport,
@@ -87,11 +87,11 @@ export async function describeProviders(
   try {
     const reports: ProviderReport[] = [];
     for (const part of wiring.parts) {
-      const { definition, excluded } = part.configured;
+      const { definition } = part.configured;
       const provider = wiring.provider(part);
       reports.push({
         name: definition.name,
-        excluded,
+        excluded: exclusionOf(part.configured, provider, wiring.network),
         devices: [],
         memoryKinds: wiring.memoryKinds(part).map(({ name }) => name),
         thresholds: {},

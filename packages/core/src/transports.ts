@@ -3,6 +3,7 @@ import { HawserError, toHawserError } from './errors.js';
 import type { Downgrades } from './observe/downgrades.js';
 import type { Provider } from './provider/define.js';
 import type { Iface } from './provider/iface.js';
+import type { Network } from './provider/platform.js';
 
 /** The name under which the control link carries packets. */
 export const CONTROL = 'control';
@@ -40,11 +41,25 @@ export async function openIface(name: string, provider: Provider): Promise<Iface
   throw new HawserError('HAWSER_CONFIG', `The iface of the provider ${name} ${flaw}.`);
 }
 
+/** Why the configuration rules a transport out, if it does. */
+export function exclusionOf(
+  { excluded, named }: ConfiguredProvider,
+  provider: Provider | undefined,
+  network: Network | undefined,
+): string | undefined {
+  const exposes = provider?.unencrypted === true && network?.encrypted === true && !named;
+  const reason = "it does not encrypt, and TLS is on. Name it in 'transports' to use it all the same";
+  return excluded ?? (exposes ? reason : undefined);
+}
+
 export async function openTransport(
-  { definition: { name }, excluded, named }: ConfiguredProvider,
+  configured: ConfiguredProvider,
   provider: Provider,
+  network: Network | undefined,
   downgrades: Downgrades,
 ): Promise<Transport> {
+  const { definition: { name }, named } = configured;
+  const excluded = exclusionOf(configured, provider, network);
   if (excluded !== undefined) return { name, reason: excluded };
   try {
     return { name, iface: await openIface(name, provider) };

@@ -4,6 +4,7 @@ import efa from '@hawser/provider-efa';
 import neuron from '@hawser/provider-neuron';
 import shm from '@hawser/provider-shm';
 import tcp from '@hawser/provider-tcp';
+import verbs from '@hawser/provider-verbs';
 
 /** Of two that cost the same, the later one is chosen. */
-export const builtIns: readonly ProviderDefinition[] = [shm, cudaIpc, neuron, tcp, efa];
+export const builtIns: readonly ProviderDefinition[] = [shm, cudaIpc, neuron, tcp, efa, verbs];

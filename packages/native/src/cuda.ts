@@ -44,6 +44,12 @@ export interface CudaAddon extends Addon {
   /** Releases the handle, and unregisters and unmaps on another thread. */
   cudaDropAlias(alias: Memory): Promise<void>;
 
+  /**
+   * Calls `work` with a context current, so that a library which it calls makes none that lasts. Where
+   * there is no driver or no GPU to be had, it only calls `work`.
+   */
+  cudaInAnyContext<T>(work: () => T): T;
+
   cudaExportIpc(memory: Memory): Buffer;
   cudaExportChunk(memory: Memory, offset: number): Fd;
   cudaExportPooled(memory: Memory): { pool: Fd; handle: Buffer };

@@ -10,6 +10,8 @@ export interface FabricOffer {
   /** Empty, and `mtu` 0, where it is no piece of hardware. */
   readonly pciAddress: string;
   readonly mtu: number;
+  /** Empty where the provider's addresses are of another sort. */
+  readonly ipAddress: string;
   readonly deviceMemory: boolean;
   readonly maxTransfer: number;
 }
@@ -18,6 +20,8 @@ export interface FabricOffer {
 export interface RailFacts {
   readonly address: Buffer;
   readonly refusesPeerToPeer: boolean;
+  /** Whether it has a descriptor to sleep on. */
+  readonly waits: boolean;
   readonly maxSend?: number;
   readonly emulatedRead?: boolean;
   readonly emulatedWrite?: boolean;
@@ -37,6 +41,8 @@ export const FabricEvent = {
   /** Of a route, by its id. */
   room: 4,
   failed: 5,
+  /** A packet of ours that may not have arrived, after its route has failed or been removed. */
+  unsent: 6,
 } as const;
 
 /** Rails count from 0 as they are added. The caller chooses all other ids. */
@@ -46,7 +52,8 @@ export interface FabricAddon extends Addon {
   fabricOffers(provider: string): FabricOffer[];
   /** A route fails once nothing on it has finished for `timeoutMs`. */
   fabricOpen(timeoutMs: number): Fabric;
-  fabricAddRail(fabric: Fabric, offer: Handle<'offer'>): RailFacts;
+  /** With `waits`, it asks for a descriptor to sleep on. */
+  fabricAddRail(fabric: Fabric, offer: Handle<'offer'>, waits: boolean): RailFacts;
   fabricStartRail(
     fabric: Fabric,
     rail: number,
@@ -57,7 +64,7 @@ export interface FabricAddon extends Addon {
 
   fabricAddRoute(fabric: Fabric, rail: number, route: number, address: Uint8Array): void;
   fabricIsBusy(fabric: Fabric, rail: number, route: number): boolean;
-  /** Abandons what is unfinished. A NIC may use that memory until it is deregistered. */
+  /** Hands back unfinished sends, and abandons transfers, whose memory a NIC may use until it is deregistered. */
   fabricRemoveRoute(fabric: Fabric, rail: number, route: number): void;
 
   /** Gives what a peer needs: its name for the first byte, and the key. */
@@ -85,7 +92,7 @@ export interface FabricAddon extends Addon {
     prefix: Uint8Array | undefined,
     payload: Uint8Array | undefined,
   ): boolean;
-  /** A write is done once it has been delivered. */
+  /** A write is done once the peer's NIC has it. */
   fabricTransfer(
     fabric: Fabric,
     rail: number,

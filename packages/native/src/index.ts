@@ -16,3 +16,4 @@ export { type NeuronAddon, neuronAddon } from './neuron.js';
 export { registerPlatform } from './platform.js';
 export { synapseAddon } from './synapse.js';
 export { UnixSocket } from './unix-socket.js';
+export { verbsAddon, type VerbsLimits } from './verbs.js';

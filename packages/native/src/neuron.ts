@@ -4,6 +4,8 @@ type Memory = Handle<'memory'>;
 
 /** Errors from the runtime have the code `NRT_<status>`. */
 export interface NeuronAddon extends Addon {
+  /** Loads the runtime, and calls nothing in it. */
+  neuronLoad(): void;
   /** It claims none. Once this process has claimed its cores, `claimed` is true. */
   neuronCores(): { total: number; visible: number; claimed: boolean };
   /** Claims the visible cores for this process, once. */
@@ -13,7 +15,6 @@ export interface NeuronAddon extends Addon {
   neuronSlice(address: bigint, byteLength: number): Memory;
   neuronCoreOf(tensor: Memory): number;
   neuronCopy(target: Memory, source: Memory, ...plan: PlanArguments): Promise<void>;
-  neuronDmaBuf(tensor: Memory): { descriptor: Handle<'descriptor'>; offset: number };
   neuronNearestNic(tensor: Memory): string | undefined;
   /** Random bytes that all threads of this process share. It loads nothing. */
   neuronProcessSecret(): Buffer;

@@ -31,6 +31,11 @@ const cases = [
     mistakes: [['widest[24]', 'widest[16]']],
   },
   {
+    library: 'verbs',
+    headers: folderWith('infiniband/verbs.h', ['/usr/include']),
+    mistakes: [['unused3[19]', 'unused3[18]']],
+  },
+  {
     library: 'uv',
     headers: folderWith('uv.h', [join(dirname(process.execPath), '../include/node')]),
     mistakes: [['uv_poll_s*, int))', 'uv_poll_s*, long))']],

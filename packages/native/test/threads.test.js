@@ -1,8 +1,8 @@
 // Each of the addon's threads, against the JavaScript thread and against workers. These are the
 // tests that scripts/sanitize.sh runs under ThreadSanitizer.
 import ava from 'ava';
-import { play } from '../../provider-efa/test/scenario.js';
-import { ALL_FAKES, test } from '../../provider-efa/test/on-fakes.js';
+import { play } from '../../fabric/test/scenario.js';
+import { ALL_FAKES, test } from '../../fabric/test/on-fakes.js';
 
 /** In a process of its own: two contexts on the main thread, and one in each of two workers. */
 async function traffic({ assert, hawser, holds, pair, pattern }, transports, memory, size) {

@@ -1,8 +1,8 @@
 import { type Container, defineProvider, tokens } from '@hawser/core/provider';
+import { FabricProvider, Session } from '@hawser/fabric';
 import { registerPlatform } from '@hawser/native';
 import { SynapseMemory } from './memory-kind.js';
-import { EfaProvider } from './provider.js';
-import { Session } from './session.js';
+import { efaProfile } from './profile.js';
 import { settings } from './settings.js';
 
 /** The transport over AWS EFA, and Gaudi memory. */
@@ -14,13 +14,13 @@ export default defineProvider({
     let shared: Session | undefined;
     const session = (parts: Container): Session =>
       (shared ??= new Session(
-        values,
+        efaProfile(values),
         parts.resolve(tokens.progress),
         parts.resolve(tokens.fallbacks),
       ));
     container.register(tokens.memoryKind, {
       useFactory: (parts) => new SynapseMemory(session(parts)),
     });
-    container.register(tokens.provider, { useFactory: (parts) => new EfaProvider(session(parts)) });
+    container.register(tokens.provider, { useFactory: (parts) => new FabricProvider(session(parts)) });
   },
 });

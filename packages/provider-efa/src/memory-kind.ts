@@ -4,28 +4,29 @@ import {
   HawserError,
   type MemoryKind,
 } from '@hawser/core/provider';
+import { copyThroughNic, type Session } from '@hawser/fabric';
 import { NativeDescriptor, Segment, synapseAddon } from '@hawser/native';
-import { copyThroughNic } from './loopback.js';
-import type { Session } from './session.js';
-import { ruleOut } from './trial.js';
+import { ruleOut } from './memory-rules.js';
 
-function dmaBufOf(address: bigint, byteLength: number): NativeDescriptor {
+/** All the HBM that Synapse allocates from on one device. */
+interface Pool {
+  readonly descriptor: NativeDescriptor;
+  readonly address: bigint;
+  readonly byteLength: number;
+}
+
+function exportPool(device: number): Pool {
   try {
-    return new NativeDescriptor(synapseAddon().synapseDmaBuf(address, byteLength));
+    const pool = synapseAddon().synapseExportPool(device);
+    return { ...pool, descriptor: new NativeDescriptor(pool.descriptor) };
   } catch (cause) {
     if (cause instanceof HawserError) throw cause;
     const { code, message } = cause as NodeJS.ErrnoException;
-    throw code === 'SYNAPSE_NO_LIBRARY'
-      ? new HawserError(
-          'HAWSER_NO_DEVICE',
-          `Could not load the Gaudi runtime (${message}). Install SynapseAI.`,
-          { cause },
-        )
-      : new HawserError(
-          'HAWSER_INVALID_ARGUMENT',
-          `No Gaudi allocation of that size starts at that address (${message}). Wrap it from its start, and take a subregion.`,
-          { cause },
-        );
+    const text =
+      code === 'SYNAPSE_NO_LIBRARY'
+        ? `Could not load the Gaudi runtime (${message}). Install SynapseAI.`
+        : `Could not export the memory of synapse:${device} (${message}). Give the id that synDeviceAcquire gave, of a Gaudi 2 or later.`;
+    throw new HawserError('HAWSER_NO_DEVICE', text, { cause });
   }
 }
 
@@ -33,6 +34,7 @@ function dmaBufOf(address: bigint, byteLength: number): NativeDescriptor {
 export class SynapseMemory implements MemoryKind {
   readonly name = 'synapse';
   readonly engine: CopyEngine;
+  private readonly pools = new Map<number, Pool>();
 
   constructor(private readonly session: Session) {
     this.engine = {
@@ -49,31 +51,39 @@ export class SynapseMemory implements MemoryKind {
   }
 
   wrap(address: bigint, byteLength: number, device = 0): DeviceAllocation {
-    dmaBufOf(address, byteLength).close();
+    const pool = this.pools.get(device) ?? exportPool(device);
+    this.pools.set(device, pool);
+    const offset = Number(address - pool.address);
+    if (offset < 0 || offset + byteLength > pool.byteLength) {
+      const message = `That range is not in the memory of synapse:${device}. Give an address from synDeviceMalloc.`;
+      throw new HawserError('HAWSER_INVALID_ARGUMENT', message);
+    }
     this.checkReachable();
     return {
       kind: this.name,
       address,
       byteLength,
       device,
-      dmaBuf: () => ({ descriptor: dmaBufOf(address, byteLength), offset: 0 }),
+      dmaBuf: () => ({ descriptor: pool.descriptor.share(), offset }),
       free: () => undefined,
     };
   }
 
   close(): void {
     this.session.close();
+    for (const { descriptor } of this.pools.values()) descriptor.close();
+    this.pools.clear();
   }
 
   /** With no other way to its bytes, there is nothing to fall back on. */
   private checkReachable(): void {
-    if (this.session.settings.disableP2p) {
+    if (this.session.profile.settings.disableP2p) {
       throw new HawserError(
         'HAWSER_UNSUPPORTED',
         'Gaudi memory needs peer-to-peer. Unset FI_HMEM_DISABLE_P2P and efa.disableP2p.',
       );
     }
-    const finding = ruleOut(this.session.station.fabric, this.name);
-    if (finding?.peerToPeer === false) throw new HawserError('HAWSER_NO_DEVICE', finding.reason);
+    const obstacle = ruleOut(this.session.station.fabric, this.name);
+    if (obstacle !== undefined) throw new HawserError('HAWSER_NO_DEVICE', obstacle);
   }
 }

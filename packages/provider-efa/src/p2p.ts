@@ -1,7 +1,6 @@
 import { HawserError } from '@hawser/core/provider';
-import { version } from './library.js';
+import { type Finding, version } from '@hawser/fabric';
 import type { EfaSettings } from './settings.js';
-import type { Finding } from './trial.js';
 
 /** Throws unless the setting `p2p` can be met for this kind. The configuration refuses other values. */
 export function checkP2p(

@@ -1,4 +1,5 @@
 import type { Settings, Values } from '@hawser/core/provider';
+import { sharedSettings } from '@hawser/fabric';
 
 const threshold = (variable: string, help: string) =>
   ({ type: 'size', default: undefined, min: 0, otherVariables: [variable], help }) as const;
@@ -20,24 +21,11 @@ export const settings = {
     default: [],
     help: "The NICs to use, as 'hawser info' names them. By default all of them, or a stand-in's first.",
   },
-  stripes: {
-    type: 'integer',
-    default: 4,
-    min: 1,
-    max: 64,
-    help: 'The most NICs that one allocation is registered with, and one transfer is spread over.',
-  },
   p2p: {
     type: 'choice',
     choices: ['required', 'preferred', 'enabled', 'disabled'],
     default: undefined,
     help: "Whether NICs reach device memory directly. A choice that cannot be met fails that kind's first allocation. Unset, they do where they can.",
-  },
-  disableP2p: {
-    type: 'boolean',
-    default: false,
-    otherVariables: ['FI_HMEM_DISABLE_P2P'],
-    help: 'Switches peer-to-peer off for every kind of device memory.',
   },
   runtSize: threshold(
     'FI_EFA_RUNT_SIZE',
@@ -55,38 +43,13 @@ export const settings = {
     'FI_EFA_INTER_MIN_READ_WRITE_SIZE',
     'The smallest put that libfabric turns into a read by the target, on NICs that cannot write.',
   ),
-  cacheEntries: {
-    type: 'integer',
-    default: 1024,
-    min: 0,
-    help: 'The most allocations that stay registered between transfers.',
+  cudaDmaBuf: {
+    type: 'boolean',
+    default: true,
+    otherVariables: ['FI_HMEM_CUDA_USE_DMABUF'],
+    help: 'Whether CUDA memory is first offered to a NIC as a dma-buf. Otherwise libfabric is given its address.',
   },
-  cacheSize: {
-    type: 'size',
-    default: 2 ** 37,
-    min: 0,
-    help: 'The most bytes that stay registered between transfers.',
-  },
-  minLockedMemory: {
-    type: 'size',
-    default: 256 << 20,
-    min: 0,
-    help: 'EFA is not used where the limit on locked memory is lower than this.',
-  },
-  connectTimeout: {
-    type: 'integer',
-    default: 5000,
-    min: 1,
-    max: 2 ** 31 - 1,
-    help: "How many milliseconds to wait for a peer's first packet, before taking another transport.",
-  },
-  timeout: {
-    type: 'integer',
-    default: 30_000,
-    min: 1,
-    max: 2 ** 31 - 1,
-    help: 'After how many milliseconds in which no pending operation has finished a peer is lost.',
-  },
+  ...sharedSettings,
 } as const satisfies Settings;
 
 export type EfaSettings = Values<typeof settings>;

@@ -1,9 +1,9 @@
 // What each memory kind is found to be capable of, and the protocols that follow from that.
 import { constants } from 'node:os';
 import { fakeEnv } from '../../native/test/fakes/aws.js';
-import { onFakes, test } from './on-fakes.js';
+import { onFakes, test } from '../../fabric/test/on-fakes.js';
 
-const { EIO, EOPNOTSUPP } = constants.errno;
+const { EIO } = constants.errno;
 const HOST = [
   [0, 'eager'],
   [8761, 'medium'],
@@ -16,8 +16,10 @@ const RUNTING = [
   [8761, 'runting-read'],
 ];
 
-async function everyPair({ pair, region, pattern, holds, assert, sendRoutes }) {
+async function everyPair({ open, pair, region, pattern, holds, assert, sendRoutes }) {
   const kinds = ['host', 'cuda', 'neuron', 'synapse'];
+  // Before 2.5, libfabric finds Neuron memory only if the runtime has started.
+  await (await open({ transports: 'tcp' })).allocate(8, { memory: 'neuron' }).free();
   const { near, far, peer, back } = await pair({ strict: true });
   const [ours, theirs] = [near, far].map((context) =>
     kinds.map((kind) => region(context, kind, 2 << 20)),
@@ -50,6 +52,7 @@ async function everyPair({ pair, region, pattern, holds, assert, sendRoutes }) {
 for (const [fabric, env] of Object.entries({
   'efa-direct': {},
   'efa, with NICs that cannot write': { FAKE_FABRIC_RDMA: 'read' },
+  'libfabric 2.1, with NICs that cannot write': { FAKE_FABRIC_RDMA: 'read', FAKE_FABRIC_VERSION: '2.1' },
 })) {
   test(`every pair of memory kinds moves directly, by its own protocols, on ${fabric}`, async (t) => {
     const { value, warnings } = await onFakes(env, everyPair);
@@ -119,31 +122,19 @@ for (const [title, kind, env, trial, reason, connectFirst = true] of [
     [DMABUF, CLOSE],
     /no peer-to-peer path/,
   ],
+  ['Neuron registers by its address', 'neuron', {}, [PLAIN, CLOSE]],
   [
-    'Neuron falls back where the NIC has no dma-bufs',
+    'Neuron that does not register is staged',
     'neuron',
-    failing(`dmabuf:${EOPNOTSUPP}`),
-    [DMABUF, PLAIN, CLOSE],
-  ],
-  [
-    'Neuron falls back where the runtime has none',
-    'neuron',
-    { FAKE_NRT_FAIL: 'nrt_get_dmabuf_fd:1' },
-    [PLAIN, CLOSE],
-  ],
-  [
-    'Neuron is staged after another failure of the NIC',
-    'neuron',
-    failing(`dmabuf:${EIO}`),
-    [DMABUF],
+    failing(`plain:${EIO}`),
+    [PLAIN],
     /Could not register/,
   ],
   [
-    'Neuron is staged after a real failure of the runtime',
-    'neuron',
-    { FAKE_NRT_FAIL: 'nrt_get_dmabuf_fd:4' },
-    [],
-    /NRT_RESOURCE/,
+    'FI_HMEM_CUDA_USE_DMABUF=0 has CUDA register by its address',
+    'cuda',
+    { FI_HMEM_CUDA_USE_DMABUF: '0' },
+    [PLAIN, CLOSE],
   ],
   [
     'a failed trial allocation makes a kind unusable',
@@ -163,7 +154,7 @@ for (const [title, kind, env, trial, reason, connectFirst = true] of [
     'on libfabric 2.4, Neuron allocated before the first peer is direct',
     'neuron',
     { FAKE_FABRIC_VERSION: '2.4' },
-    [DMABUF, CLOSE],
+    [PLAIN, CLOSE],
     undefined,
     false,
   ],
@@ -171,7 +162,7 @@ for (const [title, kind, env, trial, reason, connectFirst = true] of [
     'on libfabric 2.4, Neuron allocated after it is staged',
     'neuron',
     { FAKE_FABRIC_VERSION: '2.4' },
-    [DMABUF],
+    [PLAIN],
     /before the first peer connects/,
   ],
 ]) {

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import ava from 'ava';
 import { fakeEnv } from '../../native/test/fakes/aws.js';
-import { libraries, noHeaders, standIn } from './libraries.js';
-import { ALL_FAKES, onFakes, test } from './on-fakes.js';
-import { play } from './scenario.js';
+import { libraries, noHeaders, standIn } from '../../fabric/test/libraries.js';
+import { ALL_FAKES, onFakes, test } from '../../fabric/test/on-fakes.js';
+import { play } from '../../fabric/test/scenario.js';
 
 const cli = fileURLToPath(new URL('../../hawser/dist/cli/main.js', import.meta.url));
 const refusal = async ({ open, outcome }, efa) =>

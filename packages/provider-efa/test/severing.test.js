@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import ava from 'ava';
 import { inside, ip, makeNamespace, obstacle } from '../../../test/namespaces.js';
-import { libraries, standIn } from './libraries.js';
-import { play } from './scenario.js';
+import { libraries, standIn } from '../../fabric/test/libraries.js';
+import { play } from '../../fabric/test/scenario.js';
 
 /** A host whose loopback takes a second for 1 MiB. */
 function slowHost() {

@@ -1,6 +1,6 @@
 // NICs, registrations and failures, on the fake libfabric.
 import { constants } from 'node:os';
-import { onFakes, test } from './on-fakes.js';
+import { onFakes, test } from '../../fabric/test/on-fakes.js';
 
 test('EFA is chosen over TCP, with no setting of its own', async (t) => {
   const { value, warnings } = await onFakes({}, async ({ pair }) => {
@@ -170,15 +170,15 @@ test("a completion's error closes the peer, with its meaning and the NIC's words
 test('the target is told of each put, whether it is one write or several', async (t) => {
   const { value } = await onFakes({}, async ({ pair, sleep, hawser }) => {
     // On one host, core would wake a waitUntil by other means as well, so this listens lower down.
-    const { EfaEndpoint } = await import(
-      new URL('../../provider-efa/dist/endpoint.js', hawser).href
+    const { FabricEndpoint } = await import(
+      new URL('../../fabric/dist/endpoint.js', hawser).href
     );
-    const { onWritten } = EfaEndpoint.prototype;
+    const { onWritten } = FabricEndpoint.prototype;
     const { far, peer } = await pair();
     const target = far.allocate(1 << 20);
     const remote = await peer.attach(target.export());
     const seen = [];
-    EfaEndpoint.prototype.onWritten = function () {
+    FabricEndpoint.prototype.onWritten = function () {
       seen.push(target.bytes[0]);
       onWritten.call(this);
     };

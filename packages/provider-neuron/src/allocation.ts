@@ -1,8 +1,11 @@
-import type { Descriptor, DeviceAllocation } from '@hawser/core/provider';
-import { type Handle, NativeDescriptor, neuronAddon } from '@hawser/native';
-import { fromRuntime, runtime } from './runtime.js';
+import type { DeviceAllocation } from '@hawser/core/provider';
+import { type Handle, neuronAddon } from '@hawser/native';
+import { runtime } from './runtime.js';
 
-/** A tensor, or a slice of one. */
+/**
+ * A tensor, or a slice of one. It offers no dma-buf, so a NIC registers it by address. At
+ * deregistration Neuron's driver frees the descriptor's number itself, whatever has that by then.
+ */
 export class NeuronAllocation implements DeviceAllocation {
   readonly kind = 'neuron';
   readonly device: number;
@@ -28,16 +31,6 @@ export class NeuronAllocation implements DeviceAllocation {
       'HAWSER_INVALID_ARGUMENT',
     );
     return new NeuronAllocation(slice, byteLength);
-  }
-
-  dmaBuf(): { descriptor: Descriptor; offset: number } {
-    try {
-      const { descriptor, offset } = neuronAddon().neuronDmaBuf(this.handle);
-      return { descriptor: new NativeDescriptor(descriptor), offset };
-    } catch (cause) {
-      // NRT_RESOURCE is a real failure. Any other status means that the driver has no dma-bufs.
-      throw fromRuntime(cause, 'export Neuron memory as a dma-buf', 'HAWSER_UNSUPPORTED');
-    }
   }
 
   free(): void {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import test from 'ava';
 import { fakeEnv } from '../../native/test/fakes/aws.js';
-import { play } from '../../provider-efa/test/scenario.js';
+import { play } from '../../fabric/test/scenario.js';
 import { shareOf } from '../dist/share.js';
 
 const onFake = (env, body, ...args) =>

@@ -62,6 +62,10 @@ export class TcpNetwork implements Network {
       (host ?? port) === undefined ? undefined : { host, port: first, ...(last && { last }) };
   }
 
+  get encrypted(): boolean {
+    return this.settings.keys !== undefined;
+  }
+
   originOf(socket: LinkSocket): Origin | undefined {
     return this.origins.get(socket);
   }

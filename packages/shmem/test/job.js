@@ -19,10 +19,10 @@ export const launchers = {
 };
 
 /** Starts a command. `ended` gives its status and output; `printed` waits for some of that. */
-export function start([file, ...args], env = {}, input = '') {
+export function start([file, ...args], env = {}, input = '', timeout = 110_000) {
   const child = spawn(file, args, {
     env: { ...process.env, NO_COLOR: '1', ...env },
-    timeout: 110_000,
+    timeout,
   });
   child.stdin.on('error', () => {}).end(input);
   const output = { stdout: '', stderr: '' };

@@ -76,6 +76,8 @@ export interface LocalSockets {
 
 /** Control links between hosts. */
 export interface Network {
+  /** Whether what it carries is encrypted. */
+  readonly encrypted?: boolean;
   /** Where the configuration asks every context to listen, if it does. */
   readonly listenAtOpen: { readonly host?: string; readonly port: number } | undefined;
   /**

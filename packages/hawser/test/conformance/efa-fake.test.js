@@ -1,5 +1,5 @@
 import { fakeEnv } from '../../../native/test/fakes/aws.js';
-import { noHeaders } from '../../../provider-efa/test/libraries.js';
+import { noHeaders } from '../../../fabric/test/libraries.js';
 import { conform } from './declare.js';
 import { efaSubject } from './efa-subjects.js';
 

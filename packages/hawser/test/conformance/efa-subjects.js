@@ -1,4 +1,4 @@
-import { libraries, standIn } from '../../../provider-efa/test/libraries.js';
+import { libraries, standIn } from '../../../fabric/test/libraries.js';
 import { NO_MAPS } from './declare.js';
 
 /** The stand-in of each real libfabric, on one network interface. */

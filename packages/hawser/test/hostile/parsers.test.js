@@ -10,7 +10,7 @@ import * as requests from '../../../core/dist/channel/requests.js';
 import { decodeEnvelope, encodeEnvelope } from '../../../core/dist/messages/envelope.js';
 import { edits, forAll, graft, grafts, mangle, word } from '../../../core/test/fuzzing.js';
 import { readKey } from '../../../provider-cuda-ipc/dist/key.js';
-import { readAddress } from '../../../provider-efa/dist/address.js';
+import { readAddress } from '../../../fabric/dist/address.js';
 import { RingReader, RingWriter } from '../../../provider-shm/dist/ring.js';
 import { checkAddress } from '../../../provider-tcp/dist/address.js';
 import { Buffers } from '../../../provider-tcp/dist/buffers.js';
@@ -98,8 +98,8 @@ survives(
 
 survives(
   'an EFA address',
-  grafted({ fabric: 'efa', name: ID.slice(8), rails: [ID, ID], home: 1 }),
-  (details) => readAddress(details, { name: 'efa', home: { address: Buffer.alloc(16) } }),
+  grafted({ fabric: 'efa', name: ID.slice(8), rails: [ID, ID], home: 1, subnets: ['a', null] }),
+  (details) => readAddress(details, { traits: { name: 'efa' }, profile: {}, home: { address: Buffer.alloc(16) } }),
   ({ rails, home }) => rails[home].length === 16,
 );
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
 import { inside, ip, makeTwoHosts, obstacle } from '../../../../test/namespaces.js';
-import { libraries, standIn } from '../../../provider-efa/test/libraries.js';
+import { libraries, standIn } from '../../../fabric/test/libraries.js';
 import { hire } from './actor.js';
 import { firstSeed, full } from './effort.js';
 import { subjects } from './subjects.js';

@@ -1,6 +1,6 @@
 import { fakeEnv } from '../../../native/test/fakes/aws.js';
 import { fakeCudaEnv } from '../../../native/test/fakes/index.js';
-import { libraries, noHeaders, standIn } from '../../../provider-efa/test/libraries.js';
+import { libraries, noHeaders, standIn } from '../../../fabric/test/libraries.js';
 import { thirdParty } from '../conformance/providers/subject.js';
 
 const module = new URL('../../dist/index.js', import.meta.url).href;

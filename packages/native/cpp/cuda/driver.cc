@@ -22,6 +22,7 @@ Driver load() {
 #define HAWSER_TRY(symbol, parameters) \
   loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(dlsym(library, #symbol));
   HAWSER_CUDA_NEWER_FUNCTIONS(HAWSER_TRY)
+  HAWSER_CUDA_CONTEXT_FUNCTIONS(HAWSER_TRY)
 #undef HAWSER_TRY
   return loaded;
 }

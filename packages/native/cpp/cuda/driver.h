@@ -10,6 +10,7 @@ struct Driver {
 #define HAWSER_MEMBER(symbol, parameters) Result(*symbol) parameters = nullptr;
   HAWSER_CUDA_FUNCTIONS(HAWSER_MEMBER)
   HAWSER_CUDA_NEWER_FUNCTIONS(HAWSER_MEMBER)
+  HAWSER_CUDA_CONTEXT_FUNCTIONS(HAWSER_MEMBER)
 #undef HAWSER_MEMBER
 };
 

@@ -73,8 +73,12 @@ Napi::Value exportDmaBuf(const Call& call) {
   const size_t lead = start % page;
   const Current current(memory->device->context);
   int number = -1;
-  HAWSER_CU(cuMemGetHandleForAddressRange, &number, start - lead,
-            (lead + length + page - 1) / page * page, kRangeDmaBuf, 0);
+  const auto attempt = [&](unsigned long long flags) {
+    return driver().cuMemGetHandleForAddressRange(
+        &number, start - lead, (lead + length + page - 1) / page * page, kRangeDmaBuf, flags);
+  };
+  // A NIC reaches the GPU over PCIe. Drivers before CUDA 12.8, and some GPUs, refuse that flag.
+  if (attempt(kDmaBufOverPcie) != kSuccess) check(attempt(0), "cuMemGetHandleForAddressRange");
   auto exported = Napi::Object::New(call.Env());
   exported["descriptor"] = toDescriptor(call.Env(), number);
   exported["offset"] = static_cast<double>(lead);

@@ -85,6 +85,7 @@ constexpr unsigned kHostPortable = 1;
 constexpr unsigned kHostDeviceMap = 2;
 constexpr unsigned kHostReadOnly = 8;
 constexpr unsigned kIpcLazyPeerAccess = 1;
+constexpr unsigned kDmaBufOverPcie = 1;
 
 }  // namespace hawser::cuda
 
@@ -169,4 +170,10 @@ constexpr unsigned kIpcLazyPeerAccess = 1;
 #define HAWSER_CUDA_NEWER_FUNCTIONS(X)                                                  \
   X(cuMemcpyBatchAsync_v2, (Pointer*, Pointer*, size_t*, size_t, CopyAttributes*,       \
                             size_t*, size_t, CUstream_st*))
+
+// Those that only spare a context. cuda.h hides this version of cuCtxCreate, which every driver has.
+#define HAWSER_CUDA_CONTEXT_FUNCTIONS(X)                                                \
+  X(cuDevicePrimaryCtxGetState, (int, unsigned*, int*))                                 \
+  X(cuCtxCreate_v2, (CUctx_st**, unsigned, int))                                        \
+  X(cuCtxDestroy_v2, (CUctx_st*))
 // clang-format on

@@ -21,6 +21,7 @@ Rail& railOf(const Call& call, Fabric& fabric) { return fabric.rail(toId(call[1]
 
 Napi::Value start(const Call& call, Fabric& fabric) {
   railOf(call, fabric).start(toSize(call[2]), toSize(call[3]), toFlag(call[4]));
+  fabric.expectWork();
   return {};
 }
 
@@ -48,8 +49,11 @@ Napi::Value registerMemory(const Call& call, Fabric& fabric) {
   extent.iface = static_cast<fi_hmem_iface>(toId(call[5]));
   extent.device = call[6].As<Napi::Number>().Int32Value();
   const std::string access = call[7].As<Napi::String>();
+  // Before 2.2, efa lets a NIC without RDMA write store into memory only for FI_RECV. FI_SEND is
+  // left out, since rxm would open the memory to peers' reads for it.
+  extent.access = FI_RECV | FI_READ | FI_WRITE;
   if (access == "read") extent.access = FI_REMOTE_READ;
-  if (access == "read-write") extent.access = FI_REMOTE_READ | FI_REMOTE_WRITE;
+  if (access == "read-write") extent.access = FI_RECV | FI_REMOTE_READ | FI_REMOTE_WRITE;
   if (!call[8].IsUndefined()) {
     const size_t offset = toSize(call[9]);
     extent.dmaBuf = {fromHandle<Descriptor>(call[8])->number, offset, extent.size,
@@ -78,6 +82,7 @@ Napi::Value send(const Call& call, Fabric& fabric) {
   head.size = headBytes;
   const auto part = [&](size_t i) { return call[i].IsUndefined() ? Bytes{} : toBytes(call[i]); };
   const bool taken = railOf(call, fabric).send(toId(call[2]), {head, part(5), part(6)});
+  fabric.expectWork();
   return Napi::Boolean::New(call.Env(), taken);
 }
 
@@ -98,6 +103,7 @@ Napi::Value transfer(const Call& call, Fabric& fabric) {
   operation.remoteKey = toAddress(call[10]);
   if (!call[11].IsUndefined()) operation.remoteData = toId(call[11]);
   rail.transfer(toId(call[2]), operation);
+  fabric.expectWork();
   return {};
 }
 

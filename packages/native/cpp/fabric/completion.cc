@@ -34,6 +34,17 @@ void Rail::expire(Clock::time_point since) {
   }
 }
 
+Rail::Rest Rail::rest() {
+  // Software RMA and a retry make progress only when polled, and no completion announces either.
+  if (nic.waitDescriptor < 0 || pulses_ || !blocked_.empty() || !unpostedReceives_.empty()) {
+    return Rest::kNap;
+  }
+  fid* queue = &nic.completions->fid;
+  const int result = fi_trywait(nic.fabric.get(), &queue, 1);
+  if (result != 0) return result == -FI_EAGAIN ? Rest::kNone : Rest::kNap;
+  return posted_ > 0 ? Rest::kUntilDeadline : Rest::kUntilWoken;
+}
+
 Rail::Found Rail::complete(const fi_cq_data_entry& entry) {
   auto* operation = static_cast<Operation*>(entry.op_context);
   if ((entry.flags & FI_REMOTE_WRITE) != 0) {
@@ -88,7 +99,10 @@ void Rail::finish(Operation& operation, int error, const std::string& reason) {
     events_.add(Event::kDone, operation.id, error, reason.data(), reason.size());
     return;
   }
-  if (error != 0) events_.add(Event::kFailed, route->id, error, reason.data(), reason.size());
+  if (error != 0) {
+    events_.add(Event::kFailed, route->id, error, reason.data(), reason.size());
+    events_.add(Event::kUnsent, route->id, 0, operation.data, operation.size);
+  }
   if (--route->sends <= kSendsPerRoute / 2 && route->refusedSend) {
     route->refusedSend = false;
     events_.add(Event::kRoom, route->id);

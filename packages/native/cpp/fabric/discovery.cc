@@ -1,6 +1,9 @@
 #include "fabric/discovery.h"
 
+#include <netdb.h>
+
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <new>
@@ -59,6 +62,14 @@ std::string pciAddressOf(const fi_info& info) {
   std::snprintf(text, sizeof text, "%04x:%02x:%02x.%x", pci.domain_id, pci.bus_id, pci.device_id,
                 pci.function_id);
   return text;
+}
+
+std::string ipAddressOf(const fi_info& info) {
+  if (info.addr_format != FI_SOCKADDR_IN && info.addr_format != FI_SOCKADDR_IN6) return "";
+  std::array<char, NI_MAXHOST> text{};
+  getnameinfo(static_cast<const sockaddr*>(info.src_addr), info.src_addrlen, text.data(),
+              text.size(), nullptr, 0, NI_NUMERICHOST);
+  return text.data();
 }
 
 }  // namespace hawser::fabric

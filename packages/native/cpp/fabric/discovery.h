@@ -20,4 +20,7 @@ std::vector<Info> discover(const std::string& provider);
 // Such as 0000:10:1b.0, or empty.
 std::string pciAddressOf(const fi_info& info);
 
+// Empty where the provider's addresses are of another sort.
+std::string ipAddressOf(const fi_info& info);
+
 }  // namespace hawser::fabric

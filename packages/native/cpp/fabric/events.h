@@ -8,7 +8,7 @@
 namespace hawser::fabric {
 
 // The numbers and the layout are those of src/fabric.ts.
-enum class Event : uint32_t { kPacket, kDone, kAbandoned, kWritten, kRoom, kFailed };
+enum class Event : uint32_t { kPacket, kDone, kAbandoned, kWritten, kRoom, kFailed, kUnsent };
 
 // What has happened that JavaScript has not yet taken.
 class Events {

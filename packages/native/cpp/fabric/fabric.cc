@@ -1,5 +1,6 @@
 #include "fabric/fabric.h"
 
+#include <pthread.h>
 #include <sys/eventfd.h>
 
 #include <algorithm>
@@ -21,6 +22,8 @@ constexpr microseconds kLongestPoll(100);
 // A nap lasts this fraction of the time that has passed with nothing to do.
 constexpr int kNapDivisor = 8;
 constexpr milliseconds kLongestNap(50);
+// A provider may queue work of its own, such as the answer to a handshake, that no descriptor shows.
+constexpr milliseconds kLongestWait(1000);
 constexpr milliseconds kLookAtJavaScript(2);
 constexpr milliseconds kLookAtDeadlines(50);
 // Core's windows keep honest peers far below this.
@@ -37,14 +40,16 @@ Open& open() {
   return *all;
 }
 
+int makeEventCounter() { return checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "eventfd"); }
+
 }  // namespace
 
 Fabric::Fabric(napi_env env, milliseconds timeout)
-    : doorbell(
-          std::make_shared<Descriptor>(checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "eventfd"))),
+    : doorbell(std::make_shared<Descriptor>(makeEventCounter())),
       env_(env),
       timeout_(timeout),
-      thread_([this] { standIn(); }) {
+      alarm_(makeEventCounter()),
+      thread_([this] { progressThread(); }) {
   // process.exit runs no cleanup hooks, but does run libfabric's destructor, after this.
   [[maybe_unused]] static const int registered = std::atexit(haltAll);
   // This runs ahead of the finalizers, which free registered memory in no particular order.
@@ -77,7 +82,7 @@ void Fabric::haltAll() {
   }
 }
 
-Rail& Fabric::addRail(const fi_info& offer) { return rails_.emplace_back(offer, events_); }
+Rail& Fabric::addRail(const fi_info& offer, bool waits) { return rails_.emplace_back(offer, waits, events_); }
 
 Rail& Fabric::rail(size_t index) {
   require(!halted_ && index < rails_.size(), "an open rail");
@@ -101,6 +106,10 @@ void Fabric::sleep() {
   polls_ = 0;
   lastWork_ = Clock::now();
   rouse();
+}
+
+void Fabric::expectWork() {
+  if (std::exchange(restsUntilWoken_, false)) rouse();
 }
 
 void Fabric::answer() {
@@ -132,7 +141,8 @@ void Fabric::followTransfer() {
   pulsed_ = now < spinUntil_;
 }
 
-void Fabric::standIn() {
+void Fabric::progressThread() {
+  pthread_setname_np(pthread_self(), "hawser-fabric");
   for (Clock::time_point nextLook; !halted_;) {
     // The one poll that follows each sleep does not show that JavaScript is awake.
     const bool polled = polls_.exchange(0, std::memory_order_relaxed) > 1;
@@ -154,29 +164,43 @@ void Fabric::standIn() {
       eventfd_write(doorbell->number, 1);
     }
     const bool spinning = now < std::max(lastWork_ + kSpin, spinUntil_);
-    const Clock::duration idle = now - lastWork_;
+    Clock::duration rest = kLookAtJavaScript;
+    if (!polled) rest = spinning ? Clock::duration::zero() : planRest(now - lastWork_);
     lock.unlock();
-    if (polled) {
-      nap(kLookAtJavaScript);
-    } else if (spinning) {
-      std::this_thread::yield();
+    if (rest > Clock::duration::zero()) {
+      nap(rest);
     } else {
-      nap(std::min<Clock::duration>(idle / kNapDivisor, kLongestNap));
+      std::this_thread::yield();
     }
   }
 }
 
-void Fabric::nap(Clock::duration longest) {
-  std::unique_lock lock(napMutex_);
-  napEnded_.wait_for(lock, longest, [this] { return std::exchange(roused_, false); });
+Clock::duration Fabric::planRest(Clock::duration idle) {
+  using Rest = Rail::Rest;
+  Rest rest = events_.size() < kMostEventBytes ? Rest::kUntilWoken : Rest::kNap;
+  watched_.clear();
+  for (Rail& rail : rails_) {
+    if (!rail.started() || events_.size() >= kMostEventBytes) continue;
+    const Rest own = rail.rest();
+    if (own > Rest::kNap) watched_.push_back({rail.nic.waitDescriptor, POLLIN, 0});
+    rest = std::min(rest, own);
+  }
+  restsUntilWoken_ = rest == Rest::kUntilWoken;
+  if (rest == Rest::kNone) return {};
+  if (rest == Rest::kNap) return std::min<Clock::duration>(idle / kNapDivisor, kLongestNap);
+  return restsUntilWoken_ ? kLongestWait : kLookAtDeadlines;
 }
 
-void Fabric::rouse() {
-  {
-    const std::lock_guard lock(napMutex_);
-    roused_ = true;
-  }
-  napEnded_.notify_one();
+void Fabric::nap(Clock::duration longest) {
+  const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(longest);
+  const timespec limit{seconds.count(), std::chrono::nanoseconds(longest - seconds).count()};
+  watched_.push_back({alarm_.number, POLLIN, 0});
+  ppoll(watched_.data(), watched_.size(), &limit, nullptr);
+  eventfd_t rung = 0;
+  if (watched_.back().revents != 0) eventfd_read(alarm_.number, &rung);
+  watched_.clear();
 }
+
+void Fabric::rouse() { eventfd_write(alarm_.number, 1); }
 
 }  // namespace hawser::fabric

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <poll.h>
+
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -20,11 +21,13 @@ class Fabric : public Resource {
   void close();
 
   // The rest need the mutex.
-  Rail& addRail(const fi_info& offer);
+  Rail& addRail(const fi_info& offer, bool waits);
   Rail& rail(size_t index);
   size_t poll(const Bytes& into);
   // JavaScript has stopped polling, and wants the doorbell rung at the next event.
   void sleep();
+  // A rail has been given work, which the thread must see through if JavaScript stops polling.
+  void expectWork();
   // Silences the doorbell.
   void answer();
 
@@ -36,7 +39,8 @@ class Fabric : public Resource {
   static void haltAll();
   void progress();
   void followTransfer();
-  void standIn();
+  void progressThread();
+  Clock::duration planRest(Clock::duration idle);
   void nap(Clock::duration longest);
   void rouse();
 
@@ -47,10 +51,11 @@ class Fabric : public Resource {
   std::atomic<size_t> polls_ = 0;
   bool armed_ = false;
   std::atomic<bool> halted_ = false;
-  // The thread's naps have a mutex of their own, so that it can wake without the other.
-  std::mutex napMutex_;
-  std::condition_variable napEnded_;
-  bool roused_ = false;
+  // It ends the thread's nap.
+  const Descriptor alarm_;
+  // What else ends the next one. Only the thread uses it.
+  std::vector<pollfd> watched_;
+  bool restsUntilWoken_ = false;
   Clock::time_point lastWork_ = Clock::now();
   Clock::time_point spinUntil_;
   // Whether that may be still to come, which spares most polls the clock.

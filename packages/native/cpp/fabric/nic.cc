@@ -30,7 +30,7 @@ int setOption(fid_ep* endpoint, int name, Value value) {
 
 }  // namespace
 
-Nic::Nic(const fi_info& offer) : info(library().dupinfo(&offer)) {
+Nic::Nic(const fi_info& offer, bool waits) : info(library().dupinfo(&offer)) {
   if (!info) throw std::bad_alloc();
   const KeptSignals kept;
   fi_eq_attr eq{};
@@ -46,8 +46,12 @@ Nic::Nic(const fi_info& offer) : info(library().dupinfo(&offer)) {
        [&](auto out) { return fi_domain(fabric.get(), info.get(), out, nullptr); });
   open(errors, "fi_eq_open", [&](auto out) { return fi_eq_open(fabric.get(), &eq, out, nullptr); });
   open(peers, "fi_av_open", [&](auto out) { return fi_av_open(domain.get(), &av, out, nullptr); });
-  open(completions, "fi_cq_open",
-       [&](auto out) { return fi_cq_open(domain.get(), &cq, out, nullptr); });
+  open(completions, "fi_cq_open", [&](auto out) {
+    cq.wait_obj = FI_WAIT_FD;
+    waits = waits && fi_cq_open(domain.get(), &cq, out, nullptr) == 0;
+    cq.wait_obj = FI_WAIT_NONE;
+    return waits ? 0 : fi_cq_open(domain.get(), &cq, out, nullptr);
+  });
   open(endpoint, "fi_endpoint",
        [&](auto out) { return fi_endpoint(domain.get(), info.get(), out, nullptr); });
 
@@ -63,6 +67,7 @@ Nic::Nic(const fi_info& offer) : info(library().dupinfo(&offer)) {
     setOption(ep, kOptCudaApiPermitted, false);
   }
   check(fi_enable(ep), "fi_enable");
+  if (waits && fi_control(&completions->fid, FI_GETWAIT, &waitDescriptor) != 0) waitDescriptor = -1;
 
   address.resize(FI_NAME_MAX);
   size_t length = address.size();

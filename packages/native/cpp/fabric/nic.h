@@ -9,7 +9,8 @@ namespace hawser::fabric {
 
 // One NIC's objects in libfabric, and what its endpoint says of itself.
 struct Nic {
-  explicit Nic(const fi_info& offer);
+  // With `waits` it asks for a wait descriptor, and does without if there is none.
+  Nic(const fi_info& offer, bool waits);
 
   Info info;
   Fid<fid_fabric> fabric;
@@ -20,6 +21,8 @@ struct Nic {
   Fid<fid_ep> endpoint;
 
   std::vector<uint8_t> address;
+  // Readable when the completion queue has work, once fi_trywait has armed it. Or -1.
+  int waitDescriptor = -1;
   // Each is empty where the provider does not say.
   std::optional<size_t> maxSend;
   std::optional<bool> emulatedRead;

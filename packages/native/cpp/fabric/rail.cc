@@ -11,11 +11,12 @@ namespace {
 using Sort = Operation::Sort;
 
 constexpr size_t kMostPosted = 2048;
+constexpr int kLastPasses = 64;
 constexpr auto kPulsePeriod = std::chrono::microseconds(500);
 
 }  // namespace
 
-Rail::Rail(const fi_info& offer, Events& events) : nic(offer), events_(events) {
+Rail::Rail(const fi_info& offer, bool waits, Events& events) : nic(offer, waits), events_(events) {
   if (RxmSockets::areUsedBy(nic)) sockets_.emplace(nic);
 }
 
@@ -50,11 +51,16 @@ void Rail::addRoute(uint32_t id, const Bytes& address) {
 
 void Rail::removeRoute(uint32_t id) {
   Route& route = routeFor(id);
+  // Closing a connection discards the packets that came by it and have not been read.
+  for (int pass = 0; pass < kLastPasses && progress() != Found::kNothing;) pass++;
   if (sockets_) sockets_->sever(route);
   fi_av_remove(nic.peers.get(), &route.address, 1, 0);
   for (Operation& operation : pool_->all()) {
     if (operation.route != &route) continue;
     if (operation.isTransfer()) events_.add(Event::kAbandoned, operation.id);
+    if (operation.sort == Sort::kSend) {
+      events_.add(Event::kUnsent, id, 0, operation.data, operation.size);
+    }
     operation.route = nullptr;
     // One that was posted is libfabric's until it completes, which it may never do.
     if (operation.posted) {

@@ -14,8 +14,10 @@ namespace hawser::fabric {
 class Rail {
  public:
   enum class Found : uint8_t { kNothing, kWork, kPulse };
+  // How long it can go unpolled, from the shortest. The last two rely on its wait descriptor.
+  enum class Rest : uint8_t { kNone, kNap, kUntilDeadline, kUntilWoken };
 
-  Rail(const fi_info& offer, Events& events);
+  Rail(const fi_info& offer, bool waits, Events& events);
   Rail(const Rail&) = delete;
   Rail& operator=(const Rail&) = delete;
   ~Rail();
@@ -26,7 +28,8 @@ class Rail {
 
   void addRoute(uint32_t id, const Bytes& address);
   bool isBusy(uint32_t id) { return routeFor(id).unfinished > 0 || routeFor(id).pulsing; }
-  // Abandons what is unfinished. A NIC may use that memory until it is deregistered.
+  // Hands back unfinished sends, and abandons transfers. A NIC may use a transfer's memory until
+  // that is deregistered.
   void removeRoute(uint32_t id);
 
   // False if too many are unfinished. Event::kRoom follows.
@@ -34,6 +37,8 @@ class Rail {
   void transfer(uint32_t route, const Operation& described);
 
   Found progress();
+  // Arms the wait descriptor, if that can serve.
+  Rest rest();
   // Fails the routes on which nothing has finished since then.
   void expire(Clock::time_point since);
 

@@ -10,7 +10,7 @@ namespace hawser::fabric {
 struct Extent {
   uint8_t* data = nullptr;
   size_t size = 0;
-  uint64_t access = FI_SEND | FI_RECV | FI_READ | FI_WRITE;
+  uint64_t access = FI_SEND | FI_RECV;
   fi_hmem_iface iface = FI_HMEM_SYSTEM;
   int device = 0;
   std::optional<DmaBuf> dmaBuf;

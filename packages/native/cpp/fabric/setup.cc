@@ -29,6 +29,7 @@ Napi::Value fabricOffers(const Call& call) {
     entry.Set("fabric", info.fabric_attr->name);
     entry.Set("domain", info.domain_attr->name);
     entry.Set("pciAddress", pciAddressOf(info));
+    entry.Set("ipAddress", ipAddressOf(info));
     entry.Set("deviceMemory", (info.caps & FI_HMEM) != 0);
     entry.Set("mtu", link != nullptr ? link->mtu : 0);
     entry.Set("maxTransfer", static_cast<double>(info.ep_attr->max_msg_size));
@@ -53,11 +54,12 @@ Napi::Value fabricDoorbell(const Call& call) {
 Napi::Value fabricAddRail(const Call& call) {
   const auto fabric = fromHandle<Fabric>(call[0]);
   const std::lock_guard lock(fabric->mutex);
-  const Nic& nic = fabric->addRail(*fromHandle<Offer>(call[1])->info).nic;
+  const Nic& nic = fabric->addRail(*fromHandle<Offer>(call[1])->info, toFlag(call[2])).nic;
   auto facts = Napi::Object::New(call.Env());
   facts.Set("address",
             Napi::Buffer<uint8_t>::Copy(call.Env(), nic.address.data(), nic.address.size()));
   facts.Set("refusesPeerToPeer", nic.refusesPeerToPeer);
+  facts.Set("waits", nic.waitDescriptor >= 0);
   setIfKnown(facts, "maxSend", nic.maxSend);
   setIfKnown(facts, "emulatedRead", nic.emulatedRead);
   setIfKnown(facts, "emulatedWrite", nic.emulatedWrite);

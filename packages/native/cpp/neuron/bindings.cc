@@ -6,12 +6,16 @@
 #include "binding/exports.h"
 #include "copy/plan.h"
 #include "neuron/tensor.h"
-#include "posix/descriptor.h"
 
 namespace hawser::neuron {
 namespace {
 
 bool claimed = false;
+
+Napi::Value neuronLoad(const Call& /*call*/) {
+  runtime();
+  return {};
+}
 
 Napi::Value neuronCores(const Call& call) {
   const std::lock_guard lock(turn());
@@ -57,25 +61,6 @@ Napi::Value neuronCopy(const Call& call) {
                          });
 }
 
-Napi::Value neuronDmaBuf(const Call& call) {
-  const auto tensor = fromHandle<Tensor>(call[0]);
-  // The first version of the call takes only the start of an allocation.
-  const Tensor& whole = tensor->whole();
-  int descriptor = -1;
-  uint64_t offset = 0;
-  if (runtime().nrt_get_dmabuf_fd_v2 != nullptr) {
-    HAWSER_NRT(nrt_get_dmabuf_fd_v2, whole.address, whole.size, &descriptor, &offset);
-  } else if (runtime().nrt_get_dmabuf_fd != nullptr) {
-    HAWSER_NRT(nrt_get_dmabuf_fd, whole.address, whole.size, &descriptor);
-  } else {
-    throw Failure("NRT_NO_DMABUF", "this runtime has no nrt_get_dmabuf_fd");
-  }
-  auto dmaBuf = Napi::Object::New(call.Env());
-  dmaBuf.Set("descriptor", toHandle(call.Env(), std::make_shared<Descriptor>(descriptor)));
-  dmaBuf.Set("offset", static_cast<double>(offset + tensor->address - whole.address));
-  return dmaBuf;
-}
-
 Napi::Value neuronNearestNic(const Call& call) {
   const auto tensor = fromHandle<Tensor>(call[0]);
   const auto find = runtime().nrt_get_attached_efa_bdf;
@@ -97,13 +82,13 @@ Napi::Value neuronProcessSecret(const Call& call) {
 }
 
 const Exports kNeuron([](Napi::Object exports) {
+  define<neuronLoad>(exports, "neuronLoad");
   define<neuronCores>(exports, "neuronCores");
   define<neuronClaim>(exports, "neuronClaim");
   define<neuronAllocate>(exports, "neuronAllocate");
   define<neuronSlice>(exports, "neuronSlice");
   define<neuronCoreOf>(exports, "neuronCoreOf");
   define<neuronCopy>(exports, "neuronCopy");
-  define<neuronDmaBuf>(exports, "neuronDmaBuf");
   define<neuronNearestNic>(exports, "neuronNearestNic");
   define<neuronProcessSecret>(exports, "neuronProcessSecret");
 });

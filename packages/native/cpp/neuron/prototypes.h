@@ -32,7 +32,5 @@ constexpr int kOnDevice = 0;
 
 // Those that an older runtime lacks.
 #define HAWSER_NRT_OPTIONAL_FUNCTIONS(X)                                 \
-  X(Status, nrt_get_dmabuf_fd, (uint64_t, uint64_t, int*))               \
-  X(Status, nrt_get_dmabuf_fd_v2, (uint64_t, uint64_t, int*, uint64_t*)) \
   X(Status, nrt_get_attached_efa_bdf, (const void*, char*, size_t*))     \
   X(const char*, nrt_get_status_as_str, (Status))

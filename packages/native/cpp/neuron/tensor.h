@@ -17,8 +17,6 @@ struct Tensor : Memory {
   // A slice of whichever allocation holds that range, made by any thread of this process.
   static std::shared_ptr<Tensor> slice(uintptr_t address, size_t size);
 
-  const Tensor& whole() const { return parent ? *parent : *this; }
-
   nrt_tensor* tensor = nullptr;
   int core = 0;
   std::shared_ptr<Tensor> parent;

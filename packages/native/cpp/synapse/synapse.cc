@@ -1,38 +1,73 @@
-// Gaudi memory belongs to the application's own Synapse runtime. We only ask that for dma-bufs.
+// Gaudi memory belongs to the application's own Synapse runtime. We only export a device's pool of
+// HBM as a dma-buf, by the calls that HCL makes for that. hcclLookupDMABuff cannot serve: it does
+// not say where in its dma-buf an address lies, and it crashes until HCL has made one.
 #include <dlfcn.h>
 #include <fcntl.h>
 
 #include "binding/exports.h"
 #include "posix/descriptor.h"
+#include "synapse/prototypes.h"
 
 namespace hawser::synapse {
 namespace {
 
-using Lookup = int (*)(uint64_t address, uint64_t size, int* descriptor);
+struct Gaudi {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HAWSER_GAUDI_MEMBER(library, symbol, parameters) int(*symbol) parameters = nullptr;
+  HAWSER_GAUDI_FUNCTIONS(HAWSER_GAUDI_MEMBER)
+#undef HAWSER_GAUDI_MEMBER
+};
 
-// The library stays loaded, and is neither initialised nor destroyed here.
-Lookup load() {
-  void* library = dlopen("libSynapse.so", RTLD_NOW | RTLD_LOCAL);
-  void* symbol = library != nullptr ? dlsym(library, "hcclLookupDMABuff") : nullptr;
-  if (symbol != nullptr) return reinterpret_cast<Lookup>(symbol);
+// The libraries stay loaded, and are neither initialised nor destroyed here.
+void* find(const char* library, const char* name) {
+  // What libSynapse links is searched with it, wherever that is installed.
+  for (const char* path : {"libSynapse.so", library}) {
+    void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (handle == nullptr) break;
+    if (void* symbol = dlsym(handle, name)) return symbol;
+  }
   const char* reason = dlerror();
   throw Failure("SYNAPSE_NO_LIBRARY", reason != nullptr ? reason : "libSynapse.so did not load");
 }
 
-Napi::Value synapseDmaBuf(const Call& call) {
-  static const Lookup lookup = load();
-  int descriptor = -1;
-  const int status = lookup(toAddress(call[0]), toSize(call[1]), &descriptor);
-  if (descriptor < 0) {
-    throw Failure("SYNAPSE_NO_DMABUF", "hcclLookupDMABuff: status " + std::to_string(status));
-  }
-  // It is looked up, not made for us, so it is not ours to close.
-  const int own = checked(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), "fcntl");
-  return toHandle(call.Env(), std::make_shared<Descriptor>(own));
+Gaudi load() {
+  Gaudi loaded;
+#define HAWSER_GAUDI_LOAD(library, symbol, parameters) \
+  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(find(library, #symbol));
+  HAWSER_GAUDI_FUNCTIONS(HAWSER_GAUDI_LOAD)
+#undef HAWSER_GAUDI_LOAD
+  return loaded;
+}
+
+void expect(bool succeeded, const char* call) {
+  if (!succeeded) throw Failure("SYNAPSE_FAILED", std::string(call) + " failed");
+}
+
+Napi::Value synapseExportPool(const Call& call) {
+  static const Gaudi gaudi = load();
+  DeviceInfo info{};
+  expect(gaudi.synDeviceGetInfoV2(static_cast<uint32_t>(toSize(call[0])), &info) == 0,
+         "synDeviceGetInfoV2");
+  const auto device = static_cast<int>(info.descriptor);
+  void* scal = nullptr;
+  void* hbm = nullptr;
+  PoolInfo pool{};
+  expect(gaudi.scal_get_handle_from_fd(device, &scal) == 0, "scal_get_handle_from_fd");
+  expect(gaudi.scal_get_pool_handle_by_name(scal, "global_hbm", &hbm) == 0,
+         "scal_get_pool_handle_by_name");
+  expect(gaudi.scal_pool_get_infoV2(hbm, &pool) == 0, "scal_pool_get_infoV2");
+  const int number = gaudi.hlthunk_device_mapped_memory_export_dmabuf_fd(
+      device, pool.mappingStart, pool.size, pool.start - pool.mappingStart, O_RDWR | O_CLOEXEC);
+  expect(number >= 0, "hlthunk_device_mapped_memory_export_dmabuf_fd");
+  auto exported = Napi::Object::New(call.Env());
+  exported.Set("descriptor", toHandle(call.Env(), std::make_shared<Descriptor>(number)));
+  exported.Set("address", Napi::BigInt::New(call.Env(), pool.start));
+  exported.Set("byteLength", static_cast<double>(pool.size));
+  return exported;
 }
 
 const Exports kSynapse([](Napi::Object exports) {
-  define<synapseDmaBuf>(exports, "synapseDmaBuf");
+  define<synapseExportPool>(exports, "synapseExportPool");
 });
 
 }  // namespace

@@ -74,6 +74,7 @@ const cuda = {
   cudaDropAlias: (s) => [s.alias],
   cudaHasBatches: none,
   cudaExportIpc: (s) => [s.gpuMemory],
+  cudaInAnyContext: () => [() => {}],
   cudaExportDmaBuf: (s) => [s.gpuMemory, 0, 8],
   cudaReserve: (s) => [s.device, 2 << 20],
   cudaLoadKernel: (s) => [s.device, copyKernel()],
@@ -103,7 +104,7 @@ const neuron = {
   neuronSlice: (s) => [native.addressOf(s.tensor), 8],
   neuronCoreOf: (s) => [s.tensor],
   neuronCopy: (s) => [s.tensor, s.mapping, ...plan()],
-  neuronDmaBuf: (s) => [s.tensor],
+  neuronLoad: none,
   neuronNearestNic: (s) => [s.tensor],
 };
 
@@ -112,7 +113,7 @@ const fabric = {
   fabricOffers: () => ['efa'],
   fabricOpen: () => [1000],
   fabricDoorbell: (s) => [s.fabric],
-  fabricAddRail: (s) => [s.fabric, s.offer],
+  fabricAddRail: (s) => [s.fabric, s.offer, true],
   fabricStartRail: (s) => [s.rail && s.fabric, 0, 256, 4, true],
   fabricAddRoute: (s) => [s.started, 0, 1, s.rail.address],
   fabricIsBusy: (s) => [s.routed, 0, 1],
@@ -140,7 +141,8 @@ export const refused = {
   cudaAllow: (s) => [s.gpuMemory, s.device],
   cudaMarkEvent: (s) => [s.device, trusted(undefined)],
   cudaHappened: (s) => [s.queue],
-  synapseDmaBuf: () => [8n, 8],
+  synapseExportPool: () => [0],
+  verbsLimits: none,
 };
 
 export const calls = {

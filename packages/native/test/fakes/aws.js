@@ -10,3 +10,9 @@ export function fakeEnv(...fakes) {
   const efa = { SYSFS_PATH: built('fabric/sys'), HAWSER_EFA_MIN_LOCKED_MEMORY: '0' };
   return { LD_LIBRARY_PATH: fakes.map(built).join(':'), ...(fakes.includes('fabric') && efa) };
 }
+
+/** The same for a host that has InfiniBand in the place of EFA. It includes `fabric`. */
+export function fakeVerbsEnv(...fakes) {
+  const verbs = { SYSFS_PATH: built('fabric/sys-verbs'), HAWSER_VERBS_MIN_LOCKED_MEMORY: '0' };
+  return { LD_LIBRARY_PATH: ['fabric', ...fakes].map(built).join(':'), ...verbs };
+}

@@ -5,6 +5,9 @@
 
 #include "cuda/prototypes.h"
 
+// The header declares it only for the driver's own build.
+extern "C" CUresult cuCtxCreate_v2(CUcontext*, unsigned, CUdevice);
+
 namespace hawser::cuda {
 
 // What each of our stand-ins is called in the header. Every other type must be the very same.
@@ -48,6 +51,7 @@ STANDS_FOR(IpcHandle, CUipcMemHandle);
 #define COMPARE(symbol, parameters) \
   static_assert(std::is_same_v<Real<Result parameters>::Type, decltype(::symbol)>, #symbol);
 HAWSER_CUDA_FUNCTIONS(COMPARE)
+HAWSER_CUDA_CONTEXT_FUNCTIONS(COMPARE)
 
 // The header renames a call that has a newer version, and dlsym must be given the new name.
 #define SPELL(symbol) #symbol
@@ -59,6 +63,7 @@ HAWSER_CUDA_FUNCTIONS(IS_NEWEST)
 #if CUDA_VERSION >= 13000
 HAWSER_CUDA_NEWER_FUNCTIONS(COMPARE)
 HAWSER_CUDA_NEWER_FUNCTIONS(IS_NEWEST)
+static_assert(kDmaBufOverPcie == CU_MEM_RANGE_FLAG_DMA_BUF_MAPPING_TYPE_PCIE);
 static_assert(CopyAttributes{}.sourceAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_STREAM);
 static_assert(offsetof(CopyAttributes, flags) == offsetof(CUmemcpyAttributes, flags));
 #endif

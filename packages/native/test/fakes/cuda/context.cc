@@ -116,6 +116,34 @@ Result cuDevicePrimaryCtxRelease_v2(int ordinal) {
   return kSuccess;
 }
 
+Result cuDevicePrimaryCtxGetState(int ordinal, unsigned* flags, int* active) {
+  ENTER();
+  *flags = 0;
+  *active = contexts.at(fake::deviceAt(ordinal)).holds > 0 ? 1 : 0;
+  return kSuccess;
+}
+
+Result cuCtxCreate_v2(CUctx_st** context, unsigned /*flags*/, int ordinal) {
+  ENTER();
+  const int device = fake::deviceAt(ordinal);
+  if (device == fake::setting("FAKE_CUDA_EXCLUSIVE", -1)) return static_cast<Result>(46);
+  *context = new CUctx_st{device, 1};
+  return cuCtxPushCurrent_v2(*context);
+}
+
+Result cuCtxDestroy_v2(CUctx_st* context) {
+  ENTER();
+  fake::expect(context == fake::current(), "a context destroyed under another");
+  depth--;
+  delete context;
+  return kSuccess;
+}
+
+void fakeCudaRuntimeCall() {
+  CUctx_st* context = nullptr;
+  if (depth == 0 && cuInit(0) == kSuccess) cuDevicePrimaryCtxRetain(&context, 0);
+}
+
 Result cuCtxPushCurrent_v2(CUctx_st* context) {
   fake::expect(depth < stack.size(), "contexts pushed and never popped");
   stack[depth++] = context;

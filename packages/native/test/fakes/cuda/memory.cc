@@ -125,12 +125,13 @@ Result cuMemGetHandleForAddressRange(void* handle, Pointer pointer, size_t size,
   fake::current();
   const auto found = containing(pointer);
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  if (found == ranges().end() || type != kRangeDmaBuf || flags != 0 || size == 0 ||
+  if (found == ranges().end() || type != kRangeDmaBuf || flags > kDmaBufOverPcie || size == 0 ||
       (pointer | size) % page != 0 ||
       (found->second.origin != Origin::kAllocated && found->second.origin != Origin::kChunk)) {
     return fake::kInvalidValue;
   }
   fake::locate(pointer + size - page, 1);
+  fake::log(flags == kDmaBufOverPcie ? "dma-buf over PCIe" : "dma-buf");
   const std::array<Pointer, 2> contents{pointer, size};
   const int file = memfd_create("fake-dma-buf", 0);
   *static_cast<int*>(handle) = file;

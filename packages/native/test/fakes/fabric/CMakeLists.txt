@@ -25,3 +25,15 @@ endforeach()
 set(first ${sys}/bus/pci/devices/0000:10:1b.0)
 file(CREATE_LINK ${sys}/bus/pci/drivers/efa ${first}/driver SYMBOLIC)
 file(CREATE_LINK ${first} ${sys}/class/infiniband/efa_0/device SYMBOLIC)
+
+# The same bus, with four InfiniBand ports in the place of EFA.
+set(verbs ${CMAKE_CURRENT_BINARY_DIR}/sys-verbs)
+foreach(nic 0 1 2 3)
+  file(WRITE ${verbs}/class/infiniband/mlx5_${nic}/ports/1/state "4: ACTIVE\n")
+  file(WRITE ${verbs}/class/infiniband/mlx5_${nic}/ports/1/rate "200 Gb/sec (4X HDR)\n")
+endforeach()
+file(CREATE_LINK ${sys}/bus ${verbs}/bus SYMBOLIC)
+
+add_library(ibverbs SHARED ibverbs/ibverbs.cc)
+set_target_properties(ibverbs PROPERTIES SOVERSION 1)
+target_include_directories(ibverbs SYSTEM PRIVATE ${FABRIC_INCLUDE_DIR})

@@ -1,4 +1,6 @@
 // Fabrics, domains, address vectors and queues.
+#include <sys/eventfd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -35,6 +37,7 @@ int insert(fid_av* av, const void* raw, size_t count, fi_addr_t* inserted, uint6
   expect(count == 1, "this fake inserts one address at a time");
   for (const auto& each : peers.known)
     expect(each.second != address, "an address inserted twice, which efa does not count");
+  peers.severed.erase(address);
   peers.known[*inserted = peers.next++] = address;
   return 1;
 }
@@ -42,7 +45,11 @@ int insert(fid_av* av, const void* raw, size_t count, fi_addr_t* inserted, uint6
 // What was posted stays posted.
 int remove(fid_av* av, fi_addr_t* address, size_t /*count*/, uint64_t /*flags*/) {
   const std::lock_guard lock(mutex());
-  expect(as<Peers>(av).known.erase(*address) == 1, "an address removed twice");
+  auto& peers = as<Peers>(av);
+  expect(peers.known.count(*address) == 1, "an address removed twice");
+  if (peers.domain->verbs && variable("FI_AV_REMOVE_CLEANUP", 0) != 0)
+    peers.severed.insert(peers.known[*address]);
+  peers.known.erase(*address);
   return 0;
 }
 
@@ -80,10 +87,32 @@ ssize_t readError(fid_cq* cq, fi_cq_err_entry* entry, uint64_t /*flags*/) {
   return 1;
 }
 
+int getWait(fid* cq, int command, void* descriptor) {
+  as<int>(descriptor) = as<Completions>(cq).waitDescriptor;
+  return command == FI_GETWAIT && as<int>(descriptor) >= 0 ? 0 : -FI_ENODATA;
+}
+
+int tryWait(fid_fabric* /*fabric*/, fid** queues, int count) {
+  const std::lock_guard lock(mutex());
+  auto& completions = as<Completions>(*queues);
+  expect(count == 1 && completions.waitDescriptor >= 0, "a wait on a queue with no descriptor");
+  eventfd_t rung = 0;
+  eventfd_read(completions.waitDescriptor, &rung);
+  completions.armed = completions.entries.empty();
+  if (!completions.domain->endpoint->unstarted.empty()) ringDoorbell();
+  return completions.armed ? 0 : -FI_EAGAIN;
+}
+
 int openCompletions(fid_domain* domain, fi_cq_attr* attributes, fid_cq** cq, void* /*context*/) {
-  if (attributes->wait_obj != FI_WAIT_NONE || attributes->format != FI_CQ_FORMAT_DATA)
+  const Domain& owner = as<Domain>(domain);
+  const bool waits = attributes->wait_obj == FI_WAIT_FD;
+  const bool canWait = owner.verbs || fi_version() >= FI_VERSION(2, owner.direct ? 3 : 5);
+  if ((waits ? !canWait : attributes->wait_obj != FI_WAIT_NONE) ||
+      attributes->format != FI_CQ_FORMAT_DATA)
     return -FI_ENOSYS;
   auto* completions = childOf<Completions>(domain);
+  completions->fid.ops->control = getWait;
+  if (waits) completions->waitDescriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   completions->capacity = attributes->size;
   completions->fid.fclass = FI_CLASS_CQ;
   completions->ops = tableOf<fi_ops_cq>([](fi_ops_cq& ops) {
@@ -98,7 +127,9 @@ int openCompletions(fid_domain* domain, fi_cq_attr* attributes, fid_cq** cq, voi
 }
 
 int closeDomain(fid* self) {
-  expect(as<Domain>(self).children == 0 && as<Domain>(self).regions.empty(),
+  const auto& regions = as<Domain>(self).regions;
+  const auto isHeld = [](const auto& each) { return each.second->holders > 0; };
+  expect(as<Domain>(self).children == 0 && std::none_of(regions.begin(), regions.end(), isHeld),
          "a domain closed before what it holds");
   strict::log("close " + as<Domain>(self).name);
   delete &as<Domain>(self);
@@ -108,6 +139,8 @@ int closeDomain(fid* self) {
 int openDomain(fid_fabric* /*fabric*/, fi_info* info, fid_domain** opened, void* /*context*/) {
   auto* domain = new Domain{};
   domain->name = info->domain_attr->name;
+  domain->nic = domain->name.at(domain->name.find('_') + 1) - '0';
+  domain->verbs = domain->name.rfind("mlx5", 0) == 0;
   domain->direct = std::strcmp(info->fabric_attr->name, "efa-direct") == 0;
   domain->deviceMemory = (info->caps & FI_HMEM) != 0;
   domain->version = info->fabric_attr->api_version;
@@ -139,6 +172,7 @@ int fi_fabric(fi_fabric_attr* /*attributes*/, fid_fabric** fabric, void* /*conte
   (*fabric)->ops = efa::tableOf<fi_ops_fabric>([](fi_ops_fabric& ops) {
     ops.domain = efa::openDomain;
     ops.eq_open = efa::openEvents;
+    ops.trywait = efa::tryWait;
   });
   return 0;
 }

@@ -13,6 +13,25 @@ namespace {
 
 using Type = Header::Type;
 
+constexpr size_t kRxmBuffer = 16384;
+
+// rxm sizes the device's queues by its variables alone.
+bool fitsDevice() {
+  const size_t universe = variable("FI_UNIVERSE_SIZE", 1024);
+  const size_t sends = variable("FI_OFI_RXM_MSG_TX_SIZE", 128) * universe;
+  const size_t receives = variable("FI_OFI_RXM_MSG_RX_SIZE", 4096);
+  if (sends + receives > kMostCompletions || receives > kMostSharedReceives) return false;
+  expect(variable("FI_OFI_RXM_TX_SIZE", 2048) <= sends, "more sends than the device's queue holds");
+  expect(variable("FI_OFI_RXM_USE_SRX", 0) != 0, "receives that outlive their connection");
+  return true;
+}
+
+// From here on, the source's kind of memory has libfabric ask the target to read.
+size_t minReadWrite(fi_hmem_iface source) {
+  if (source == FI_HMEM_SYSTEM) return 65536;
+  return source == FI_HMEM_SYNAPSEAI ? 1 : 8761;
+}
+
 Work describe(const Endpoint& self, const iovec& local, void* descriptor, uint64_t access,
               void* context) {
   const auto& regions = self.domain->regions;
@@ -40,6 +59,7 @@ ssize_t transmit(Endpoint& self, Work work, Type type, fi_addr_t peer) {
   work.header.type = type;
   work.header.id = ++self.lastId;
   self.unstarted.push_back(work);
+  if (self.completions->armed) ringDoorbell();
   return 0;
 }
 
@@ -57,7 +77,7 @@ ssize_t send(fid_ep* ep, const void* buffer, size_t size, void* descriptor, fi_a
              void* context) {
   const std::lock_guard lock(mutex());
   auto& self = as<Endpoint>(ep);
-  expect(size <= kMtu, "a send longer than the MTU");
+  expect(size <= (self.domain->verbs ? kRxmBuffer : kMtu), "a send longer than a packet");
   const iovec local{const_cast<void*>(buffer), size};
   return transmit(self, describe(self, local, descriptor, FI_SEND, context), Type::kSend, peer);
 }
@@ -77,6 +97,8 @@ ssize_t transfer(fid_ep* ep, const fi_msg_rma* message, uint64_t flags) {
   Work work = describe(self, *message->msg_iov, *message->desc, write ? FI_WRITE : FI_READ,
                        message->context);
   work.flags |= flags & FI_DELIVERY_COMPLETE;
+  work.header.unsolicited = self.unsolicited;
+  work.header.longWrite = size >= minReadWrite(as<Region>(*message->desc).iface);
   work.header.key = message->rma_iov->key;
   work.header.address = message->rma_iov->addr;
   work.header.hasData = (flags & FI_REMOTE_CQ_DATA) != 0;
@@ -90,6 +112,7 @@ ssize_t transfer(fid_ep* ep, const fi_msg_rma* message, uint64_t flags) {
 int getOption(fid* self, int /*level*/, int name, void* value, size_t* /*size*/) {
   using namespace hawser::fabric;
   const bool direct = as<Endpoint>(self).domain->direct;
+  if (as<Endpoint>(self).domain->verbs) return -FI_ENOPROTOOPT;
   if (name == kOptMaxMessageSize) {
     as<size_t>(value) = direct ? kMtu : SIZE_MAX;
     return 0;
@@ -119,9 +142,11 @@ int enable(fid* ep, int /*command*/, void* /*argument*/) {
   auto& self = as<Endpoint>(ep);
   expect(self.peers != nullptr && self.completions != nullptr && self.hasEventQueue,
          "an endpoint without its queues");
+  if (self.domain->verbs && !fitsDevice()) return -FI_EINVAL;
+  if (const int error = strict::injected("FAKE_FABRIC_FAIL", "enable")) return -error;
   std::random_device entropy;
-  std::snprintf(self.address.data(), self.address.size(), "fake-efa-%08x%08x", entropy(),
-                entropy());
+  std::snprintf(self.address.data(), self.address.size(), "%d-fake-nic-%08x%08x", self.domain->nic,
+                entropy(), entropy());
   sockaddr_un name{AF_UNIX, {}};
   std::memcpy(name.sun_path + 1, self.address.data(), self.address.size());
   self.socket = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -158,6 +183,7 @@ int openEndpoint(fid_domain* domain, fi_info* info, fid_ep** endpoint, void* /*c
   self->domain->endpoint = self;
   self->domain->children++;
   self->takesReceiveForData = (info->mode & FI_RX_CQ_DATA) != 0;
+  self->unsolicited = !self->takesReceiveForData || fi_version() < FI_VERSION(2, 4);
   self->fid.ops = tableOf<fi_ops>([](fi_ops& ops) {
     ops.close = closeEndpoint;
     ops.bind = bindTo;

@@ -1,13 +1,17 @@
-// A strict stand-in for libfabric's efa provider, with four NICs, between processes of one host.
+// A strict stand-in for libfabric's efa and verbs;ofi_rxm, with four NICs, between processes of one
+// host.
 // It reorders, says "try again", completes nothing for a dead peer, and leaves writes to a device
 // on the bus for a while. Any misuse aborts the process.
 //
 //   FAKE_FABRIC_VERSION=1.17    2.6 by default
 //   FAKE_FABRIC_RDMA=none|read  what the NICs can do; by default they write too
 //   FAKE_FABRIC_P2P=0           CUDA memory registers, but with a key that no NIC knows
-//   FAKE_FABRIC_FAIL=what:errno fails `dmabuf`, `plain` or `close` for device memory
+//   FAKE_FABRIC_FAIL=what:errno fails `dmabuf`, `plain` or `close` for device memory, or `enable`
 //   FAKE_FABRIC_PINNED=bytes    the limit on registered memory
-//   FAKE_FABRIC_CUT=file        while it exists nothing leaves; an errno in it fails each operation
+//   FAKE_FABRIC_CUT=file        while it exists nothing leaves. It may hold an errno that fails each
+//                               operation; then the one NIC that is cut, or -1; then 1 if a write
+//                               that has failed lands once the file is gone, or 2 if a send is
+//                               acknowledged and lost
 //   FAKE_LOG=file               appends what is asked for, registered and transferred
 #pragma once
 
@@ -16,6 +20,8 @@
 #include <map>
 #include <mutex>
 #include <random>
+#include <set>
+#include <type_traits>
 #include <vector>
 
 #include "../strict.h"
@@ -31,13 +37,19 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kMtu = 8928;
 constexpr size_t kMaxRma = size_t{1} << 19;
 constexpr size_t kQueueDepth = 96;
+// As the fake libibverbs gives them.
+constexpr size_t kMostCompletions = 1500;
+constexpr size_t kMostSharedReceives = 300;
 
 std::mutex& mutex();
 bool canRead();
 bool canWrite();
 
+// A number in the environment, as it was at the first fi_getinfo.
+size_t variable(const char* name, size_t fallback);
+
 // Whether libfabric found this kind of memory at its first fi_getinfo.
-void findDevices();
+void findDevices(bool verbs);
 bool isInitialised(fi_hmem_iface iface);
 
 struct Region;
@@ -45,6 +57,8 @@ struct Endpoint;
 
 struct Domain : fid_domain {
   std::string name;
+  int nic = 0;
+  bool verbs = false;
   bool direct = false;
   bool deviceMemory = false;
   uint32_t version = 0;
@@ -59,6 +73,10 @@ struct Region : fid_mr {
   size_t size = 0;
   uint64_t access = 0;
   fi_hmem_iface iface = FI_HMEM_SYSTEM;
+  // The descriptor that it was registered by, or -1.
+  int dmaBuf = -1;
+  // More than one only through the cache of verbs.
+  int holders = 1;
 
   bool allows(uint64_t start, size_t length, uint64_t wanted) const {
     return (access & wanted) != 0 && start - address <= size && length <= size - (start - address);
@@ -70,12 +88,16 @@ struct Region : fid_mr {
 struct Peers : fid_av {
   Domain* domain = nullptr;
   std::map<fi_addr_t, Address> known;
+  // With verbs, those whose connections have been closed.
+  std::set<Address> severed;
   fi_addr_t next = 0;
 };
 
 struct Completions : fid_cq {
   Domain* domain = nullptr;
   size_t capacity = 0;
+  int waitDescriptor = -1;
+  bool armed = false;
   std::deque<fi_cq_err_entry> entries;
 };
 
@@ -85,6 +107,10 @@ struct Header {
   Type type = Type::kSend;
   bool last = true;
   bool hasData = false;
+  // Of the sender: whether its NIC expects a write's data to take no receive.
+  bool unsolicited = false;
+  // Whether a NIC that cannot write would have the target read it, rather than copy it.
+  bool longWrite = false;
   int error = 0;
   uint32_t data = 0;
   uint64_t id = 0;
@@ -113,6 +139,7 @@ struct Endpoint : fid_ep {
   bool hasEventQueue = false;
   bool enabled = false;
   bool takesReceiveForData = false;
+  bool unsolicited = false;
   int socket = -1;
   Address address{};
   std::minstd_rand random;
@@ -142,6 +169,8 @@ struct Endpoint : fid_ep {
   uint8_t* localBytes(const Work& work) const;
 };
 
+// Has the NICs look for work, as nobody polls a queue that is waited on.
+void ringDoorbell();
 void setWorking(Endpoint& endpoint, bool wanted);
 int openEndpoint(fid_domain* domain, fi_info* info, fid_ep** endpoint, void* context);
 int registerRegion(fid* domain, const fi_mr_attr* attributes, uint64_t flags, fid_mr** region);
@@ -172,6 +201,7 @@ fi_ops* childOps() {
       Domain& domain = *as<Object>(self).domain;
       expect(domain.endpoint == nullptr, "closed while an endpoint was bound to it");
       domain.children--;
+      if constexpr (std::is_same_v<Object, Completions>) close(as<Object>(self).waitDescriptor);
       delete &as<Object>(self);
       return 0;
     };

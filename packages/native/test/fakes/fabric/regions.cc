@@ -27,9 +27,21 @@ std::string describe(const Region& region) {
   return region.domain->name + " " + kinds.at(region.iface) + " " + std::to_string(region.size);
 }
 
+// The cache of verbs keeps each registration, with every access, for whoever asks for that memory next.
+bool isCached(const Domain& domain) {
+  return domain.verbs && variable("FI_MR_CACHE_MAX_COUNT", 1024) > 0;
+}
+
 int closeRegion(fid* self) {
   const std::lock_guard lock(mutex());
   auto& region = as<Region>(self);
+  region.holders--;
+  if (isCached(*region.domain)) return 0;
+  // Neuron's driver now frees that descriptor's number, whatever has it.
+  strict::DmaBufContents contents{};
+  expect(region.iface != FI_HMEM_NEURON || region.dmaBuf < 0 ||
+             pread(region.dmaBuf, contents.data(), sizeof contents, 0) == sizeof contents,
+         "a Neuron dma-buf closed while it was registered");
   if (region.domain->endpoint != nullptr) region.domain->endpoint->drainBus();
   region.bytes(region.address, region.size);
   strict::log("deregister " + describe(region));
@@ -51,8 +63,11 @@ iovec rangeOf(const hawser::fabric::DmaBuf& dmaBuf) {
 
 }  // namespace
 
-void findDevices() {
+void findDevices(bool verbs) {
   finders[FI_HMEM_CUDA] = find<Finder>("libcuda.so.1", "fakeCudaBytes");
+  if (verbs) return;
+  // efa tries peer-to-peer with cudaMalloc.
+  if (const auto runtimeCall = find<void (*)()>("libcuda.so.1", "fakeCudaRuntimeCall")) runtimeCall();
   const auto gaudi = find<Finder>("libSynapse.so", "fakeSynapseBytes");
   if (!canRead()) return;
   finders[FI_HMEM_SYNAPSEAI] = gaudi;
@@ -83,6 +98,7 @@ int registerRegion(fid* self, const fi_mr_attr* attributes, uint64_t flags, fid_
   expect(attributes->iov_count == 1, "more than one range in a registration");
   expect(flags == 0 || (byDmaBuf && domain.version >= FI_VERSION(1, 20)),
          "flags that this version lacks");
+  expect(!byDmaBuf || !domain.verbs, "a dma-buf, which rxm reads as a range of addresses");
   const iovec range =
       byDmaBuf ? rangeOf(*reinterpret_cast<const hawser::fabric::DmaBuf*>(attributes->mr_iov))
                : *attributes->mr_iov;
@@ -92,6 +108,17 @@ int registerRegion(fid* self, const fi_mr_attr* attributes, uint64_t flags, fid_
   region.size = range.iov_len;
   region.access = attributes->access;
   region.iface = attributes->iface;
+  if (byDmaBuf) region.dmaBuf = reinterpret_cast<const hawser::fabric::DmaBuf*>(attributes->mr_iov)->fd;
+  expect(byDmaBuf || region.iface != FI_HMEM_SYNAPSEAI,
+         "Gaudi memory by its address, which libfabric takes for the start of all HBM");
+  const bool opensAll = domain.verbs ? isCached(domain) : canWrite() && fi_version() < FI_VERSION(2, 5);
+  if (opensAll) region.access |= FI_REMOTE_READ | FI_REMOTE_WRITE;
+  for (const auto& [key, kept] : domain.regions) {
+    if (!isCached(domain) || kept->address != region.address) continue;
+    kept->holders++;
+    *registered = kept;
+    return 0;
+  }
   strict::log("register " + describe(region) + (byDmaBuf ? " dmabuf" : " plain"));
   if (region.iface != FI_HMEM_SYSTEM) {
     expect(domain.deviceMemory, "device memory in a domain without FI_HMEM");

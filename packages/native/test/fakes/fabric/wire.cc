@@ -1,4 +1,5 @@
 // A NIC's own side of its operations, as datagrams on a Unix socket.
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -6,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 #include <optional>
+#include <utility>
 
 #include "fake.h"
 
@@ -16,30 +18,48 @@ using Type = Header::Type;
 
 constexpr size_t kFragmentBytes = 128 << 10;
 
-// The errno for operations while the wire is cut, which may be 0.
-std::optional<int> cut() {
+// What FAKE_FABRIC_CUT holds.
+struct Cut {
+  enum Mischief : int { kNone, kLandsLate, kLosesSends };
+  int error = 0;
+  int nic = -1;
+  int mischief = kNone;
+
+  // An address starts with the number of its NIC.
+  bool lies(const Address& from, const Address& to) const {
+    return nic < 0 || from[0] - '0' == nic || to[0] - '0' == nic;
+  }
+};
+
+std::optional<Cut> readCut() {
   const char* path = std::getenv("FAKE_FABRIC_CUT");
   if (path == nullptr || access(path, F_OK) != 0) return std::nullopt;
-  int error = 0;
-  std::ifstream(path) >> error;
-  return error;
+  std::ifstream file(path);
+  Cut cut;
+  file >> cut.error >> cut.nic >> cut.mischief;
+  return file.is_open() ? std::optional(cut) : std::nullopt;
 }
 
 // Some of what was posted, in any order.
-void startSome(Endpoint& self, int error) {
+void startSome(Endpoint& self, const std::optional<Cut>& any) {
   std::shuffle(self.unstarted.begin(), self.unstarted.end(), self.random);
   for (size_t left = self.unstarted.size() / 4; self.unstarted.size() > left;) {
     const Work work = self.unstarted.back();
     self.unstarted.pop_back();
+    const Cut cut = any && any->lies(self.address, work.to) ? *any : Cut{};
+    const Type type = work.header.type;
     const uint8_t* bytes = self.localBytes(work);
-    if (error != 0 || bytes == nullptr) {
-      self.complete(work, error != 0 ? error : FI_EINVAL);
+    if (cut.mischief == Cut::kLosesSends && type == Type::kSend) {
+      strict::log("lose " + std::to_string(work.header.length));
+      self.complete(work, 0);
       continue;
     }
-    self.emit(work.to, work.header, bytes,
-              work.header.type == Type::kRead ? 0 : work.header.length);
-    if (work.header.type == Type::kWrite && (work.flags & FI_DELIVERY_COMPLETE) == 0) {
-      self.complete(work, 0);
+    const int error = bytes == nullptr ? FI_EINVAL : cut.error;
+    const bool late = cut.mischief == Cut::kLandsLate && type == Type::kWrite && bytes != nullptr;
+    if (error == 0 || late)
+      self.emit(work.to, work.header, bytes, type == Type::kRead ? 0 : work.header.length);
+    if (error != 0 || (type == Type::kWrite && (work.flags & FI_DELIVERY_COMPLETE) == 0)) {
+      self.complete(work, error);
     } else {
       self.started[work.header.id] = work;
     }
@@ -47,12 +67,12 @@ void startSome(Endpoint& self, int error) {
 }
 
 // What is for a dead peer is lost in silence.
-void flush(Endpoint& self) {
+void flush(Endpoint& self, const std::optional<Cut>& cut) {
   for (auto each = self.outgoing.begin(); each != self.outgoing.end();) {
     auto& [to, datagrams] = *each;
     sockaddr_un name{AF_UNIX, {}};
     std::memcpy(name.sun_path + 1, to.data(), to.size());
-    for (; !datagrams.empty(); datagrams.pop_front()) {
+    for (; !datagrams.empty() && !(cut && cut->lies(self.address, to)); datagrams.pop_front()) {
       const Bytes& next = datagrams.front();
       if (sendto(self.socket, next.data(), next.size(), 0, reinterpret_cast<sockaddr*>(&name),
                  sizeof name) < 0 &&
@@ -104,6 +124,9 @@ void Endpoint::complete(const Work& work, int error, size_t length, uint64_t dat
   entry.len = length;
   entry.data = data;
   entry.err = entry.prov_errno = error;
+  if (!std::exchange(completions->armed, false)) return;
+  strict::log("wake " + domain->name);
+  eventfd_write(completions->waitDescriptor, 1);
 }
 
 // The last bytes go first.
@@ -125,8 +148,8 @@ void Endpoint::emit(const Address& to, Header header, const uint8_t* payload, si
 
 void Endpoint::progress() {
   static Bytes& datagram = *new Bytes(sizeof(Header) + kFragmentBytes);
-  const std::optional<int> error = cut();
-  startSome(*this, error.value_or(0));
+  const std::optional<Cut> cut = readCut();
+  startSome(*this, cut);
   for (ssize_t size; (size = recv(socket, datagram.data(), datagram.size(), 0)) > 0;) {
     Header header;
     for (uint8_t* next = datagram.data(); next < datagram.data() + size; next += header.carried) {
@@ -141,7 +164,7 @@ void Endpoint::progress() {
   }
   match(*this);
   if (Clock::now() > busDrainsAt) drainBus();
-  if (!error) flush(*this);
+  flush(*this, cut);
 }
 
 }  // namespace efa

@@ -112,7 +112,8 @@ void* nrt_tensor_get_va(const nrt_tensor* tensor) {
   return reinterpret_cast<void*>(tensor->address);  // NOLINT(performance-no-int-to-ptr)
 }
 
-Status nrt_get_dmabuf_fd(uint64_t address, uint64_t size, int* descriptor) {
+// The fake of a NIC holds whoever uses this to the rule of Neuron's driver.
+extern "C" Status nrt_get_dmabuf_fd(uint64_t address, uint64_t size, int* descriptor) {
   ENTER();
   const nrt_tensor* found = holding(address, size);
   if (found == nullptr || found->storage->address() != address) return nrt::kResource;
