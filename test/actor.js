@@ -9,7 +9,11 @@ export class Actor {
   #calls = new Map();
   #nextId = 0;
 
-  constructor(module, { env, prefix = [], flags = [], serialization = 'json' } = {}) {
+  constructor(
+    module,
+    { env, prefix = [], flags = [], serialization = 'json', patience = 30_000 } = {},
+  ) {
+    this.patience = patience;
     const [command, ...args] = [...prefix, process.execPath, ...flags, program, module.href];
     this.child = spawn(command, args, {
       env: { ...process.env, ...env },
@@ -29,7 +33,7 @@ export class Actor {
   }
 
   /** A call that outlasts the deadline has hung. An error's `cause` is what the function threw. */
-  call(name, input, deadline = 30_000) {
+  call(name, input, deadline = this.patience) {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => settle({ error: `It hung for ${deadline} ms.` }), deadline);

@@ -58,7 +58,9 @@ export class Services {
     for (const part of this.wiring.parts) {
       const provider = this.wiring.provider(part);
       if (provider)
-        this.transports.push(await openTransport(part.configured, provider, this.wiring.network, this.downgrades));
+        this.transports.push(
+          await openTransport(part.configured, provider, this.wiring.network, this.downgrades),
+        );
     }
   }
 

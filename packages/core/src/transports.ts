@@ -48,7 +48,8 @@ export function exclusionOf(
   network: Network | undefined,
 ): string | undefined {
   const exposes = provider?.unencrypted === true && network?.encrypted === true && !named;
-  const reason = "it does not encrypt, and TLS is on. Name it in 'transports' to use it all the same";
+  const reason =
+    "it does not encrypt, and TLS is on. Name it in 'transports' to use it all the same";
   return excluded ?? (exposes ? reason : undefined);
 }
 
@@ -58,7 +59,10 @@ export async function openTransport(
   network: Network | undefined,
   downgrades: Downgrades,
 ): Promise<Transport> {
-  const { definition: { name }, named } = configured;
+  const {
+    definition: { name },
+    named,
+  } = configured;
   const excluded = exclusionOf(configured, provider, network);
   if (excluded !== undefined) return { name, reason: excluded };
   try {

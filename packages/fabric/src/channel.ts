@@ -85,7 +85,17 @@ export class Channel {
     const { fabric, route } = this;
     try {
       const { handle } = fabric;
-      if (!this.native.fabricSend(handle, route.rail.index, route.id, head, headBytes, prefix, payload))
+      if (
+        !this.native.fabricSend(
+          handle,
+          route.rail.index,
+          route.id,
+          head,
+          headBytes,
+          prefix,
+          payload,
+        )
+      )
         return false;
     } catch (error) {
       throw fromCall(error, `send over ${fabric.profile.title}`, 'HAWSER_PEER_LOST');

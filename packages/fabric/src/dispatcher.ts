@@ -118,7 +118,11 @@ export class Dispatcher implements Poller {
     const error =
       errno === 0
         ? undefined
-        : fromCompletion(this.fabric.profile, errno, this.batch.toString('utf8', body, body + length));
+        : fromCompletion(
+            this.fabric.profile,
+            errno,
+            this.batch.toString('utf8', body, body + length),
+          );
     if (event === FabricEvent.packet) this.onPacket(body, length);
     else if (event === FabricEvent.done) this.complete(subject, error, false);
     else if (event === FabricEvent.written) this.receivers.get(subject)?.receiver.onWritten();
@@ -128,7 +132,10 @@ export class Dispatcher implements Poller {
     else
       this.complete(
         subject,
-        new HawserError('HAWSER_PEER_LOST', 'A route to the peer was lost, with a transfer unfinished.'),
+        new HawserError(
+          'HAWSER_PEER_LOST',
+          'A route to the peer was lost, with a transfer unfinished.',
+        ),
         true,
       );
     return body + ((length + 7) & ~7);

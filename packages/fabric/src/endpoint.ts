@@ -53,8 +53,14 @@ export class FabricEndpoint implements Endpoint, Receiver {
     this.greeting = new Greeting(link);
     this.requests = new Requests(link);
     const connected = new Promise<Connection>((resolve) => (this.onConnected = resolve));
-    Failover.serve(this.requests, connected.then(({ failover }) => failover));
-    OwnerReads.serve(this.requests, connected.then(({ ownerReads }) => ownerReads));
+    Failover.serve(
+      this.requests,
+      connected.then(({ failover }) => failover),
+    );
+    OwnerReads.serve(
+      this.requests,
+      connected.then(({ ownerReads }) => ownerReads),
+    );
     link.handle(WAKE, () => {
       station.dispatcher.progress.stir();
       return undefined;

@@ -86,7 +86,9 @@ export class Fabric {
   private open(nic: Nic, index: number): Rail {
     const { handle, pciAddress } = nic.offer;
     const facts = calling(`open ${nic.name}`, 'HAWSER_UNREACHABLE', (native) =>
-      this.profile.open(nic, this.library, (waits) => native.fabricAddRail(this.handle, handle, waits)),
+      this.profile.open(nic, this.library, (waits) =>
+        native.fabricAddRail(this.handle, handle, waits),
+      ),
     );
     return { ...nic, ...facts, index, path: pciPath(pciAddress) };
   }

@@ -75,8 +75,11 @@ export class Failover {
   async settle(lost: readonly Lane[], wrote: boolean): Promise<void> {
     const { station, peer } = this.parts;
     if (!peer.assists) throw new Error('The peer cannot close a route.');
-    const waits = lost.map(({ rail, door }) => this.closings.get(`route ${rail.index} ${door.rail}`));
-    if (wrote && !station.fabric.traits.connected) waits.push(...lost.map((lane) => this.endKey(lane)));
+    const waits = lost.map(({ rail, door }) =>
+      this.closings.get(`route ${rail.index} ${door.rail}`),
+    );
+    if (wrote && !station.fabric.traits.connected)
+      waits.push(...lost.map((lane) => this.endKey(lane)));
     await Promise.all(waits.flatMap((wait) => wait ?? []));
   }
 

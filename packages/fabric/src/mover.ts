@@ -45,7 +45,8 @@ export class Mover {
           local,
           lanes,
           plan,
-          remoteData: () => ((notice.carried = id !== undefined && notices.spend()) ? id : undefined),
+          remoteData: () =>
+            (notice.carried = id !== undefined && notices.spend()) ? id : undefined,
           onWrite: writes && ((lane, offset) => writes.set(lane, offset)),
         });
         if (writes !== undefined) await this.readBack.confirm(writes);

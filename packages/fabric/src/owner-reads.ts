@@ -52,7 +52,9 @@ export class OwnerReads {
       isIndex(sourceOffset, Number.MAX_SAFE_INTEGER - byteLength);
     if (!Array.isArray(chunks) || !chunks.every((chunk) => fits({ ...(chunk as Chunk) })))
       throw malformed('request');
-    const reads = (chunks as Chunk[]).map((chunk) => this.mover.get(allocation, doors, planOf(chunk)));
+    const reads = (chunks as Chunk[]).map((chunk) =>
+      this.mover.get(allocation, doors, planOf(chunk)),
+    );
     await Promise.allSettled(reads);
     await Promise.all(reads);
     this.onWritten();

@@ -1,10 +1,4 @@
-import type {
-  Cost,
-  DeviceAllocation,
-  MemoryKind,
-  Thresholds,
-  Values,
-} from '@hawser/core/provider';
+import type { Cost, DeviceAllocation, MemoryKind, Thresholds, Values } from '@hawser/core/provider';
 import type { FabricOffer, RailFacts } from '@hawser/native';
 import type { Fabric } from './fabric.js';
 import type { sharedSettings } from './settings.js';

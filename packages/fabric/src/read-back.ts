@@ -33,7 +33,12 @@ export class ReadBack {
 
   private async read(lane: Lane, sourceOffset: number): Promise<void> {
     const plan = planOf({ targetOffset: 0, sourceOffset, byteLength: 1 });
-    const current = this.transfers.start({ write: false, local: this.scratch(), lanes: [lane], plan });
+    const current = this.transfers.start({
+      write: false,
+      local: this.scratch(),
+      lanes: [lane],
+      plan,
+    });
     const state: { current: Promise<void>; next?: Promise<void> } = { current };
     this.reads.set(lane, state);
     try {

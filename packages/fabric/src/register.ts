@@ -28,7 +28,10 @@ export function register(
   const { kind, address, byteLength } = allocation;
   const iface = HMEM_IFACES[kind];
   if (iface === undefined)
-    throw new HawserError('HAWSER_UNSUPPORTED', `${fabric.profile.title} cannot register ${kind} memory.`);
+    throw new HawserError(
+      'HAWSER_UNSUPPORTED',
+      `${fabric.profile.title} cannot register ${kind} memory.`,
+    );
   const onDevice = kind === 'host' ? undefined : (allocation as DeviceAllocation);
   // Neuron's number is relative to this process's cores, and libfabric has no use for it.
   const device = kind === 'neuron' ? -1 : (onDevice?.device ?? 0);

@@ -77,7 +77,9 @@ export class Transfers {
   private pump(): void {
     for (let transfer; (transfer = this.queue.peek());) {
       transfer.error ??= this.error;
-      const full = this.chunks >= MAX_CHUNKS || this.bytes >= MAX_BYTES_PER_LANE * transfer.request.lanes.length;
+      const full =
+        this.chunks >= MAX_CHUNKS ||
+        this.bytes >= MAX_BYTES_PER_LANE * transfer.request.lanes.length;
       if (full && transfer.error === undefined) return;
       const chunk = transfer.error ? undefined : transfer.chunks.next().value;
       if (chunk === undefined) {
@@ -120,7 +122,9 @@ export class Transfers {
       (error, abandoned) => {
         this.chunks--;
         this.bytes -= byteLength;
-        transfer.error ??= abandoned ? (this.destination.lossOf(lane) ?? this.error ?? error) : error;
+        transfer.error ??= abandoned
+          ? (this.destination.lossOf(lane) ?? this.error ?? error)
+          : error;
         transfer.abandoned ||= abandoned;
         // Where we have had the key ended, its refusal says nothing against the route.
         if (error !== undefined && this.destination.lossOf(lane) === undefined)

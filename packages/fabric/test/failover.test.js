@@ -7,7 +7,10 @@ const FEWER = 'through all of its NICs';
 
 const hosts = {
   'efa-direct': ['efa', (...rest) => onFakes({}, ...rest)],
-  'efa with NICs that cannot write': ['efa', (...rest) => onFakes({ FAKE_FABRIC_RDMA: 'read' }, ...rest)],
+  'efa with NICs that cannot write': [
+    'efa',
+    (...rest) => onFakes({ FAKE_FABRIC_RDMA: 'read' }, ...rest),
+  ],
   verbs: ['verbs', (...rest) => onFakeVerbs({}, ...rest)],
 };
 
@@ -77,69 +80,95 @@ for (const [host, [name, play]] of Object.entries(hosts)) {
 }
 
 test('CUDA memory goes on through the other NIC beside its GPU', async (t) => {
-  const { value } = await onFakeVerbs({}, async (stage, errno) => {
-    const link = await stage.pair();
-    await stage.trafficAcross(stage, link, () => stage.cut(errno, 2), 'cuda:1');
-    return link.near.stats().transports.verbs.protocols.emulated;
-  }, EIO);
+  const { value } = await onFakeVerbs(
+    {},
+    async (stage, errno) => {
+      const link = await stage.pair();
+      await stage.trafficAcross(stage, link, () => stage.cut(errno, 2), 'cuda:1');
+      return link.near.stats().transports.verbs.protocols.emulated;
+    },
+    EIO,
+  );
   t.is(value, 0);
 });
 
 test('a packet that a NIC acknowledged and lost closes the peer', async (t) => {
-  const { value } = await onFakeVerbs({}, async ({ pair, cut, sleep, log }, errno) => {
-    const { peer, back } = await pair();
-    cut(0, process.pid % 4, 'sends are lost');
-    await peer.send(Buffer.of(1));
-    while (!log().includes('lose 25')) await sleep(1);
-    cut(errno, process.pid % 4);
-    void peer.send(Buffer.of(2));
-    return [(await peer.closed).message, await back.receive().catch(({ code }) => code)];
-  }, EIO);
+  const { value } = await onFakeVerbs(
+    {},
+    async ({ pair, cut, sleep, log }, errno) => {
+      const { peer, back } = await pair();
+      cut(0, process.pid % 4, 'sends are lost');
+      await peer.send(Buffer.of(1));
+      while (!log().includes('lose 25')) await sleep(1);
+      cut(errno, process.pid % 4);
+      void peer.send(Buffer.of(2));
+      return [(await peer.closed).message, await back.receive().catch(({ code }) => code)];
+    },
+    EIO,
+  );
   t.regex(value[0], /acknowledged a packet, and then lost it/);
   t.is(value[1], 'HAWSER_PEER_LOST');
 });
 
 test('on EFA, a failed write whose key another peer shares closes its own peer alone', async (t) => {
-  const { value } = await onFakes({}, async ({ open, cut, mend, outcome }, errno) => {
-    const options = { transports: 'efa,tcp', rules: [{ when: { operation: 'send' }, prefer: ['tcp'] }] };
-    const [owner, ...others] = [await open(options), await open(options), await open(options)];
-    const key = owner.allocate(1 << 20).export();
-    const peers = await Promise.all(others.map((context) => context.connect(owner.address)));
-    const remotes = await Promise.all(peers.map((peer) => peer.attach(key)));
-    const put = async (i) => (await outcome(() => remotes[i].put(others[i].allocate(1 << 20)))).code;
-    cut(errno, (process.pid + 1) % 4);
-    const failed = await put(0);
-    await peers[0].closed;
-    mend();
-    return [failed, await put(1), peers[1].explain().fallbacks];
-  }, EIO);
+  const { value } = await onFakes(
+    {},
+    async ({ open, cut, mend, outcome }, errno) => {
+      const options = {
+        transports: 'efa,tcp',
+        rules: [{ when: { operation: 'send' }, prefer: ['tcp'] }],
+      };
+      const [owner, ...others] = [await open(options), await open(options), await open(options)];
+      const key = owner.allocate(1 << 20).export();
+      const peers = await Promise.all(others.map((context) => context.connect(owner.address)));
+      const remotes = await Promise.all(peers.map((peer) => peer.attach(key)));
+      const put = async (i) =>
+        (await outcome(() => remotes[i].put(others[i].allocate(1 << 20)))).code;
+      cut(errno, (process.pid + 1) % 4);
+      const failed = await put(0);
+      await peers[0].closed;
+      mend();
+      return [failed, await put(1), peers[1].explain().fallbacks];
+    },
+    EIO,
+  );
   t.deepEqual(value, ['HAWSER_PEER_LOST', 'ok', []]);
 });
 
 test('under strict, the loss of a NIC closes the peer', async (t) => {
-  const { value } = await onFakeVerbs({}, async ({ pair, cut }, errno) => {
-    const { peer } = await pair({ strict: true }, {});
-    cut(errno, process.pid % 4);
-    void peer.send(Buffer.of(1));
-    return (await peer.closed).message;
-  }, EIO);
+  const { value } = await onFakeVerbs(
+    {},
+    async ({ pair, cut }, errno) => {
+      const { peer } = await pair({ strict: true }, {});
+      cut(errno, process.pid % 4);
+      void peer.send(Buffer.of(1));
+      return (await peer.closed).message;
+    },
+    EIO,
+  );
   t.regex(value, /through all of its NICs.*Turn strict off/);
 });
 
 test('a peer of the first release is asked nothing new, and is lost with any NIC', async (t) => {
-  const { value } = await onFakes({}, async ({ pair, cut, outcome, hawser }, errno) => {
-    const { FabricEndpoint } = await import(new URL('../../fabric/dist/endpoint.js', hawser).href);
-    const { connect } = FabricEndpoint.prototype;
-    FabricEndpoint.prototype.connect = function ({ details: { fabric, name, rails, home } }) {
-      this.requests.ask = () => process.exit(1);
-      return connect.call(this, { details: { fabric, name, rails, home } });
-    };
-    const { near, far, peer } = await pair();
-    const remote = await peer.attach(far.allocate(1 << 20).export());
-    const put = async () => (await outcome(() => remote.put(near.allocate(1 << 20)))).code;
-    const before = await put();
-    cut(errno, 1);
-    return [before, await put(), (await peer.closed).code];
-  }, EIO);
+  const { value } = await onFakes(
+    {},
+    async ({ pair, cut, outcome, hawser }, errno) => {
+      const { FabricEndpoint } = await import(
+        new URL('../../fabric/dist/endpoint.js', hawser).href
+      );
+      const { connect } = FabricEndpoint.prototype;
+      FabricEndpoint.prototype.connect = function ({ details: { fabric, name, rails, home } }) {
+        this.requests.ask = () => process.exit(1);
+        return connect.call(this, { details: { fabric, name, rails, home } });
+      };
+      const { near, far, peer } = await pair();
+      const remote = await peer.attach(far.allocate(1 << 20).export());
+      const put = async () => (await outcome(() => remote.put(near.allocate(1 << 20)))).code;
+      const before = await put();
+      cut(errno, 1);
+      return [before, await put(), (await peer.closed).code];
+    },
+    EIO,
+  );
   t.deepEqual(value, ['ok', 'HAWSER_PEER_LOST', 'HAWSER_PEER_LOST']);
 });

@@ -53,7 +53,7 @@ test('a pair that has failed is never chosen again', (t) => {
   const property = fc.property(side, side, fc.infiniteStream(fc.nat()), (ours, theirs, picks) => {
     const { rails, doors, lanes } = between(ours, theirs);
     const failed = new Set();
-    for (let chosen; (chosen = lanes.choose(rails, doors)).length > 0; ) {
+    for (let chosen; (chosen = lanes.choose(rails, doors)).length > 0;) {
       t.false(chosen.some(({ rail, door }) => failed.has(`${rail.index} ${door.rail}`)));
       const { rail, door } = chosen[picks.next().value % chosen.length];
       failed.add(`${rail.index} ${door.rail}`);

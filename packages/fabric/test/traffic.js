@@ -27,7 +27,10 @@ export async function trafficAcross({ pattern, holds, assert }, link, breakNic, 
       const numbers = Array.from({ length: 20 }, (_, i) => first + i);
       const sends = numbers.map((number) => sender.send(pattern(number, 5000)));
       for (const number of numbers)
-        assert.ok(pattern(number, 5000).equals((await receiver.receive()).data), `message ${number}`);
+        assert.ok(
+          pattern(number, 5000).equals((await receiver.receive()).data),
+          `message ${number}`,
+        );
       await Promise.all(sends);
     }
   }

@@ -1,1 +1,7 @@
-export * from '@hawser/conformance';
+export {
+  type Check,
+  type Launch,
+  prepareSuite,
+  type Subject,
+  type Suite,
+} from '@hawser/conformance';

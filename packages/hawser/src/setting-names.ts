@@ -6,9 +6,27 @@ type Section<Name extends string> = Readonly<Partial<Record<Name, unknown>>>;
 /** Settings by section. The compiler knows the names of the built-in ones. */
 export interface SettingsBySection {
   /** The settings of `core`. */
-  readonly core?: Section<'spin' | 'messageWindow' | 'maxEager' | 'maxMedium' | 'minRead' | 'runt'>;
+  readonly core?: Section<
+    | 'spin'
+    | 'messageWindow'
+    | 'connectTimeout'
+    | 'stallWarning'
+    | 'dumpSignal'
+    | 'maxEager'
+    | 'maxMedium'
+    | 'minRead'
+    | 'runt'
+  >;
   /** The settings of `shmem`. */
-  readonly shmem?: Section<'heapSize' | 'connect' | 'connectsAtOnce' | 'disconnectsAtOnce'>;
+  readonly shmem?: Section<
+    | 'heapSize'
+    | 'connect'
+    | 'connectsAtOnce'
+    | 'disconnectsAtOnce'
+    | 'jobSecret'
+    | 'jobPort'
+    | 'startTimeout'
+  >;
   /** The settings of `shm`. */
   readonly shm?: Section<'ringSize' | 'crossMemoryAttach'>;
   /** The settings of `cuda-ipc`. */
@@ -33,6 +51,9 @@ export interface SettingsBySection {
     | 'advertisedPort'
     | 'keepAlive'
     | 'tlsKey'
+    | 'tlsSecondKey'
+    | 'tlsKeyFile'
+    | 'requireTls'
     | 'handshakeTimeout'
     | 'maxHandshakes'
   >;
@@ -41,13 +62,25 @@ export interface SettingsBySection {
     | 'fabricProvider'
     | 'fabric'
     | 'devices'
-    | 'stripes'
     | 'p2p'
-    | 'disableP2p'
     | 'runtSize'
     | 'maxMediumSize'
     | 'minReadSize'
     | 'minReadWriteSize'
+    | 'cudaDmaBuf'
+    | 'stripes'
+    | 'disableP2p'
+    | 'cacheEntries'
+    | 'cacheSize'
+    | 'minLockedMemory'
+    | 'connectTimeout'
+    | 'timeout'
+  >;
+  /** The settings of `verbs`. */
+  readonly verbs?: Section<
+    | 'devices'
+    | 'stripes'
+    | 'disableP2p'
     | 'cacheEntries'
     | 'cacheSize'
     | 'minLockedMemory'

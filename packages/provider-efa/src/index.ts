@@ -21,6 +21,8 @@ export default defineProvider({
     container.register(tokens.memoryKind, {
       useFactory: (parts) => new SynapseMemory(session(parts)),
     });
-    container.register(tokens.provider, { useFactory: (parts) => new FabricProvider(session(parts)) });
+    container.register(tokens.provider, {
+      useFactory: (parts) => new FabricProvider(session(parts)),
+    });
   },
 });

@@ -34,7 +34,10 @@ function whyUnknown(kind: string, library: number): string {
 }
 
 /** Why it is unusable, if that is known without trying. */
-export function ruleOut({ traits, library, deviceMemory }: Fabric, kind: string): string | undefined {
+export function ruleOut(
+  { traits, library, deviceMemory }: Fabric,
+  kind: string,
+): string | undefined {
   if (kind !== 'cuda' && !traits.rdmaRead)
     return `These NICs have no RDMA read, which ${kind} memory needs.`;
   if (!deviceMemory) return whyUnknown(kind, library);

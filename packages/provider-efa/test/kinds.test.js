@@ -52,7 +52,10 @@ async function everyPair({ open, pair, region, pattern, holds, assert, sendRoute
 for (const [fabric, env] of Object.entries({
   'efa-direct': {},
   'efa, with NICs that cannot write': { FAKE_FABRIC_RDMA: 'read' },
-  'libfabric 2.1, with NICs that cannot write': { FAKE_FABRIC_RDMA: 'read', FAKE_FABRIC_VERSION: '2.1' },
+  'libfabric 2.1, with NICs that cannot write': {
+    FAKE_FABRIC_RDMA: 'read',
+    FAKE_FABRIC_VERSION: '2.1',
+  },
 })) {
   test(`every pair of memory kinds moves directly, by its own protocols, on ${fabric}`, async (t) => {
     const { value, warnings } = await onFakes(env, everyPair);

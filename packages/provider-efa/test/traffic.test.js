@@ -170,9 +170,7 @@ test("a completion's error closes the peer, with its meaning and the NIC's words
 test('the target is told of each put, whether it is one write or several', async (t) => {
   const { value } = await onFakes({}, async ({ pair, sleep, hawser }) => {
     // On one host, core would wake a waitUntil by other means as well, so this listens lower down.
-    const { FabricEndpoint } = await import(
-      new URL('../../fabric/dist/endpoint.js', hawser).href
-    );
+    const { FabricEndpoint } = await import(new URL('../../fabric/dist/endpoint.js', hawser).href);
     const { onWritten } = FabricEndpoint.prototype;
     const { far, peer } = await pair();
     const target = far.allocate(1 << 20);

@@ -53,10 +53,13 @@ test("the owner of Gaudi memory reads a put's scattered pages, in several reques
 });
 
 test('Gaudi memory is refused on a libfabric that takes no dma-buf', async (t) => {
-  const { value } = await onFakes({ FAKE_FABRIC_VERSION: '1.19' }, async ({ open, region, outcome }) => {
-    const context = await open();
-    return outcome(() => region(context, 'synapse', 8));
-  });
+  const { value } = await onFakes(
+    { FAKE_FABRIC_VERSION: '1.19' },
+    async ({ open, region, outcome }) => {
+      const context = await open();
+      return outcome(() => region(context, 'synapse', 8));
+    },
+  );
   t.regex(value.message, /Install 1\.20 or later/);
 });
 
@@ -89,8 +92,17 @@ test('efa-direct carries puts between libfabric 2.3 and 2.4', async (t) => {
 });
 
 withNamespaces('libfabric finds a libnrt that is only in its own folder', async (t) => {
-  const script = 'mount -t tmpfs none /opt && mkdir -p /opt/aws/neuron && ln -s "$0" /opt/aws/neuron/lib && exec "$@"';
-  const prefix = ['unshare', '--map-root-user', '--mount', 'sh', '-c', script, fakeEnv('neuron').LD_LIBRARY_PATH];
+  const script =
+    'mount -t tmpfs none /opt && mkdir -p /opt/aws/neuron && ln -s "$0" /opt/aws/neuron/lib && exec "$@"';
+  const prefix = [
+    'unshare',
+    '--map-root-user',
+    '--mount',
+    'sh',
+    '-c',
+    script,
+    fakeEnv('neuron').LD_LIBRARY_PATH,
+  ];
   await t.notThrowsAsync(play({ env: fakeEnv('fabric'), prefix }, putInto, 'neuron', 100_000));
 });
 
@@ -112,14 +124,21 @@ for (const [title, memory, expected] of [
 
 for (const [title, env, expected] of [
   ["CUDA's dma-buf is made for PCIe", {}, 'dma-buf over PCIe'],
-  ['or plainly where the driver refuses that', { FAKE_CUDA_FAIL: 'cuMemGetHandleForAddressRange:1:1' }, 'dma-buf'],
+  [
+    'or plainly where the driver refuses that',
+    { FAKE_CUDA_FAIL: 'cuMemGetHandleForAddressRange:1:1' },
+    'dma-buf',
+  ],
 ]) {
   test(title, async (t) => {
     const { log } = await onFakes(env, async ({ open }) => {
       process.env.FAKE_CUDA_LOG = process.env.FAKE_LOG;
       (await open({ transports: 'efa' })).allocate(8, { memory: 'cuda' });
     });
-    t.deepEqual(log.filter((line) => line.startsWith('dma-buf')), [expected]);
+    t.deepEqual(
+      log.filter((line) => line.startsWith('dma-buf')),
+      [expected],
+    );
   });
 }
 
@@ -148,7 +167,9 @@ for (const [fabric, FAKE_FABRIC_VERSION, waits] of [
 withNamespaces('root in a user namespace is held to the limit on locked memory', async (t) => {
   const prefix = ['prlimit', '--memlock=65536', 'unshare', '--map-root-user'];
   const { value } = await play({ env: ALL_FAKES, prefix }, ({ open, outcome }) =>
-    outcome(() => open({ transports: 'efa', strict: true, settings: { efa: { minLockedMemory: '1 MiB' } } })),
+    outcome(() =>
+      open({ transports: 'efa', strict: true, settings: { efa: { minLockedMemory: '1 MiB' } } }),
+    ),
   );
   t.regex(value.message ?? '', /may lock 65536 bytes/);
 });

@@ -6,7 +6,8 @@ import type { FabricOffer } from '@hawser/native';
 import type { Port } from './ports.js';
 
 function bitsOf(address: string): bigint {
-  if (isIPv4(address)) return address.split('.').reduce((bits, part) => (bits << 8n) | BigInt(part), 0n);
+  if (isIPv4(address))
+    return address.split('.').reduce((bits, part) => (bits << 8n) | BigInt(part), 0n);
   const [head = [], tail = []] = address.split('::').map((half) => half.split(':').filter(Boolean));
   const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
   return groups.reduce((bits, group) => (bits << 16n) | BigInt(`0x${group}`), 0n);
@@ -14,7 +15,9 @@ function bitsOf(address: string): bigint {
 
 /** The same text for all addresses of one subnet, if an interface of this host has the address. */
 export function subnetOf(address: string, interfaces = networkInterfaces()): string | undefined {
-  const found = Object.values(interfaces).flat().find((each) => each?.address === address);
+  const found = Object.values(interfaces)
+    .flat()
+    .find((each) => each?.address === address);
   if (found === undefined) return undefined;
   const mask = bitsOf(found.netmask);
   return `${(bitsOf(address) & mask).toString(16)}/${mask.toString(16)}`;
@@ -37,7 +40,9 @@ export function chooseNics(
   library: number,
 ): Nic[] {
   const withOffer = (some: readonly Port[]): (Port & Nic)[] => {
-    const usable = addressed(offers.filter(({ domain }) => some.some(({ name }) => name === domain)));
+    const usable = addressed(
+      offers.filter(({ domain }) => some.some(({ name }) => name === domain)),
+    );
     return some.flatMap((port) => {
       const offer = usable.find(({ domain }) => domain === port.name);
       return offer === undefined ? [] : [{ ...port, offer, subnet: subnetOf(offer.ipAddress) }];
@@ -53,6 +58,11 @@ export function chooseNics(
   if (wanted.length === 0) return all.filter(({ rate }) => rate === fastest);
   const named = withOffer(ports.filter(({ name }) => wanted.includes(name)));
   const found = named.length === new Set(wanted).size ? named : all;
-  checkDevices('verbs', wanted, found.map(({ name }) => name), library);
+  checkDevices(
+    'verbs',
+    wanted,
+    found.map(({ name }) => name),
+    library,
+  );
   return named;
 }

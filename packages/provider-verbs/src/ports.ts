@@ -38,7 +38,8 @@ function askLimits(): VerbsLimits[] {
 export function findPorts(): Port[] {
   // EFA is an RDMA device too, with no connections.
   const devices = rdmaDevices().filter(({ driver }) => driver !== 'efa');
-  const list = (some: readonly { name: string }[]): string => some.map(({ name }) => name).join(', ');
+  const list = (some: readonly { name: string }[]): string =>
+    some.map(({ name }) => name).join(', ');
   if (devices.length === 0) throw new NoPort('This host has no InfiniBand or RoCE device.');
   const active = devices.filter(({ rates }) => rates.length > 0);
   if (active.length === 0) {

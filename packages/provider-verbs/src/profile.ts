@@ -49,7 +49,9 @@ const memoryRules = ({ disableP2p }: VerbsSettings): MemoryRules => ({
   whyUnknown: (kind, library) =>
     `${showVersion(library)} does not offer ${kind} memory on these NICs. That needs a build with CUDA, and the module nvidia-peermem or a kernel with dma-bufs.`,
   find: (kind, first, open) =>
-    disableP2p ? switchedOff('verbs') : withOpenNics(open, (fabric) => tryKind(fabric, kind, first)),
+    disableP2p
+      ? switchedOff('verbs')
+      : withOpenNics(open, (fabric) => tryKind(fabric, kind, first)),
   // Unmeasured. A read spares device memory its staging, and host memory two copies.
   thresholds: (kind, peerToPeer, eagerBytes) =>
     kind !== 'host' && peerToPeer

@@ -15,8 +15,16 @@ export function queueVariables(devices: readonly VerbsLimits[]): Record<string, 
   const least = (limit: (device: VerbsLimits) => number): number => Math.min(...devices.map(limit));
   const completions = least((device) => device.completions);
   const quarter = Math.floor(completions / 4);
-  const receives = Math.min(RECEIVES, quarter, least((device) => device.sharedReceives));
-  const each = Math.min(SENDS_PER_CONNECTION, quarter, least((device) => device.sends));
+  const receives = Math.min(
+    RECEIVES,
+    quarter,
+    least((device) => device.sharedReceives),
+  );
+  const each = Math.min(
+    SENDS_PER_CONNECTION,
+    quarter,
+    least((device) => device.sends),
+  );
   const universe = Math.floor(Math.min(MOST_SENDS, completions - receives) / each);
   return {
     FI_OFI_RXM_MSG_RX_SIZE: String(receives),

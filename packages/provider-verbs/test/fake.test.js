@@ -35,7 +35,9 @@ test('verbs is chosen over TCP, with no setting of its own', async (t) => {
 
 test('a host with no RDMA device, or no active port, loads nothing and is not warned', async (t) => {
   const down = folder(t);
-  cpSync(`${VERBS_FAKES.SYSFS_PATH}/class/infiniband/mlx5_0`, `${down}/class/infiniband/mlx5_0`, { recursive: true });
+  cpSync(`${VERBS_FAKES.SYSFS_PATH}/class/infiniband/mlx5_0`, `${down}/class/infiniband/mlx5_0`, {
+    recursive: true,
+  });
   writeFileSync(`${down}/class/infiniband/mlx5_0/ports/1/state`, '2: INIT\n');
   for (const [SYSFS_PATH, reason] of [
     ['/nonexistent', /no InfiniBand or RoCE device/],
@@ -52,11 +54,17 @@ test('a port that cannot be used is a warning, and an error only where verbs is 
   const { value, warnings } = await onFakeVerbs(env, chosen, {});
   t.deepEqual([value.transport, warnings.length], ['tcp', 1]);
   t.regex(warnings[0], /active RDMA port.*1\.16 is too old/);
-  await t.throwsAsync(onFakeVerbs(env, chosen, { transports: 'verbs,tcp' }), { message: /too old.*Turn strict off/ });
+  await t.throwsAsync(onFakeVerbs(env, chosen, { transports: 'verbs,tcp' }), {
+    message: /too old.*Turn strict off/,
+  });
 });
 
 for (const [what, env, remedy] of [
-  ['an endpoint does not open', { FAKE_FABRIC_FAIL: `enable:${constants.errno.ENOMEM}` }, /open mlx5_0.*ulimit -l/],
+  [
+    'an endpoint does not open',
+    { FAKE_FABRIC_FAIL: `enable:${constants.errno.ENOMEM}` },
+    /open mlx5_0.*ulimit -l/,
+  ],
   ['the devices are not passed in', { FAKE_VERBS_DEVICES: '0' }, /pass \/dev\/infiniband in/],
   ['they have no shared receive queues', { FAKE_VERBS_SHARING: '0' }, /Leave verbs out/],
   ['a device that is named is not there', { HAWSER_VERBS_DEVICES: 'mlx5_9' }, /names 'mlx5_9'/],
@@ -86,8 +94,13 @@ test('a transfer is striped over the ports nearest to its memory, and can be see
       const before = log().length - 1;
       await remote.put(source);
       assert.ok(bytes.equals(target.bytes));
-      const writes = log().slice(before).filter((line) => line.startsWith('write'));
-      shares[memory] = writes.map((line) => /mlx5_(\d)/.exec(line)[1]).sort().join('');
+      const writes = log()
+        .slice(before)
+        .filter((line) => line.startsWith('write'));
+      shares[memory] = writes
+        .map((line) => /mlx5_(\d)/.exec(line)[1])
+        .sort()
+        .join('');
     }
     return shares;
   });

@@ -19,7 +19,11 @@ async function writeAfterRevoking(stage) {
 async function writeWithReadKey(stage) {
   const link = await stage.pair();
   const region = link.far.allocate(8);
-  const { scratch, write, read } = await stage.rawAccess(stage, link, region.export({ access: 'read' }));
+  const { scratch, write, read } = await stage.rawAccess(
+    stage,
+    link,
+    region.export({ access: 'read' }),
+  );
   const reading = await read();
   scratch.bytes.fill(2);
   return { reading, refused: (await write()) !== 'ok', bytes: [...new Set(region.bytes)] };
@@ -42,6 +46,14 @@ export async function afterAnotherUser({ pair, outcome, hawser }) {
 export const CACHE_IS_ON = /registration cache on, so a revoked key would go on working/;
 
 export const refusals = [
-  ['a revoked key no longer works at the NIC', writeAfterRevoking, { before: ['ok', 'ok'], refused: true, bytes: [1] }],
-  ['the NIC refuses a write with a read-only key', writeWithReadKey, { reading: 'ok', refused: true, bytes: [0] }],
+  [
+    'a revoked key no longer works at the NIC',
+    writeAfterRevoking,
+    { before: ['ok', 'ok'], refused: true, bytes: [1] },
+  ],
+  [
+    'the NIC refuses a write with a read-only key',
+    writeWithReadKey,
+    { reading: 'ok', refused: true, bytes: [0] },
+  ],
 ];

@@ -1,4 +1,5 @@
 import { Player } from './player.js';
+import { type Starter, startHere } from './process.js';
 import type { Role } from './rule.js';
 import type { Subject } from './subject.js';
 import type { Task } from './wire.js';
@@ -14,8 +15,19 @@ export class Pair {
   /** Called at a rule's first meeting, when both contexts are open. */
   private onOpened: (() => void) | undefined;
 
-  constructor(private readonly subject: Subject) {
-    this.players = { origin: new Player(subject.origin), target: new Player(subject.target) };
+  /** Without `startTarget`, both are on this host. */
+  constructor(
+    private readonly subject: Subject,
+    startTarget: Starter | undefined,
+  ) {
+    const here =
+      (role: Role): Starter =>
+      (observer) =>
+        startHere(subject[role] ?? {}, observer);
+    this.players = {
+      origin: new Player(here('origin')),
+      target: new Player(startTarget ?? here('target')),
+    };
   }
 
   /** Gives the obstacle that a probe found. */
@@ -46,7 +58,7 @@ export class Pair {
   }
 
   async stop(): Promise<void> {
-    await Promise.all(ROLES.map((role) => this.players[role].stop()));
+    await Promise.all(ROLES.map((role) => this.players[role].process.stop()));
   }
 
   private half(role: Role, task: Task, dies: boolean): Promise<string | undefined> {
@@ -55,22 +67,24 @@ export class Pair {
     return new Promise((resolve, reject) => {
       const fail = (text: string): void => reject(new Error(`The ${role} ${text}`));
       if (player.stray !== undefined) fail(`failed after the rule before: ${player.stray}`);
-      void player.ended.then((how) => (dies ? resolve(undefined) : fail(`ended with ${how}.`)));
+      void player.process.ended.then((how) =>
+        dies ? resolve(undefined) : fail(`ended with ${how}.`),
+      );
       player.onReport = (report) => {
         if (report.type === 'meet') this.arrive(role, report.value);
         else if (report.type === 'case') this.cases[role] = report.text;
         else if (report.type === 'done') resolve(report.obstacle);
         else fail(`failed: ${report.text}`);
       };
-      player.tell({ ...task, role, subject: this.subject });
+      player.process.tell({ ...task, role, subject: this.subject });
     });
   }
 
   private arrive(role: Role, value: unknown): void {
     const { meeting, players } = this;
     if (meeting.set(role, value).size < ROLES.length) return;
-    players.target.tell({ type: 'met', value: meeting.get('origin') });
-    players.origin.tell({ type: 'met', value: meeting.get('target') });
+    players.target.process.tell({ type: 'met', value: meeting.get('origin') });
+    players.origin.process.tell({ type: 'met', value: meeting.get('target') });
     meeting.clear();
     this.onOpened?.();
     this.onOpened = undefined;

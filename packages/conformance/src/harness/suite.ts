@@ -1,5 +1,6 @@
 import { rules } from '../rules/index.js';
 import { Pair } from './pair.js';
+import type { Starter } from './process.js';
 import type { Rule } from './rule.js';
 import type { Subject } from './subject.js';
 import type { Task } from './wire.js';
@@ -29,13 +30,16 @@ class Stage {
   private pair: Pair | undefined;
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly subject: Subject) {}
+  constructor(
+    private readonly subject: Subject,
+    private readonly startTarget: Starter | undefined,
+  ) {}
 
   play(type: Task['type'], rule: Rule): Promise<string | undefined> {
     const fatal = type === 'run' && rule.fatal === true;
     return this.inTurn(async () => {
       try {
-        const pair = (this.pair ??= new Pair(this.subject));
+        const pair = (this.pair ??= new Pair(this.subject, this.startTarget));
         const obstacle = await pair.play({ type, rule: rule.name }, fatal);
         if (fatal) await this.clear();
         return obstacle;
@@ -68,8 +72,16 @@ class Stage {
  * Connects two processes through the subject, and finds which rules apply to it. That is known
  * before any rule runs, since most test runners cannot skip a test that has started.
  */
-export async function prepareSuite(subject: Subject): Promise<Suite> {
-  const stage = new Stage(subject);
+export function prepareSuite(subject: Subject): Promise<Suite> {
+  return prepareSuiteWith(subject, undefined);
+}
+
+/** The same, with a target that may be elsewhere. */
+export async function prepareSuiteWith(
+  subject: Subject,
+  startTarget: Starter | undefined,
+): Promise<Suite> {
+  const stage = new Stage(subject, startTarget);
   const checks: Check[] = [];
   for (const rule of rules) {
     const { name, promise } = rule;

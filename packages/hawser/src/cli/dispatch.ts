@@ -1,6 +1,7 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { type Command, UsageError } from './command.js';
 import { print, table } from './text.js';
+import { version } from './version.js';
 
 const folder = new URL('commands/', import.meta.url);
 
@@ -34,9 +35,4 @@ async function overview(names: readonly string[]): Promise<string> {
     `Commands:\n${table(commands)}`,
     `Options:\n${table(options)}`,
   ].join('\n\n');
-}
-
-async function version(): Promise<string> {
-  const manifest = await readFile(new URL('../../package.json', import.meta.url), 'utf8');
-  return (JSON.parse(manifest) as { version: string }).version;
 }

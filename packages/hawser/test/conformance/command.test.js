@@ -39,6 +39,9 @@ for (const [args, status, message] of [
   [['tcp', 'shm'], 2, /Name one provider/],
   [['tcp', '--timeout', 'soon'], 2, /--timeout takes milliseconds/],
   [['tcp', '--only', 'no such rule'], 2, /No rule has 'no such rule'/],
+  [['tcp', '--listen', 'nowhere'], 2, /--listen takes host:port/],
+  [['tcp', '--listen', '0', '--only', 'put'], 2, /are for the other host/],
+  [['tcp', '--connect', 'nonsense'], 1, /address/],
   [['./missing.js'], 1, /names '.\/missing.js', which cannot be found/],
   [['./subject.js'], 1, /'.\/subject.js', which is not a definition/],
 ]) {

@@ -99,7 +99,12 @@ survives(
 survives(
   'an EFA address',
   grafted({ fabric: 'efa', name: ID.slice(8), rails: [ID, ID], home: 1, subnets: ['a', null] }),
-  (details) => readAddress(details, { traits: { name: 'efa' }, profile: {}, home: { address: Buffer.alloc(16) } }),
+  (details) =>
+    readAddress(details, {
+      traits: { name: 'efa' },
+      profile: {},
+      home: { address: Buffer.alloc(16) },
+    }),
   ({ rails, home }) => rails[home].length === 16,
 );
 

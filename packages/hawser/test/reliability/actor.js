@@ -2,8 +2,13 @@ import * as base from '../../../../test/actor.js';
 
 /** It runs one module of this folder. */
 export class Actor extends base.Actor {
-  constructor(module, { env, prefix } = {}) {
-    super(new URL(`${module}.js`, import.meta.url), { env, prefix, flags: ['--expose-gc'] });
+  constructor(module, { env, prefix, patience } = {}) {
+    super(new URL(`${module}.js`, import.meta.url), {
+      env,
+      prefix,
+      patience,
+      flags: ['--expose-gc'],
+    });
   }
 }
 

@@ -70,13 +70,15 @@ export class Chaos {
     this.#actors[victim] = undefined;
     if (fault === 'exit') actor.call('exit').catch(() => {});
     else actor.child.kill('SIGKILL');
-    const { patience } = this.subject;
-    const how = await Promise.race([actor.ended, sleep(patience ?? 30_000, 'a hang', { ref: false })]);
+    const how = await Promise.race([actor.ended, sleep(actor.patience, 'a hang', { ref: false })]);
     actor.stop();
     assert.equal(how, fault === 'exit' ? 0 : 'SIGKILL', actor.stderr);
     const diedAt = Date.now();
     const { steps, closedAt = diedAt } = await this.#actors[1 - victim].call('mourn');
-    assert.ok(closedAt - diedAt < (patience ?? NOTICE_MS), `The death took ${closedAt - diedAt} ms to notice.`);
+    assert.ok(
+      closedAt - diedAt < (this.subject.patience ?? NOTICE_MS),
+      `The death took ${closedAt - diedAt} ms to notice.`,
+    );
     this.summary.deaths++;
     this.summary.steps += steps;
     this.summary.slowestNotice = Math.max(this.summary.slowestNotice, closedAt - diedAt);

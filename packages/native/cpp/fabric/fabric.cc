@@ -22,7 +22,8 @@ constexpr microseconds kLongestPoll(100);
 // A nap lasts this fraction of the time that has passed with nothing to do.
 constexpr int kNapDivisor = 8;
 constexpr milliseconds kLongestNap(50);
-// A provider may queue work of its own, such as the answer to a handshake, that no descriptor shows.
+// A provider may queue work of its own, such as the answer to a handshake, that no descriptor
+// shows.
 constexpr milliseconds kLongestWait(1000);
 constexpr milliseconds kLookAtJavaScript(2);
 constexpr milliseconds kLookAtDeadlines(50);
@@ -82,7 +83,9 @@ void Fabric::haltAll() {
   }
 }
 
-Rail& Fabric::addRail(const fi_info& offer, bool waits) { return rails_.emplace_back(offer, waits, events_); }
+Rail& Fabric::addRail(const fi_info& offer, bool waits) {
+  return rails_.emplace_back(offer, waits, events_);
+}
 
 Rail& Fabric::rail(size_t index) {
   require(!halted_ && index < rails_.size(), "an open rail");

@@ -31,6 +31,6 @@ constexpr int kOnDevice = 0;
   X(void*, nrt_tensor_get_va, (const nrt_tensor*))
 
 // Those that an older runtime lacks.
-#define HAWSER_NRT_OPTIONAL_FUNCTIONS(X)                                 \
-  X(Status, nrt_get_attached_efa_bdf, (const void*, char*, size_t*))     \
+#define HAWSER_NRT_OPTIONAL_FUNCTIONS(X)                             \
+  X(Status, nrt_get_attached_efa_bdf, (const void*, char*, size_t*)) \
   X(const char*, nrt_get_status_as_str, (Status))

@@ -67,6 +67,10 @@ for (const { test, env, unavailable } of subjects) {
       const { value } = await onDevice({}, portGoesDown, port);
       t.deepEqual(value, [Array(2).fill('through all of its NICs'), 0]);
     };
-    test(`when ${which} goes down, the peer lives and no byte is wrong`, body, unavailable || (!inGuest && 'only in the guest'));
+    test(
+      `when ${which} goes down, the peer lives and no byte is wrong`,
+      body,
+      unavailable || (!inGuest && 'only in the guest'),
+    );
   }
 }

@@ -8,7 +8,8 @@ export const inGuest = process.env.SOFT_ROCE_GUEST === '1';
 
 // Asked of the kernel's own tool, so that a fault of ours cannot turn a failure into a skip.
 const links = spawnSync('rdma', ['link'], { encoding: 'utf8' }).stdout ?? '';
-const noPort = !inGuest && !/^link (?!rdmap|efa).* state ACTIVE/m.test(links) && 'there is no RDMA port';
+const noPort =
+  !inGuest && !/^link (?!rdmap|efa).* state ACTIVE/m.test(links) && 'there is no RDMA port';
 
 /** An emulated processor is tens of times slower, so no deadline is left to decide a test. */
 export const PATIENCE = 600_000;

@@ -47,8 +47,8 @@ export interface Plan {
   readonly connect: string | undefined;
 }
 
-const misuse = (message: string): UsageError =>
-  new UsageError(`${message}\nSee 'hawser perf --help'.`);
+const misuse = (message: string, command = 'perf'): UsageError =>
+  new UsageError(`${message}\nSee 'hawser ${command} --help'.`);
 
 function count(flag: string, text: string): number {
   if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
@@ -72,7 +72,7 @@ function sizesIn(range: string): number[] {
   return [...sizes, last];
 }
 
-function placeAt(text: string): MeetingPlace {
+export function placeAt(text: string, command: string): MeetingPlace {
   if (text.includes('/')) return { path: text };
   // What is left of an IPv6 address that has no port ends in one colon.
   const [, host, port] = /^(?:(.*):)?(\d+)$/.exec(text.trim()) ?? [];
@@ -80,6 +80,7 @@ function placeAt(text: string): MeetingPlace {
     return { host: host === '' ? undefined : host, port: Number(port) };
   throw misuse(
     `--listen takes host:port, [IPv6]:port, a port, or a path with a slash in it, not '${text}'.`,
+    command,
   );
 }
 
@@ -99,7 +100,7 @@ export function readPlan(values: Values): Plan {
     window: count('window', values.window ?? '32'),
     pages: values.pages === undefined ? undefined : count('pages', values.pages),
     timeMs: count('time', values.time ?? '100'),
-    listen: listen === undefined ? undefined : placeAt(listen),
+    listen: listen === undefined ? undefined : placeAt(listen, 'perf'),
     connect,
   };
 }

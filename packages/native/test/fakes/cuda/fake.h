@@ -35,7 +35,8 @@ HAWSER_CUDA_CONTEXT_FUNCTIONS(DECLARE)
 // For the fake of a NIC: the bytes behind a device pointer, or null if it is not one. A dma-buf is
 // a file that holds its range's pointer and size, in 8 bytes each.
 extern "C" void* fakeCudaBytes(unsigned long long pointer, size_t size);
-// As any call to the CUDA runtime does, it opens the first GPU for good unless a context is current.
+// As any call to the CUDA runtime does, it opens the first GPU for good unless a context is
+// current.
 extern "C" void fakeCudaRuntimeCall();
 
 struct CUctx_st {

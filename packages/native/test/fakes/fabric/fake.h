@@ -8,7 +8,8 @@
 //   FAKE_FABRIC_P2P=0           CUDA memory registers, but with a key that no NIC knows
 //   FAKE_FABRIC_FAIL=what:errno fails `dmabuf`, `plain` or `close` for device memory, or `enable`
 //   FAKE_FABRIC_PINNED=bytes    the limit on registered memory
-//   FAKE_FABRIC_CUT=file        while it exists nothing leaves. It may hold an errno that fails each
+//   FAKE_FABRIC_CUT=file        while it exists nothing leaves. It may hold an errno that fails
+//   each
 //                               operation; then the one NIC that is cut, or -1; then 1 if a write
 //                               that has failed lands once the file is gone, or 2 if a send is
 //                               acknowledged and lost

@@ -153,8 +153,9 @@ int fi_getinfo(uint32_t version, const char* /*node*/, const char* /*service*/, 
   expect((hints->caps & (FI_LOCAL_COMM | FI_REMOTE_COMM)) == FI_REMOTE_COMM,
          "peers on this host would go by shm");
   const int modes = FI_MR_LOCAL | FI_MR_VIRT_ADDR | FI_MR_ALLOCATED | FI_MR_PROV_KEY | FI_MR_HMEM;
-  if ((!verbs && std::strcmp(hints->fabric_attr->prov_name, "efa") != 0) || hints->ep_attr->type != FI_EP_RDM ||
-      (hints->domain_attr->mr_mode & modes) != modes || hints->domain_attr->cq_data_size > 4 ||
+  if ((!verbs && std::strcmp(hints->fabric_attr->prov_name, "efa") != 0) ||
+      hints->ep_attr->type != FI_EP_RDM || (hints->domain_attr->mr_mode & modes) != modes ||
+      hints->domain_attr->cq_data_size > 4 ||
       ((hints->caps & FI_HMEM) != 0 && !offersDeviceMemory(version))) {
     return -FI_ENODATA;
   }

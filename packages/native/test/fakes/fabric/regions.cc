@@ -27,7 +27,8 @@ std::string describe(const Region& region) {
   return region.domain->name + " " + kinds.at(region.iface) + " " + std::to_string(region.size);
 }
 
-// The cache of verbs keeps each registration, with every access, for whoever asks for that memory next.
+// The cache of verbs keeps each registration, with every access, for whoever asks for that memory
+// next.
 bool isCached(const Domain& domain) {
   return domain.verbs && variable("FI_MR_CACHE_MAX_COUNT", 1024) > 0;
 }
@@ -67,7 +68,8 @@ void findDevices(bool verbs) {
   finders[FI_HMEM_CUDA] = find<Finder>("libcuda.so.1", "fakeCudaBytes");
   if (verbs) return;
   // efa tries peer-to-peer with cudaMalloc.
-  if (const auto runtimeCall = find<void (*)()>("libcuda.so.1", "fakeCudaRuntimeCall")) runtimeCall();
+  if (const auto runtimeCall = find<void (*)()>("libcuda.so.1", "fakeCudaRuntimeCall"))
+    runtimeCall();
   const auto gaudi = find<Finder>("libSynapse.so", "fakeSynapseBytes");
   if (!canRead()) return;
   finders[FI_HMEM_SYNAPSEAI] = gaudi;
@@ -108,10 +110,12 @@ int registerRegion(fid* self, const fi_mr_attr* attributes, uint64_t flags, fid_
   region.size = range.iov_len;
   region.access = attributes->access;
   region.iface = attributes->iface;
-  if (byDmaBuf) region.dmaBuf = reinterpret_cast<const hawser::fabric::DmaBuf*>(attributes->mr_iov)->fd;
+  if (byDmaBuf)
+    region.dmaBuf = reinterpret_cast<const hawser::fabric::DmaBuf*>(attributes->mr_iov)->fd;
   expect(byDmaBuf || region.iface != FI_HMEM_SYNAPSEAI,
          "Gaudi memory by its address, which libfabric takes for the start of all HBM");
-  const bool opensAll = domain.verbs ? isCached(domain) : canWrite() && fi_version() < FI_VERSION(2, 5);
+  const bool opensAll =
+      domain.verbs ? isCached(domain) : canWrite() && fi_version() < FI_VERSION(2, 5);
   if (opensAll) region.access |= FI_REMOTE_READ | FI_REMOTE_WRITE;
   for (const auto& [key, kept] : domain.regions) {
     if (!isCached(domain) || kept->address != region.address) continue;

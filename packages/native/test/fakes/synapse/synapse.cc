@@ -1,6 +1,6 @@
-// A strict stand-in for libSynapse and the libraries that it links, with one Gaudi. Like an application
-// that has allocated already, it holds 8 buffers of 4 MiB in that device's pool of HBM, and as it
-// loads it writes their addresses to the log.
+// A strict stand-in for libSynapse and the libraries that it links, with one Gaudi. Like an
+// application that has allocated already, it holds 8 buffers of 4 MiB in that device's pool of HBM,
+// and as it loads it writes their addresses to the log.
 #include <cerrno>
 #include <cstring>
 

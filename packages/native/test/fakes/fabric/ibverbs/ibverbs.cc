@@ -18,7 +18,7 @@ HAWSER_VERBS_FUNCTIONS(DECLARE)
 ibv_device** ibv_get_device_list(int* count) {
   static std::array<ibv_device, 4> all{{{"mlx5_0"}, {"mlx5_1"}, {"mlx5_2"}, {"mlx5_3"}}};
   *count = std::stoi(strict::setting("FAKE_VERBS_DEVICES", "4"));
-  return new ibv_device*[5]{all.data(), &all[1], &all[2], &all[3], nullptr};
+  return new ibv_device* [5] { all.data(), &all[1], &all[2], &all[3], nullptr };
 }
 
 void ibv_free_device_list(ibv_device** list) { delete[] list; }
