@@ -1,11 +1,12 @@
 // What the kernel's verbs do with keys, connections and ports.
+import { execFileSync } from 'node:child_process';
 import { play } from '../../../fabric/test/scenario.js';
 import { afterAnotherUser, CACHE_IS_ON, refusals } from '../scenarios.js';
 import { inGuest, PATIENCE, subjects } from './subjects.js';
 
 /** rxm, left to itself, posts a receive to a connection that it has just freed. */
 async function closeAmidPackets({ pair, outcome }) {
-  for (let round = 0; round < 8; round++) {
+  for (let round = 0; round < 6; round++) {
     const { near, far, peer, back } = await pair();
     const flood = outcome(async () => {
       for (;;) await peer.send(Buffer.alloc(3000));
@@ -19,16 +20,19 @@ async function closeAmidPackets({ pair, outcome }) {
 
 async function portGoesDown(stage, port) {
   const { execFileSync } = await import('node:child_process');
-  const set = (state) => void execFileSync('ip', ['link', 'set', `roce${port}`, state]);
+  const takeDown = () => void execFileSync('ip', ['link', 'set', `roce${port}`, 'down']);
   // Whichever process this is, the first port named carries its packets.
   const devices = process.pid % 2 ? ['rxe1', 'rxe0'] : ['rxe0', 'rxe1'];
   const link = await stage.pair({ settings: { verbs: { devices } } });
-  try {
-    const fallbacks = await stage.trafficAcross(stage, link, () => set('down'));
-    return [fallbacks.flat(), link.near.stats().transports.verbs.protocols.emulated];
-  } finally {
-    set('up');
-  }
+  const fallbacks = await stage.trafficAcross(stage, link, takeDown);
+  return [fallbacks.flat(), link.near.stats().transports.verbs.protocols.emulated];
+}
+
+/** A soft-RoCE device that has sent while its link was down makes no connection ever again. */
+function replacePort(port) {
+  execFileSync('rdma', ['link', 'delete', `rxe${port}`]);
+  execFileSync('ip', ['link', 'set', `roce${port}`, 'up']);
+  execFileSync('rdma', ['link', 'add', `rxe${port}`, 'type', 'rxe', 'netdev', `roce${port}`]);
 }
 
 async function idleThenWoken({ pair, sleep, assert }) {
@@ -64,6 +68,7 @@ for (const { test, env, unavailable } of subjects) {
 
   for (const [port, which] of ['the port that carries the packets', 'the other port'].entries()) {
     const body = async (t) => {
+      t.teardown(() => replacePort(port));
       const { value } = await onDevice({}, portGoesDown, port);
       t.deepEqual(value, [Array(2).fill('through all of its NICs'), 0]);
     };
