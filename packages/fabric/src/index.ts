@@ -1,4 +1,5 @@
 export type { Fabric } from './fabric.js';
+export type { KindJudge } from './kinds.js';
 export {
   checkDevices,
   isOn,

@@ -6,6 +6,10 @@ import {
 } from '@hawser/core/provider';
 import type { Fabric } from './fabric.js';
 import type { MemoryRules } from './profile.js';
+import type { Finding } from './trial.js';
+
+/** Asked at a kind's first use. `open` gives the open NICs. If it throws, the memory is refused. */
+export type KindJudge = (kind: MemoryKind, first: DeviceAllocation, open: () => Fabric) => Finding;
 
 /** What one context knows of each memory kind. Until its first use, a kind is expected to work. */
 export class Kinds {
@@ -16,6 +20,7 @@ export class Kinds {
 
   constructor(
     private readonly rules: MemoryRules,
+    private readonly judge: KindJudge,
     private readonly open: () => Fabric,
     private readonly fallbacks: Fallbacks,
   ) {
@@ -31,7 +36,7 @@ export class Kinds {
   meet(kind: MemoryKind, first: DeviceAllocation): void {
     const { name } = kind;
     if (!this.rules.kinds.includes(name)) return;
-    const finding = this.rules.find(kind, first, this.open);
+    const finding = this.judge(kind, first, this.open);
     if (finding.peerToPeer) return;
     if (finding.chosen !== true) {
       const code = finding.usable ? 'HAWSER_UNSUPPORTED' : 'HAWSER_NO_DEVICE';

@@ -45,8 +45,10 @@ export class Mover {
           local,
           lanes,
           plan,
-          remoteData: () =>
-            (notice.carried = id !== undefined && notices.spend()) ? id : undefined,
+          remoteData: () => {
+            notice.carried = id !== undefined && notices.spend();
+            return notice.carried ? id : undefined;
+          },
           onWrite: writes && ((lane, offset) => writes.set(lane, offset)),
         });
         if (writes !== undefined) await this.readBack.confirm(writes);
@@ -63,7 +65,8 @@ export class Mover {
     for (;;) {
       const lanes = this.lanesFor(local, doors);
       try {
-        return await this.transfers.start({ write: false, local, lanes, plan });
+        await this.transfers.start({ write: false, local, lanes, plan });
+        return;
       } catch (error) {
         await this.recover(error as HawserError, lanes, false);
       }

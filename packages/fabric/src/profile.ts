@@ -1,8 +1,6 @@
-import type { Cost, DeviceAllocation, MemoryKind, Thresholds, Values } from '@hawser/core/provider';
+import type { Cost, Thresholds, Values } from '@hawser/core/provider';
 import type { FabricOffer, RailFacts } from '@hawser/native';
-import type { Fabric } from './fabric.js';
 import type { sharedSettings } from './settings.js';
-import type { Finding } from './trial.js';
 
 /** A NIC that a profile has chosen. */
 export interface Nic {
@@ -45,8 +43,6 @@ export interface MemoryRules {
   dmaBuf(kind: string, library: number): 'never' | 'first' | 'only';
   /** The reason and the remedy, for a kind that this libfabric does not know. */
   whyUnknown(kind: string, library: number): string;
-  /** At a kind's first use. `open` gives the open NICs. If this throws, the memory is refused. */
-  find(kind: MemoryKind, first: DeviceAllocation, open: () => Fabric): Finding;
   thresholds(kind: string, peerToPeer: boolean, eagerBytes: number): Omit<Thresholds, 'maxEager'>;
 }
 
@@ -75,5 +71,5 @@ export interface Profile {
   /** From any one of them. */
   traits(nic: Nic & RailFacts, library: number): Traits;
   /** For `hawser info`. */
-  describe(nic: Nic, fabric: Fabric): (string | false | undefined)[];
+  describe(nic: Nic, traits: Traits, library: number): (string | false | undefined)[];
 }

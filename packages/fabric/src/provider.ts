@@ -10,7 +10,7 @@ export class FabricProvider implements Provider {
   devices(): Device[] {
     const { fabric } = this.session.station;
     return fabric.rails.map((rail) => {
-      const [sort, ...more] = fabric.profile.describe(rail, fabric);
+      const [sort, ...more] = fabric.profile.describe(rail, fabric.traits, fabric.library);
       const facts = [
         sort,
         rail.offer.pciAddress,

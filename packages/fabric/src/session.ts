@@ -1,5 +1,5 @@
 import { type Fallbacks, HawserError, type Progress } from '@hawser/core/provider';
-import { Kinds } from './kinds.js';
+import { type KindJudge, Kinds } from './kinds.js';
 import type { Profile } from './profile.js';
 import { Station } from './station.js';
 
@@ -12,10 +12,11 @@ export class Session {
 
   constructor(
     readonly profile: Profile,
+    judge: KindJudge,
     private readonly progress: Progress,
     readonly fallbacks: Fallbacks,
   ) {
-    this.kinds = new Kinds(profile.memory, () => this.station.fabric, fallbacks);
+    this.kinds = new Kinds(profile.memory, judge, () => this.station.fabric, fallbacks);
   }
 
   /** Loads libfabric, and gives its version. */

@@ -2,6 +2,7 @@ import { type Container, defineProvider, tokens } from '@hawser/core/provider';
 import { FabricProvider, Session } from '@hawser/fabric';
 import { registerPlatform } from '@hawser/native';
 import { SynapseMemory } from './memory-kind.js';
+import { kindJudge } from './memory-rules.js';
 import { efaProfile } from './profile.js';
 import { settings } from './settings.js';
 
@@ -15,6 +16,7 @@ export default defineProvider({
     const session = (parts: Container): Session =>
       (shared ??= new Session(
         efaProfile(values),
+        kindJudge(values),
         parts.resolve(tokens.progress),
         parts.resolve(tokens.fallbacks),
       ));

@@ -3,6 +3,7 @@ import {
   DIRECT,
   type Fabric,
   type Finding,
+  type KindJudge,
   type MemoryRules,
   showVersion,
   switchedOff,
@@ -57,8 +58,8 @@ function warnOfIgnored(settings: EfaSettings, kind: string, peerToPeer: boolean)
   }
 }
 
-export function memoryRules(settings: EfaSettings): MemoryRules {
-  const { disableP2p, p2p, cudaDmaBuf } = settings;
+export function kindJudge(settings: EfaSettings): KindJudge {
+  const { disableP2p, p2p } = settings;
   function judge(fabric: Fabric, kind: MemoryKind, first: DeviceAllocation): Finding {
     const obstacle = ruleOut(fabric, kind.name);
     if (obstacle !== undefined) return unusable(obstacle);
@@ -66,6 +67,18 @@ export function memoryRules(settings: EfaSettings): MemoryRules {
     // Nothing can be allocated on a Gaudi from here.
     return kind.name === 'synapse' ? DIRECT : tryKind(fabric, kind, first);
   }
+  return (kind, first, open) => {
+    const finding = disableP2p
+      ? switchedOff('efa')
+      : withOpenNics(open, (fabric) => judge(fabric, kind, first));
+    checkP2p(settings, kind.name, finding, fabricAddon().fabricVersion!());
+    warnOfIgnored(settings, kind.name, finding.peerToPeer);
+    return finding;
+  };
+}
+
+export function memoryRules(settings: EfaSettings): MemoryRules {
+  const { disableP2p, p2p, cudaDmaBuf } = settings;
   return {
     kinds: ['host', 'cuda', 'neuron', 'synapse'],
     stagesAll: disableP2p || p2p === 'disabled',
@@ -75,14 +88,6 @@ export function memoryRules(settings: EfaSettings): MemoryRules {
       return kind === 'cuda' && cudaDmaBuf && library >= FIRST_WITH_DMA_BUFS ? 'first' : 'never';
     },
     whyUnknown,
-    find(kind, first, open) {
-      const finding = disableP2p
-        ? switchedOff('efa')
-        : withOpenNics(open, (fabric) => judge(fabric, kind, first));
-      checkP2p(settings, kind.name, finding, fabricAddon().fabricVersion!());
-      warnOfIgnored(settings, kind.name, finding.peerToPeer);
-      return finding;
-    },
     thresholds(kind, peerToPeer, eagerBytes) {
       const { thresholds } = thresholdsFor(kind, peerToPeer, eagerBytes, settings);
       const { maxMediumSize: maxMedium, minReadSize: minRead, runtSize: runt } = thresholds;

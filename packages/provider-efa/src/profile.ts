@@ -57,7 +57,7 @@ export function efaProfile(settings: EfaSettings): Profile {
       return withoutForcedRdma(library, () => add(!standIn && library >= first));
     },
     traits: (nic, library) => traitsOf(settings, nic, library),
-    describe: (_, { traits, library }) => [
+    describe: (_, traits, library) => [
       standIn ? `${traits.name}, standing in for EFA` : traits.name,
       // Until then, libfabric lets a NIC that can write do so to all that is registered.
       !traits.softwareRma && library < version(2, 5) && 'does not enforce read-only keys',

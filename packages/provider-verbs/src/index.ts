@@ -1,6 +1,7 @@
 import { defineProvider, tokens } from '@hawser/core/provider';
 import { Session } from '@hawser/fabric';
 import { registerPlatform } from '@hawser/native';
+import { kindJudge } from './memory-rules.js';
 import { verbsProfile } from './profile.js';
 import { VerbsProvider } from './provider.js';
 import { settings } from './settings.js';
@@ -16,6 +17,7 @@ export default defineProvider({
         new VerbsProvider(
           new Session(
             verbsProfile(values),
+            kindJudge(values),
             parts.resolve(tokens.progress),
             parts.resolve(tokens.fallbacks),
           ),

@@ -3,15 +3,11 @@ import {
   checkLockedMemory,
   HEAD_BYTES,
   loadLibrary,
-  type MemoryRules,
   type Nic,
   offersOf,
   type Profile,
-  showVersion,
-  switchedOff,
-  tryKind,
-  withOpenNics,
 } from '@hawser/fabric';
+import { memoryRules } from './memory-rules.js';
 import { chooseNics } from './nics.js';
 import { findPorts, type Port } from './ports.js';
 import { queueVariables } from './queues.js';
@@ -39,25 +35,6 @@ function sharingReceives(ports: readonly Port[]): Port[] {
   const message = `${ports[0]!.name} has no shared receive queues, without which libfabric can crash as a connection ends. Leave verbs out of 'transports'.`;
   throw new HawserError('HAWSER_UNSUPPORTED', message);
 }
-
-const memoryRules = ({ disableP2p }: VerbsSettings): MemoryRules => ({
-  kinds: ['host', 'cuda'],
-  stagesAll: disableP2p,
-  uncopyable: [],
-  // rxm would read the description of a dma-buf as a range of addresses. The layer below makes its own.
-  dmaBuf: () => 'never',
-  whyUnknown: (kind, library) =>
-    `${showVersion(library)} does not offer ${kind} memory on these NICs. That needs a build with CUDA, and the module nvidia-peermem or a kernel with dma-bufs.`,
-  find: (kind, first, open) =>
-    disableP2p
-      ? switchedOff('verbs')
-      : withOpenNics(open, (fabric) => tryKind(fabric, kind, first)),
-  // Unmeasured. A read spares device memory its staging, and host memory two copies.
-  thresholds: (kind, peerToPeer, eagerBytes) =>
-    kind !== 'host' && peerToPeer
-      ? { maxMedium: 0, minRead: eagerBytes + 1, runt: 0 }
-      : { maxMedium: 64 << 10, minRead: 256 << 10, runt: 0 },
-});
 
 export function verbsProfile(settings: VerbsSettings): Profile {
   let nics: Nic[] = [];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "fabric/discovery.h"
@@ -11,6 +12,10 @@ namespace hawser::fabric {
 struct Nic {
   // With `waits` it asks for a wait descriptor, and does without if there is none.
   Nic(const fi_info& offer, bool waits);
+
+  bool isOf(std::string_view provider) const {
+    return info->fabric_attr->prov_name != nullptr && info->fabric_attr->prov_name == provider;
+  }
 
   Info info;
   Fid<fid_fabric> fabric;

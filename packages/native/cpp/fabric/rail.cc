@@ -14,10 +14,24 @@ constexpr size_t kMostPosted = 2048;
 constexpr int kLastPasses = 64;
 constexpr auto kPulsePeriod = std::chrono::microseconds(500);
 
+// From 1.17 to at least 2.6, rxm keeps the record of a connection that it could not start, and
+// crashes on that as its address is removed. A pulse starts one if there is none, or shows that it
+// cannot. Then there is nothing to close, and the address stays.
+bool canRemove(const Nic& nic, fi_addr_t address) {
+  if (!nic.isOf("verbs;ofi_rxm")) return true;
+  const uint8_t pulse = 0;
+  // The first may only take in the refusal of an earlier attempt, which leaves such a record too.
+  for (int attempt = 0; attempt < 2; attempt++) {
+    const ssize_t result = fi_inject(nic.endpoint.get(), &pulse, sizeof pulse, address);
+    if (result != -FI_EAGAIN) return result == 0;
+  }
+  return true;
+}
+
 }  // namespace
 
 Rail::Rail(const fi_info& offer, bool waits, Events& events) : nic(offer, waits), events_(events) {
-  if (RxmSockets::areUsedBy(nic)) sockets_.emplace(nic);
+  if (nic.isOf("tcp;ofi_rxm")) sockets_.emplace(nic);
 }
 
 Rail::~Rail() {
@@ -54,7 +68,7 @@ void Rail::removeRoute(uint32_t id) {
   // Closing a connection discards the packets that came by it and have not been read.
   for (int pass = 0; pass < kLastPasses && progress() != Found::kNothing;) pass++;
   if (sockets_) sockets_->sever(route);
-  fi_av_remove(nic.peers.get(), &route.address, 1, 0);
+  if (canRemove(nic, route.address)) fi_av_remove(nic.peers.get(), &route.address, 1, 0);
   for (Operation& operation : pool_->all()) {
     if (operation.route != &route) continue;
     if (operation.isTransfer()) events_.add(Event::kAbandoned, operation.id);

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
 namespace hawser::fabric {
@@ -74,11 +73,6 @@ uint64_t bytesWritten(const Socket& socket) {
 }
 
 }  // namespace
-
-bool RxmSockets::areUsedBy(const Nic& nic) {
-  const char* provider = nic.info->fabric_attr->prov_name;
-  return provider != nullptr && std::strcmp(provider, "tcp;ofi_rxm") == 0;
-}
 
 // libfabric does not name the socket, and addresses do not tell apart the peers that dialled from
 // one host. So this sends a pulse, and sees which socket takes it.

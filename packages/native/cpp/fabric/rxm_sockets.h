@@ -13,7 +13,6 @@ namespace hawser::fabric {
 // - Amid a write with remote data, and in 2.6 however it ends. So the rail sends that data apart.
 class RxmSockets {
  public:
-  static bool areUsedBy(const Nic& nic);
   explicit RxmSockets(const Nic& nic) : nic_(nic) {}
 
   // Finds the route's socket, if that is new. Call it when a packet has just been posted.

@@ -1,8 +1,11 @@
 // What the kernel's verbs do with keys, connections and ports.
 import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { play } from '../../../fabric/test/scenario.js';
 import { afterAnotherUser, CACHE_IS_ON, refusals } from '../scenarios.js';
 import { inGuest, PATIENCE, subjects } from './subjects.js';
+
+const makePorts = fileURLToPath(new URL('../../../../test/guest/ports.sh', import.meta.url));
 
 /** rxm, left to itself, posts a receive to a connection that it has just freed. */
 async function closeAmidPackets({ pair, outcome }) {
@@ -18,21 +21,18 @@ async function closeAmidPackets({ pair, outcome }) {
   }
 }
 
-async function portGoesDown(stage, port) {
+/** `ip` is given these words amid the traffic, or before it. */
+async function portFails(stage, words, amid) {
   const { execFileSync } = await import('node:child_process');
-  const takeDown = () => void execFileSync('ip', ['link', 'set', `roce${port}`, 'down']);
-  // Whichever process this is, the first port named carries its packets.
+  const breakPort = () => void execFileSync('ip', words);
+  // Whichever process this is, rxe0 carries its packets.
   const devices = process.pid % 2 ? ['rxe1', 'rxe0'] : ['rxe0', 'rxe1'];
-  const link = await stage.pair({ settings: { verbs: { devices } } });
-  const fallbacks = await stage.trafficAcross(stage, link, takeDown);
+  // A connection that cannot be made may show only by this timeout.
+  const verbs = { devices, ...(!amid && { timeout: 20_000 }) };
+  const link = await stage.pair({ settings: { verbs } });
+  if (!amid) breakPort();
+  const fallbacks = await stage.trafficAcross(stage, link, amid ? breakPort : () => {});
   return [fallbacks.flat(), link.near.stats().transports.verbs.protocols.emulated];
-}
-
-/** A soft-RoCE device that has sent while its link was down makes no connection ever again. */
-function replacePort(port) {
-  execFileSync('rdma', ['link', 'delete', `rxe${port}`]);
-  execFileSync('ip', ['link', 'set', `roce${port}`, 'up']);
-  execFileSync('rdma', ['link', 'add', `rxe${port}`, 'type', 'rxe', 'netdev', `roce${port}`]);
 }
 
 async function idleThenWoken({ pair, sleep, assert }) {
@@ -66,16 +66,17 @@ for (const { test, env, unavailable } of subjects) {
   test('an idle context sleeps on its completion descriptor', (t) =>
     t.notThrowsAsync(onDevice({}, idleThenWoken)));
 
-  for (const [port, which] of ['the port that carries the packets', 'the other port'].entries()) {
+  for (const [event, words, amid] of [
+    ['the port that carries the packets goes down', 'link set roce0 down', true],
+    ['the other port goes down', 'link set roce1 down', true],
+    ['a port loses its address before its first connection', 'address flush dev roce1', false],
+  ]) {
     const body = async (t) => {
-      t.teardown(() => replacePort(port));
-      const { value } = await onDevice({}, portGoesDown, port);
+      t.teardown(() => execFileSync(makePorts));
+      const { value } = await onDevice({}, portFails, words.split(' '), amid);
       t.deepEqual(value, [Array(2).fill('through all of its NICs'), 0]);
     };
-    test(
-      `when ${which} goes down, the peer lives and no byte is wrong`,
-      body,
-      unavailable || (!inGuest && 'only in the guest'),
-    );
+    const obstacle = unavailable || (!inGuest && 'it is only for the guest');
+    test(`when ${event}, the peer lives and no byte is wrong`, body, obstacle);
   }
 }

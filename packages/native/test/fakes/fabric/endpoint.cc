@@ -197,6 +197,11 @@ int openEndpoint(fid_domain* domain, fi_info* info, fid_ep** endpoint, void* /*c
   self->msg = tableOf<fi_ops_msg>([](fi_ops_msg& ops) {
     ops.recv = receive;
     ops.send = send;
+    // Only ever a pulse, which its receiver would drop.
+    ops.inject = [](fid_ep*, const void*, size_t size, fi_addr_t) -> ssize_t {
+      expect(size == 1, "an injection with something in it");
+      return 0;
+    };
   });
   self->rma = tableOf<fi_ops_rma>([](fi_ops_rma& ops) {
     ops.writemsg = transfer<Type::kWrite>;

@@ -82,6 +82,7 @@ fi_info* verbsOffer(uint32_t version, const fi_info& hints, int nic) {
   auto* info = static_cast<Info*>(offer(version, hints, false, nic));
   std::free(info->domain.name);
   info->domain.name = strdup(("mlx5_" + std::to_string(nic)).c_str());
+  info->fabric.prov_name = strdup("verbs;ofi_rxm");
   info->addr_format = FI_SOCKADDR_IN;
   // From a reserved range, so that no interface of this host lends it a subnet.
   info->source = {AF_INET, 0, {htonl(0xf0000001 + nic)}, {}};
