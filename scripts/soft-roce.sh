@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the tests of the verbs transport on soft-RoCE, in an emulated guest, after a build.
+# Runs the tests of the verbs transport on soft-RoCE, in an emulated guest for each libfabric,
+# after a build.
 #   scripts/soft-roce.sh [--short | AVA'S OPTIONS...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -15,5 +16,14 @@ if [ "$*" = --short ]; then
 else
   set -- "$tests"/*.test.js "$@"
 fi
-# One file at a time, since some take a port down.
-exec test/guest/run.sh node_modules/.bin/ava --concurrency 1 --timeout 20m "$@"
+
+# One file at a time in each guest, since some take a port down.
+test/guest/image.sh build/guest
+guests=()
+for library in system second; do
+  ONLY_LIBFABRIC=$library test/guest/run.sh node_modules/.bin/ava --concurrency 1 --timeout 30m "$@" &
+  guests+=($!)
+done
+status=0
+for guest in "${guests[@]}"; do wait "$guest" || status=$?; done
+exit "$status"

@@ -4,6 +4,11 @@
 #   test/guest/image.sh FOLDER
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
+for program in qemu-system-x86_64 cpio xz /sbin/depmod rdma; do
+  command -v "$program" >/dev/null && continue
+  echo "$program is missing. Install the packages that .ci/needs/verbs.sh names." >&2
+  exit 125
+done
 mkdir -p "$1"
 cd "$1"
 [ initrd -nt "$here/init" ] && [ initrd -nt "$here/image.sh" ] && exit

@@ -6,11 +6,6 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 image=$here/../../build/guest
 
-for program in qemu-system-x86_64 cpio xz /sbin/depmod rdma; do
-  command -v "$program" >/dev/null && continue
-  echo "$program is missing. Install the packages that .ci/needs/verbs.sh names." >&2
-  exit 125
-done
 "$here/image.sh" "$image"
 
 job=$(mktemp -d)
@@ -24,8 +19,9 @@ trap 'rm -r "$job"' EXIT
   echo '</dev/null 2>&1 | cat; exit "${PIPESTATUS[0]}"'
 } >"$job/command"
 
+# Later processors have vector instructions, which are slow to emulate.
 timeout --foreground "${GUEST_SECONDS:-7200}" qemu-system-x86_64 \
-  -accel tcg,tb-size=512 -cpu max -smp "${GUEST_CORES:-2}" -m 4G \
+  -accel tcg,tb-size=512 -cpu Nehalem -smp "${GUEST_CORES:-1}" -m 3G \
   -nodefaults -nic none -display none -serial stdio -no-reboot \
   -kernel "$image/kernel" -initrd "$image/initrd" \
   -append 'console=ttyS0 quiet loglevel=3 panic=-1 no_timer_check mitigations=off' \

@@ -141,14 +141,14 @@ export const refused = {
   cudaAllow: (s) => [s.gpuMemory, s.device],
   cudaMarkEvent: (s) => [s.device, trusted(undefined)],
   cudaHappened: (s) => [s.queue],
-  synapseExportPool: () => [0],
-  verbsLimits: none,
 };
 
 export const calls = {
   ...general,
   ...cuda,
   ...neuron,
+  synapseExportPool: () => [0],
+  verbsLimits: none,
   ...(native.fabricVersion && fabric),
   ...refused,
 };

@@ -19,8 +19,11 @@ const deadlines = {
   HAWSER_CORE_CONNECT_TIMEOUT: String(PATIENCE),
 };
 
+const { ONLY_LIBFABRIC } = process.env;
+const chosen = ONLY_LIBFABRIC ? [libraries[ONLY_LIBFABRIC]] : Object.values(libraries);
+
 /** For each libfabric: its name, the variables that load it, and the means to declare a test on it. */
-export const subjects = Object.values(libraries).map(({ name, unavailable, env }) => {
+export const subjects = chosen.map(({ name, unavailable, env }) => {
   const reason = noPort || unavailable;
   const test = (title, body, obstacle = reason) =>
     obstacle

@@ -1,3 +1,6 @@
+add_library(ibverbs SHARED ibverbs/ibverbs.cc)
+set_target_properties(ibverbs PROPERTIES SOVERSION 1)
+
 find_path(FABRIC_INCLUDE_DIR rdma/fabric.h HINTS /opt/amazon/efa/include)
 # Installing the headers later makes the next build look for them again.
 file(GLOB installed CONFIGURE_DEPENDS /usr/include/rdma/fabric.h /opt/amazon/efa/include/rdma/fabric.h)
@@ -33,7 +36,3 @@ foreach(nic 0 1 2 3)
   file(WRITE ${verbs}/class/infiniband/mlx5_${nic}/ports/1/rate "200 Gb/sec (4X HDR)\n")
 endforeach()
 file(CREATE_LINK ${sys}/bus ${verbs}/bus SYMBOLIC)
-
-add_library(ibverbs SHARED ibverbs/ibverbs.cc)
-set_target_properties(ibverbs PROPERTIES SOVERSION 1)
-target_include_directories(ibverbs SYSTEM PRIVATE ${FABRIC_INCLUDE_DIR})

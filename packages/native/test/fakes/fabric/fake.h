@@ -27,6 +27,7 @@
 
 #include "../strict.h"
 #include "fabric/abi.h"
+#include "ibverbs/queues.h"
 
 namespace efa {
 
@@ -37,10 +38,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr size_t kMtu = 8928;
 constexpr size_t kMaxRma = size_t{1} << 19;
-constexpr size_t kQueueDepth = 96;
-// As the fake libibverbs gives them.
-constexpr size_t kMostCompletions = 1500;
-constexpr size_t kMostSharedReceives = 300;
 
 std::mutex& mutex();
 bool canRead();

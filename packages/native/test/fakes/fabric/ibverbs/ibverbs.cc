@@ -2,7 +2,8 @@
 //
 //   FAKE_VERBS_DEVICES=n   only so many open, as in a container without /dev/infiniband
 //   FAKE_VERBS_SHARING=0   they have no shared receive queues
-#include "../fake.h"
+#include "../../strict.h"
+#include "queues.h"
 #include "verbs/prototypes.h"
 
 struct ibv_device {
@@ -33,7 +34,7 @@ int ibv_close_device(ibv_context* context) {
 }
 
 int ibv_query_device(ibv_context* /*context*/, ibv_device_attr* into) {
-  auto& attributes = efa::as<hawser::verbs::Attributes>(into);
+  auto& attributes = *reinterpret_cast<hawser::verbs::Attributes*>(into);
   attributes.maxQueuedWork = efa::kQueueDepth;
   attributes.maxCompletions = efa::kMostCompletions;
   attributes.maxSharedQueues = std::stoi(strict::setting("FAKE_VERBS_SHARING", "1"));
