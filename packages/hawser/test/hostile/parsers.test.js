@@ -105,7 +105,7 @@ survives(
       profile: {},
       home: { address: Buffer.alloc(16) },
     }),
-  ({ rails, home }) => rails[home].length === 16,
+  ({ rails, home }) => rails[home].address.length === 16,
 );
 
 survives(
