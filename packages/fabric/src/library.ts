@@ -5,9 +5,12 @@ import { calling } from './errors.js';
 /** At each of these libfabric's efa provider aborts the process, whichever provider is wanted. */
 const ABORTING = ['FI_EFA_MTU_SIZE', 'FI_EFA_TX_IOV_LIMIT', 'FI_EFA_RX_IOV_LIMIT'];
 
+/** The reason and the remedy, where the addon has no code for libfabric. */
 export const NO_HEADERS = `The addon was built without libfabric's headers. Install libfabric-dev, or run AWS's EFA installer, and build it again with \`${BUILD_COMMAND}\`.`;
 
+/** Packed as libfabric packs it, so that versions compare as numbers. */
 export const version = (major: number, minor: number): number => (major << 16) | minor;
+/** Such as `libfabric 2.6`. */
 export const showVersion = (packed: number): string =>
   `libfabric ${packed >>> 16}.${packed & 0xffff}`;
 

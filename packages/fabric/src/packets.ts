@@ -4,6 +4,7 @@
  */
 export const Head = { id: 0, secret: 4, sequence: 12, word: 16, type: 20 } as const;
 export const NAME_BYTES = 12;
+/** What each packet takes beside its payload. */
 export const HEAD_BYTES = 24;
 
 /** Our own packets have this type, which is none of core's, and one of these as their word. */

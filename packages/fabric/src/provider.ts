@@ -3,6 +3,7 @@ import { FabricIface } from './iface.js';
 import { showVersion } from './library.js';
 import type { Session } from './session.js';
 
+/** The transport that a session and its profile describe. */
 export class FabricProvider implements Provider {
   constructor(private readonly session: Session) {}
 

@@ -17,10 +17,13 @@ export type Finding =
       readonly chosen?: boolean;
     };
 
+/** The NICs reach that memory. */
 export const DIRECT: Finding = { usable: true, peerToPeer: true };
+/** The transport does not know that kind of memory at all. */
 export const unusable = (reason: string): Finding => ({ usable: false, peerToPeer: false, reason });
 export const indirect = (reason: string): Finding => ({ usable: true, peerToPeer: false, reason });
 
+/** For the setting `disableP2p` of that transport. */
 export const switchedOff = (transport: string): Finding => ({
   usable: true,
   peerToPeer: false,
