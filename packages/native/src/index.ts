@@ -25,3 +25,4 @@ export { registerPlatform } from './platform.js';
 export { synapseAddon } from './synapse.js';
 export { type RailRecord, type TcpAddon, tcpAddon } from './tcp.js';
 export { UnixSocket } from './unix-socket.js';
+export { verbsAddon, type VerbsLimits } from './verbs.js';

@@ -2,6 +2,7 @@ import type net from 'node:net';
 import type { LinkAddresses, LinkReader, LinkSocket, SocketLink } from '@hawser/core/provider';
 import type { Bond } from './bond/bond.js';
 import { type Readied, Strand, type StrandUser } from './bond/strand.js';
+import { writeAllNow } from './handle.js';
 import { endsOf, interfaceOf } from './hosts.js';
 import { ignore } from './sockets.js';
 
@@ -50,6 +51,12 @@ export class ControlSocket implements LinkSocket, StrandUser {
     const { socket, history } = this.strand;
     history?.keep(bytes);
     if (socket?.writable) socket.write(bytes);
+  }
+
+  /** A link that can move must keep what it writes, so it has no use for borrowed bytes. */
+  writeNow(parts: readonly Uint8Array[]): number {
+    const { socket, history } = this.strand;
+    return socket === undefined || history !== undefined ? 0 : writeAllNow(socket, parts);
   }
 
   end(): void {

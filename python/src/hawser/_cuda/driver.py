@@ -29,6 +29,14 @@ _PROTOTYPES: dict[str, list[Any]] = {
     "cuCtxSynchronize": [],
     "cuStreamCreate": [_Word, c_uint],
     "cuStreamSynchronize": [c_uint64],
+    "cuStreamGetCtx": [c_uint64, _Word],
+    "cuThreadExchangeStreamCaptureMode": [POINTER(c_int)],
+    "cuModuleLoadData": [_Word, c_char_p],
+    "cuModuleGetFunction": [_Word, c_uint64, c_char_p],
+    "cuLaunchKernel": [c_uint64, *[c_uint] * 7, c_uint64, c_void_p, c_void_p],
+    "cuMemHostRegister_v2": [c_uint64, c_size_t, c_uint],
+    "cuMemHostUnregister": [c_uint64],
+    "cuMemHostGetDevicePointer_v2": [_Word, c_uint64, c_uint],
     "cuMemAlloc_v2": [_Word, c_size_t],
     "cuMemFree_v2": [c_uint64],
     "cuMemHostAlloc": [_Word, c_size_t, c_uint],
@@ -78,3 +86,10 @@ def ask(name: str, *arguments: object, code: str = "NO_DEVICE") -> int:
     answer = _PROTOTYPES[name][0]._type_()
     call(name, byref(answer), *arguments, code=code)
     return int(answer.value)
+
+
+def attribute(number: int, address: int, answer: c_int | c_uint64) -> int:
+    """Of the memory at an address. `answer` has the attribute's type."""
+    answers = c_void_p(ctypes.addressof(answer))
+    call("cuPointerGetAttributes", 1, byref(c_int(number)), byref(answers), address)
+    return answer.value

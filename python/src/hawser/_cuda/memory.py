@@ -1,13 +1,13 @@
 from __future__ import annotations
 
-from ctypes import addressof, byref, c_int, c_void_p
+from ctypes import c_int
 from functools import partial
 
 from .._errors import invalid
 from .._janitor import after_collection
-from .._memory import Memory, address_of
+from .._memory import Memory
 from .device import Device, devices
-from .driver import ask, call
+from .driver import ask, attribute, call
 
 _DEVICE_ORDINAL = 9
 
@@ -16,10 +16,17 @@ class _Allocation:
     """It is freed once nothing refers to this."""
 
 
+class Reachable:
+    """What keeps memory that other GPUs can be given access to."""
+
+    def shift_on(self, device: Device) -> int | None:
+        """What to add to an address for that GPU, unless it cannot reach the memory."""
+        raise NotImplementedError
+
+
 def _free(device: Device, address: int) -> None:
-    """Kernels that use the memory may still be queued."""
+    """The driver first waits for kernels that may still use the memory."""
     with device.current():
-        call("cuCtxSynchronize")
         call("cuMemFree_v2", address)
 
 
@@ -38,12 +45,10 @@ class CudaMemory(Memory):
     def at(cls, address: int, byte_length: int, keep: object) -> CudaMemory:
         """Another library's memory, which lives as long as `keep`."""
         visible = devices()
-        ordinal = c_int(-1)
-        attributes, answers = c_int(_DEVICE_ORDINAL), c_void_p(addressof(ordinal))
-        call("cuPointerGetAttributes", 1, byref(attributes), byref(answers), address)
-        if ordinal.value < 0:
+        ordinal = attribute(_DEVICE_ORDINAL, address, c_int(-1))
+        if ordinal < 0:
             raise invalid(f"No GPU has memory at {address:#x}.")
-        return cls(visible[ordinal.value], address, byte_length, keep)
+        return cls(visible[ordinal], address, byte_length, keep)
 
     @classmethod
     def allocate(cls, device: Device, byte_length: int) -> CudaMemory:
@@ -63,18 +68,17 @@ class CudaMemory(Memory):
         part.writable = self.writable
         return part
 
-    def on_host(self) -> memoryview:
-        copy = memoryview(bytearray(self.byte_length))
-        self.device.copy_with_host(address_of(copy), self._address, self.byte_length, True)
-        return copy
+    def address_on(self, device: Device) -> int | None:
+        """Where a kernel on that GPU finds it, if one can."""
+        if device is self.device:
+            return self._address
+        shift = self._keep.shift_on(device) if isinstance(self._keep, Reachable) else None
+        return None if shift is None else self._address + shift
 
-    def fill(self, source: Memory) -> None:
-        if self.byte_length == 0:
-            return
-        if isinstance(source, CudaMemory):
-            self.device.copy(self._address, source.device, source.address, self.byte_length)
-        else:
-            self.device.copy_with_host(self._address, source.address, self.byte_length, False)
+    @property
+    def mapped(self) -> bool:
+        """Whether it is a peer's."""
+        return isinstance(self._keep, Reachable)
 
     def wait_for_work(self, stream: object) -> None:
         self.device.wait_for_work(stream)

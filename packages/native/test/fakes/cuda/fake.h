@@ -8,6 +8,7 @@
 //   FAKE_CUDA_SLOW=call               makes that call take 100 ms
 //   FAKE_CUDA_DELAY_US=n              how long queued work takes; 20 by default. With 0 it is
 //                                     done as it is queued
+//   FAKE_CUDA_FREE_WAITS=1            cuMemFree first waits for queued work, as a real one does
 //   FAKE_CUDA_PEER_ACCESS=0           the GPUs cannot reach each other
 //   FAKE_CUDA_LAUNCH_DELAY_US=n       how much longer a kernel takes, as on a busy GPU
 //   FAKE_CUDA_EXCLUSIVE=0             that GPU is another process's, in exclusive-process mode
@@ -30,10 +31,14 @@ using namespace hawser::cuda;
 #define DECLARE(symbol, parameters) extern "C" Result symbol parameters;
 HAWSER_CUDA_FUNCTIONS(DECLARE)
 HAWSER_CUDA_NEWER_FUNCTIONS(DECLARE)
+HAWSER_CUDA_CONTEXT_FUNCTIONS(DECLARE)
 
 // For the fake of a NIC: the bytes behind a device pointer, or null if it is not one. A dma-buf is
 // a file that holds its range's pointer and size, in 8 bytes each.
 extern "C" void* fakeCudaBytes(unsigned long long pointer, size_t size);
+// As any call to the CUDA runtime does, it opens the first GPU for good unless a context is
+// current.
+extern "C" void fakeCudaRuntimeCall();
 
 struct CUctx_st {
   int device = 0;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "ranges.h"
+#include "stream.h"
 
 using fake::containing;
 using fake::Origin;
@@ -47,6 +48,8 @@ extern "C" Result cuMemAllocManaged(Pointer* pointer, size_t size, unsigned /*fl
 
 Result cuMemFree_v2(Pointer pointer) {
   ENTER();
+  if (fake::spoilsCapture(false)) return fake::kCaptureUnsupported;
+  if (fake::setting("FAKE_CUDA_FREE_WAITS", 0) != 0) fake::finishWork(lock);
   fake::expect(startingAt(pointer).origin <= Origin::kPooled, "memory freed by the wrong call");
   // Each mapping by an IPC handle holds a shared lock.
   if (flock(startingAt(pointer).physical->descriptor, LOCK_EX | LOCK_NB) != 0) {
@@ -115,6 +118,9 @@ Result cuPointerGetAttributes(unsigned count, PointerAttribute* attributes, void
     if (attributes[i] == kPointerDeviceOrdinal) give(fake::ordinalOf(device));
     if (attributes[i] == kPointerIsIpcCapable) give(range.origin == Origin::kAllocated);
     if (attributes[i] == kPointerPool) give(range.pool);
+    // The start and the size of its range, which only Python asks for.
+    if (attributes[i] == 11) give(found->first);
+    if (attributes[i] == 12) give(range.size);
   }
   return kSuccess;
 }
@@ -125,12 +131,13 @@ Result cuMemGetHandleForAddressRange(void* handle, Pointer pointer, size_t size,
   fake::current();
   const auto found = containing(pointer);
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  if (found == ranges().end() || type != kRangeDmaBuf || flags != 0 || size == 0 ||
+  if (found == ranges().end() || type != kRangeDmaBuf || flags > kDmaBufOverPcie || size == 0 ||
       (pointer | size) % page != 0 ||
       (found->second.origin != Origin::kAllocated && found->second.origin != Origin::kChunk)) {
     return fake::kInvalidValue;
   }
   fake::locate(pointer + size - page, 1);
+  fake::log(flags == kDmaBufOverPcie ? "dma-buf over PCIe" : "dma-buf");
   const std::array<Pointer, 2> contents{pointer, size};
   const int file = memfd_create("fake-dma-buf", 0);
   *static_cast<int*>(handle) = file;
