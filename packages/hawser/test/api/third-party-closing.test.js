@@ -30,7 +30,8 @@ for (const transports of ['shm', 'tcp']) {
     const { child } = start(t, lend, { address: context.address, size: SIZE });
     const peer = await context.accept();
     const mapped = await (await peer.attach((await peer.receive()).data.toString())).map();
-    const third = await opened(t, { transports });
+    // The last test holds back the packets of a long message, which threads would carry instead.
+    const third = await opened(t, { transports, settings: { tcp: { threads: 0 } } });
     const [toThird, fromUs] = await Promise.all([context.connect(third.address), third.accept()]);
     return { child, peer, mapped, third, toThird, fromUs };
   }
