@@ -15,6 +15,10 @@ constexpr uint64_t kQuit = 0;
 // Waking a thread takes longer than a round trip on loopback, so one that has served a short
 // request looks for the next for this long.
 constexpr std::chrono::microseconds kLookFor{50};
+// A thread that has yielded waits out the other's time slice, where one that sleeps is woken at
+// once. So after a slow yield it does not look for a while.
+constexpr std::chrono::microseconds kSlowYield{300};
+constexpr std::chrono::milliseconds kRest{200};
 
 }  // namespace
 
@@ -65,6 +69,7 @@ void Thread::run() {
   std::array<epoll_event, 64> events{};
   std::vector<uint64_t> due;
   Clock::time_point lookUntil;
+  Clock::time_point restUntil;
   for (;;) {
     const bool awake = !due.empty() || Clock::now() < lookUntil;
     const int count = epoll_wait(epoll_.number, events.data(), events.size(), awake ? 0 : -1);
@@ -73,11 +78,17 @@ void Thread::run() {
       if (number == kQuit) return;
       if (std::find(due.begin(), due.end(), number) == due.end()) due.push_back(number);
     }
-    if (due.empty()) sched_yield();
+    if (due.empty()) {
+      const auto before = Clock::now();
+      sched_yield();
+      if (Clock::now() - before > kSlowYield) restUntil = Clock::now() + kRest;
+    }
     const auto isDone = [&](uint64_t number) {
       const auto rail = find(number);
       const auto turn = rail ? rail->takeTurn() : Rail::Turn::idle;
-      if (turn == Rail::Turn::expectsMore) lookUntil = Clock::now() + kLookFor;
+      if (turn == Rail::Turn::expectsMore && Clock::now() > restUntil) {
+        lookUntil = Clock::now() + kLookFor;
+      }
       return turn != Rail::Turn::unfinished;
     };
     due.erase(std::remove_if(due.begin(), due.end(), isDone), due.end());
