@@ -1,14 +1,17 @@
 """Plays another CUDA library, on the real driver or else the fake one."""
 
 import ctypes
+import os
 import shutil
 import subprocess
+import unittest
 from ctypes import byref, c_int, c_uint64
 from types import SimpleNamespace
 
-from rig import MIB, ROOT
+from rig import MIB, ROOT, WithNode
 
 FAKE = ROOT / "packages/native/test/fakes/build/cuda"
+ON_GPU = "{ memory: 'cuda:0' }"
 CHUNK = 2 * MIB
 
 #: Asked of the driver's own tool, so that a fault of ours cannot turn a failure into a skip.
@@ -19,6 +22,7 @@ AVAILABLE = HAS_GPU or (FAKE / "libcuda.so.1").exists()
 
 class Driver:
     def __init__(self):
+        os.environ["FAKE_CUDA_FREE_WAITS"] = "1"
         # Once the fake is loaded, the package finds it by its name.
         self._library = ctypes.CDLL("libcuda.so.1" if HAS_GPU else str(FAKE / "libcuda.so.1"))
         self.call("cuInit", 0)
@@ -120,3 +124,18 @@ class TorchBytes:
 
     is_neg = is_conj
     resolve_conj = resolve_neg = untyped_storage
+
+
+@unittest.skipUnless(AVAILABLE, "needs a GPU, or the fakes built")
+class WithCuda(WithNode):
+    env = ENV
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.cuda = Driver()
+        cls.addClassCleanup(cls.cuda.close)
+
+
+def address_of(array):
+    return array.__cuda_array_interface__["data"][0]

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "ranges.h"
+#include "stream.h"
 
 using fake::containing;
 using fake::Origin;
@@ -47,6 +48,8 @@ extern "C" Result cuMemAllocManaged(Pointer* pointer, size_t size, unsigned /*fl
 
 Result cuMemFree_v2(Pointer pointer) {
   ENTER();
+  if (fake::spoilsCapture(false)) return fake::kCaptureUnsupported;
+  if (fake::setting("FAKE_CUDA_FREE_WAITS", 0) != 0) fake::finishWork(lock);
   fake::expect(startingAt(pointer).origin <= Origin::kPooled, "memory freed by the wrong call");
   // Each mapping by an IPC handle holds a shared lock.
   if (flock(startingAt(pointer).physical->descriptor, LOCK_EX | LOCK_NB) != 0) {
@@ -115,6 +118,9 @@ Result cuPointerGetAttributes(unsigned count, PointerAttribute* attributes, void
     if (attributes[i] == kPointerDeviceOrdinal) give(fake::ordinalOf(device));
     if (attributes[i] == kPointerIsIpcCapable) give(range.origin == Origin::kAllocated);
     if (attributes[i] == kPointerPool) give(range.pool);
+    // The start and the size of its range, which only Python asks for.
+    if (attributes[i] == 11) give(found->first);
+    if (attributes[i] == 12) give(range.size);
   }
   return kSuccess;
 }
