@@ -17,8 +17,10 @@ async function listScripts(open) {
 
 test('a start loads two modules or so of each package, and no parser', async (t) => {
   const urls = JSON.parse((await start(t, listScripts).ended).stdout);
-  const own = urls.filter((url) => /\/packages\/[^/]+\/dist\//.test(url));
-  t.true(own.length > 0 && own.length < 20, own.join('\n'));
+  const packages = urls.flatMap((url) => /\/packages\/([^/]+)\/dist\//.exec(url)?.[1] ?? []);
+  t.true(packages.includes('core'));
+  for (const name of new Set(packages))
+    t.true(packages.filter((each) => each === name).length <= 3, urls.join('\n'));
   t.false(urls.some((url) => /\/node_modules\/(yaml|zod)\//.test(url)));
 });
 
