@@ -77,40 +77,48 @@ const faults = {
   },
 };
 
-for (const [name, given] of Object.entries(cases)) {
+async function meetEachFault(t, name, seed) {
+  const given = cases[name];
   const subject = { ...given, everything: true, env: { ...given.env, NODE_NO_WARNINGS: '1' } };
-  for (let seed = firstSeed; seed < firstSeed + (full ? 10 : 1); seed++) {
-    test(`${name}, seed ${seed}: a peer goes on through resets and lost links, and no byte is wrong`, async (t) => {
-      const names = makeTwoHosts();
-      addLink(names, WIRES[1], (n) => `10.9.1.${n}/24`);
-      const hosts = names.map((each) =>
-        hire(t, 'chaos-side', { env: subject.env, prefix: inside(each) }),
-      );
-      const both = (call, input) =>
-        Promise.all(hosts.map((host, i) => host.call(call, input?.(i), 60_000)));
-      const roll = dice(seed);
-      const wire = (index, state) => ip(`-n ${names[seed % 2]} link set ${WIRES[index]} ${state}`);
-      await both('begin', (side) => ({ subject, seed, place: side === 0 && { port: place.port } }));
+  const names = makeTwoHosts();
+  addLink(names, WIRES[1], (n) => `10.9.1.${n}/24`);
+  const hosts = names.map((each) =>
+    hire(t, 'chaos-side', { env: subject.env, prefix: inside(each) }),
+  );
+  const both = (call, input) =>
+    Promise.all(hosts.map((host, i) => host.call(call, input?.(i), 60_000)));
+  const roll = dice(seed);
+  const wire = (index, state) => ip(`-n ${names[seed % 2]} link set ${WIRES[index]} ${state}`);
+  await both('begin', (side) => ({ subject, seed, place: side === 0 && { port: place.port } }));
 
-      for (const [round, [fault, cause]] of Object.entries(faults).entries()) {
-        // Without the addon, it takes 11 s to find that a link is down.
-        if (!full && name === 'no addon' && fault.includes('in turn')) continue;
-        // A link that has just come up may refuse calls for a second.
-        const terms = { place, seed: 100 * seed + round, wait: true };
-        for (const side of [0, 1]) await hosts[side].call('start', { ...terms, side });
-        await both('connected');
-        await both('headway');
-        while (!connectionsOf(names[1]).some((each) => each.includes('10.9.1.1'))) await sleep(5);
-        const count = await cause({ names, roll, wire, both });
-        const start = Date.now();
-        await both('headway');
-        t.log(
-          `${fault}: ${count > 0 ? `went on after ${Date.now() - start} ms` : 'this kernel resets nothing'}`,
-        );
-        await both('finish');
-        await t.notThrowsAsync(both('close'));
-        wire(0, 'up');
-      }
-    });
+  for (const [round, [fault, cause]] of Object.entries(faults).entries()) {
+    // Without the addon, it takes 11 s to find that a link is down.
+    if (!full && name === 'no addon' && fault.includes('in turn')) continue;
+    // A link that has just come up may refuse calls for a second.
+    const terms = { place, seed: 100 * seed + round, wait: true };
+    for (const side of [0, 1]) await hosts[side].call('start', { ...terms, side });
+    await both('connected');
+    await both('headway');
+    while (!connectionsOf(names[1]).some((each) => each.includes('10.9.1.1'))) await sleep(5);
+    const count = await cause({ names, roll, wire, both });
+    const start = Date.now();
+    await both('headway');
+    t.log(
+      `${fault}: ${count > 0 ? `went on after ${Date.now() - start} ms` : 'this kernel resets nothing'}`,
+    );
+    await both('finish');
+    await t.notThrowsAsync(both('close'));
+    wire(0, 'up');
   }
+  for (const host of hosts) host.stop();
+}
+
+// The cases run side by side, and each one's seeds in turn, since a seed keeps two processes busy.
+for (const name of Object.keys(cases)) {
+  test(`${name}: a peer goes on through resets and lost links, and no byte is wrong`, async (t) => {
+    for (let seed = firstSeed; seed < firstSeed + (full ? 10 : 1); seed++) {
+      t.log(`seed ${seed}`);
+      await meetEachFault(t, name, seed);
+    }
+  });
 }
