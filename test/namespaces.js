@@ -36,7 +36,11 @@ export function addLink(names, wire, addressOf) {
     ip(`-n ${name} address add ${addressOf(i + 1)} dev ${wire}`);
     for (const device of ['lo', wire]) ip(`-n ${name} link set ${device} up`);
   }
-  // The kernel may take a second to call it running, and until then libfabric does not list it.
+  untilRunning(names, wire);
+}
+
+/** The kernel may take a second to call a link running, and until then neither Node nor libfabric lists it. */
+export function untilRunning(names, wire) {
   for (const name of names) while (!ip(`-n ${name} link show ${wire}`).includes('state UP'));
 }
 

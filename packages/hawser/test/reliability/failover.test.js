@@ -9,6 +9,7 @@ import {
   makeTwoHosts,
   obstacle,
   reset,
+  untilRunning,
 } from '../../../../test/namespaces.js';
 import { fakeCudaEnv } from '../../../native/test/fakes/index.js';
 import { hire } from './actor.js';
@@ -94,6 +95,8 @@ async function meetEachFault(t, name, seed) {
   for (const [round, [fault, cause]] of Object.entries(faults).entries()) {
     // Without the addon, it takes 11 s to find that a link is down.
     if (!full && name === 'no addon' && fault.includes('in turn')) continue;
+    // Peers use only the links that they find as they meet.
+    for (const each of WIRES) untilRunning(names, each);
     // A link that has just come up may refuse calls for a second.
     const terms = { place, seed: 100 * seed + round, wait: true };
     for (const side of [0, 1]) await hosts[side].call('start', { ...terms, side });
