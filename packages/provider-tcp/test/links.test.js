@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import ava from 'ava';
 import { Actor } from '../../../test/actor.js';
+import { freeze } from '../../../test/freeze.js';
 import {
   addLink,
   carriedBy,
@@ -133,7 +134,7 @@ for (const [victim, name] of ['listener', 'dialler'].entries()) {
     // With this, nothing but the death itself could end the peer before the test is given up.
     const { hosts, a, b } = await connectHosts(t, { listener: { keepAlive: 600 } });
     const survivor = [b, a][victim];
-    hosts[victim].child.kill('SIGSTOP');
+    await freeze(hosts[victim].child);
     const failing = t.throwsAsync(survivor('everything'), { message: /HAWSER_PEER_LOST/ });
     await survivor('pester');
     hosts[victim].child.kill('SIGKILL');

@@ -1,4 +1,5 @@
 import test from 'ava';
+import { freeze } from '../../../../test/freeze.js';
 import { code, opened } from './pair.js';
 import { start } from './program.js';
 
@@ -69,7 +70,7 @@ test('an operation that times out leaves a stopped peer open, and does not hold 
   const { child } = start(t, offer, context.address);
   const { peer, data } = await context.receive();
   const remote = await peer.attach(data.toString());
-  child.kill('SIGSTOP');
+  await freeze(child);
   await t.throwsAsync(remote.get(Buffer.alloc(8), 0, { timeout: 10 }), code('TIMEOUT'));
   await t.notThrowsAsync(context.close());
   t.is(await peer.closed, undefined);
