@@ -21,6 +21,20 @@ export default defineConfig(
     },
   },
   {
+    // A user's tests may replace the globals with fake timers, which would stop all progress.
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['packages/conformance/**', 'packages/hawser/src/cli/**', 'packages/shmem/src/run/**'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        { name: 'performance', message: 'Import it from node:perf_hooks.' },
+        ...['Immediate', 'Interval', 'Timeout']
+          .flatMap((timer) => [`set${timer}`, `clear${timer}`])
+          .map((name) => ({ name, message: 'Import it from node:timers.' })),
+      ],
+    },
+  },
+  {
     // These assign their fields rather than define them, so one that came late would reshape its object.
     files: ['packages/{core,provider-shm}/src/**/*.ts'],
     rules: {

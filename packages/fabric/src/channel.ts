@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { Fifo, type PeerLink, type Progress } from '@hawser/core/provider';
 import { fabricAddon } from '@hawser/native';
 import type { Address } from './address.js';
@@ -20,7 +21,7 @@ export class Channel {
   private readonly native = fabricAddon();
   private readonly head = Buffer.alloc(HEAD_BYTES + TINY_BYTES);
   private readonly words = new Int32Array(this.head.buffer, this.head.byteOffset, HEAD_BYTES / 4);
-  private lastActive = Date.now();
+  private lastActive = performance.now();
   /** What a failed route has handed back, and the next has had no room for. */
   private readonly backlog = new Fifo<Buffer>();
   /** The numbers of all such packets. */
@@ -71,7 +72,7 @@ export class Channel {
   /** Where no descriptor tells the peer of a completion, the control link wakes it after a silence. */
   rouse(): void {
     if (!this.peer.naps) return;
-    const now = Date.now();
+    const now = performance.now();
     if (now - this.lastActive > DROWSY_MS) this.link.request(WAKE, null).catch(() => undefined);
     this.lastActive = now;
   }

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError, type PeerLink } from '@hawser/core/provider';
 import type { Profile } from './profile.js';
 

@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from 'node:timers';
 import type { Allocation, Plan } from '@hawser/core/provider';
 import { Destination } from './destination.js';
 import { Lanes } from './lanes.js';

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers';
 import type { HawserError } from '@hawser/core/provider';
 import { fabricAddon } from '@hawser/native';
 import { calling } from './errors.js';

@@ -1,6 +1,7 @@
 // Freed memory lingers until the views of it are garbage-collected. V8 knows nothing of those pages,
 // so this file gives it a reason to collect: by their size, and by a timer if the process goes idle.
 import { createRequire } from 'node:module';
+import { clearTimeout, setTimeout } from 'node:timers';
 import type * as v8 from 'node:v8';
 import { addBallast } from './ballast.js';
 

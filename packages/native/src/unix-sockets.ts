@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LinkServer, LinkSocket, LocalSockets } from '@hawser/core/provider';
 import { addon, type Handle, system } from './addon.js';

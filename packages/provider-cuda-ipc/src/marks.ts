@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from 'node:timers';
 import { HawserError, type Poller, type Progress } from '@hawser/core/provider';
 import { type CudaAddon, cudaAddon, type Handle } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';

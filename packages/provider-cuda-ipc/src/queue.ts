@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers';
 import { Fifo, type Poller, type Progress } from '@hawser/core/provider';
 import { cudaAddon, type Handle } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';

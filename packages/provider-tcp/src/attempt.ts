@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HawserError } from '@hawser/core/provider';
 import { ignore } from './sockets.js';

@@ -1,4 +1,5 @@
 import type net from 'node:net';
+import { clearInterval, setInterval } from 'node:timers';
 import type { LinkAddresses, LinkReader, LinkSocket, SocketLink } from '@hawser/core/provider';
 import type { Bond } from './bond/bond.js';
 import { type Readied, Strand, type StrandUser } from './bond/strand.js';

@@ -1,4 +1,5 @@
 import type net from 'node:net';
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import { HawserError, toHawserError } from '@hawser/core/provider';
 import { encodePreamble, findMismatch, type Preamble, PREAMBLE_BYTES } from './preamble.js';
 import type { TcpSettings } from './settings.js';

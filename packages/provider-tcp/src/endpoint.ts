@@ -1,4 +1,5 @@
 import type net from 'node:net';
+import { clearTimeout, setTimeout } from 'node:timers';
 import {
   type Endpoint,
   HawserError,

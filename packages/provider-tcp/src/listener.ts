@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError, type LinkAddress, toHawserError } from '@hawser/core/provider';
 import { endsOf } from './hosts.js';
 import {

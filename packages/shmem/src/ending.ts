@@ -1,4 +1,6 @@
 import { writeSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { messageOf } from './errors.js';
 import type { Launcher } from './launchers/launcher.js';
 import { abortUngreeted } from './launchers/pmi.js';

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError, type WaitOptions } from '@hawser/core';
 import { invalid } from './errors.js';
 

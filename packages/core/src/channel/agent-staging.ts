@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { type DeviceAccess, HostBlock } from '../memory/block.js';
 import type { Span } from '../memory/places.js';
 import { Pool } from '../memory/pool.js';

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers';
 import { errorFields, Fields } from '../control/fields.js';
 import type { ControlLink } from '../control/link.js';
 import { HawserError, ignore, toHawserError } from '../errors.js';

@@ -1,5 +1,6 @@
 // In a round, both sides take the same two steps: each offers its endpoints, then says which ones
 // connected. Transports on standby get a second round, if the first leaves a use for them.
+import { clearTimeout, setTimeout } from 'node:timers';
 import { errorFields, Fields } from '../control/fields.js';
 import { closeAll, noRoomForDescriptors } from '../control/frames.js';
 import { socketLinkFor } from '../control/socket-link.js';

@@ -1,5 +1,6 @@
 // Only the peer's event loop answers a flush. If that is busy, its agent can still say how many packets
 // it had read before, and a flush has no need to wait for those.
+import { clearTimeout, setTimeout } from 'node:timers';
 import { ignore } from '../errors.js';
 import { HostBlock } from '../memory/block.js';
 import { ViewPlace } from '../memory/places.js';

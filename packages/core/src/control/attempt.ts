@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError } from '../errors.js';
 import type { Cancellation } from '../progress/cancellation.js';
 import { describePlace } from '../provider/hosts.js';

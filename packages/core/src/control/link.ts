@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError, violation } from '../errors.js';
 import { PeerLedgers } from '../observe/ledgers.js';
 import { PeerBoard } from '../progress/board.js';

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError, messageOf } from '../errors.js';
 import { debug } from '../observe/events.js';
 import type { Refusals } from '../observe/refusals.js';

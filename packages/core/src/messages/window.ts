@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { violation } from '../errors.js';
 import { MESSAGE_OVERHEAD } from '../channel/packets.js';
 

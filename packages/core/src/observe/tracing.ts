@@ -1,4 +1,5 @@
 import { channel } from 'node:diagnostics_channel';
+import { performance } from 'node:perf_hooks';
 
 /** What the five events of one operation share. */
 export interface Trace {

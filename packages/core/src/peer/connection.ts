@@ -1,3 +1,4 @@
+import { setImmediate, setTimeout } from 'node:timers';
 import type { Channel, MessageReader } from '../channel/channel.js';
 import { Channels } from '../channel/channels.js';
 import { deliverControlPacket } from '../channel/control-transport.js';

@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from 'node:timers';
 import type { CoreSettings } from '../config/core-settings.js';
 import { describePending, type Pending } from '../observe/pending.js';
 import { warn } from '../observe/warn.js';

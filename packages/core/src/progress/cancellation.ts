@@ -1,3 +1,4 @@
+import { clearInterval, clearTimeout, setInterval, setTimeout } from 'node:timers';
 import { HawserError, ignore, invalid } from '../errors.js';
 
 /** What every call that can wait takes in its last argument. */

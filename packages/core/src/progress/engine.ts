@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
 import type { PeerLink } from '../provider/peer-link.js';
 import type { Inflow, Poller, Progress } from '../provider/progress.js';
 import { Backoff } from './backoff.js';

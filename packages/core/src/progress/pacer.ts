@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
 import { ignore } from '../errors.js';
 
 export const DONE: Promise<void> = Promise.resolve();

@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import type { Poller } from '../provider/progress.js';
 import type { Board } from './board.js';
 import type { Engine } from './engine.js';

@@ -1,4 +1,6 @@
 import type net from 'node:net';
+import { performance } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers';
 import { HawserError } from '@hawser/core/provider';
 import { attempt } from '../attempt.js';
 import { endsOf } from '../hosts.js';

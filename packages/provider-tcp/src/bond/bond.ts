@@ -1,5 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type net from 'node:net';
+import { performance } from 'node:perf_hooks';
+import { clearTimeout, setTimeout } from 'node:timers';
 import type { SocketLink } from '@hawser/core/provider';
 import { resetOf } from '../handle.js';
 import { Paths } from '../path.js';

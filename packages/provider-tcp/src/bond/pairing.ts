@@ -1,5 +1,6 @@
 // Which of two hosts' interfaces are tried with which.
 import net from 'node:net';
+import { performance } from 'node:perf_hooks';
 import type { Place } from '../dial.js';
 import { chooseAddresses, fewAddresses, type LocalAddress, localAddresses } from '../hosts.js';
 import { MAX_PATHS, type Path } from '../path.js';

@@ -1,4 +1,5 @@
 import type net from 'node:net';
+import { performance } from 'node:perf_hooks';
 import { type PeerLink, toHawserError } from '@hawser/core/provider';
 import type { RailRecord } from '@hawser/native';
 import { pause } from '../attempt.js';

@@ -1,4 +1,5 @@
 import type net from 'node:net';
+import { performance } from 'node:perf_hooks';
 import { Fifo, type PeerLink } from '@hawser/core/provider';
 import { planArguments, type RailRecord, tcpAddon } from '@hawser/native';
 import { malformed } from '../told.js';

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { Fifo, type Plan } from '@hawser/core/provider';
 import type { Handle } from '@hawser/native';
 import { chooseLane, type Lane, lanesInUse, type Load } from './lane.js';

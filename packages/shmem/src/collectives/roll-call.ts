@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { ignore, namePes } from '../errors.js';
 import type { Links } from '../links/links.js';
 

@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from 'node:timers';
 import type { Pending } from '@hawser/core';
 import type { LoadedSettings } from '@hawser/core/settings';
 import { warnOfStall } from '../errors.js';

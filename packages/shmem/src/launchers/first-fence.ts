@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { HawserError } from '@hawser/core';
 import { warnOfStall } from '../errors.js';
 import type { Launcher } from './launcher.js';

@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { pause } from '../limits.js';
 import { type Launcher, unreachable } from './launcher.js';
 import { PmiSocket } from './pmi-socket.js';

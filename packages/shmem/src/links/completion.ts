@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { DONE, messageOf } from '../errors.js';
 import { acquire, memoryBarrier } from '../operations/conditions.js';
 import type { Link } from './link.js';

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers';
 import type { HawserError, Region, RemoteRegion } from '@hawser/core';
 import { ignore } from '../errors.js';
 import { blockBytes, FreeList } from './free-list.js';

@@ -1,4 +1,5 @@
 import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers';
 import { setImmediate as turn } from 'node:timers/promises';
 import type { Comparison, Word } from '@hawser/core';
 import type { TypedArray } from '../arguments.js';
