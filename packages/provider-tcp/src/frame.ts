@@ -1,4 +1,7 @@
-/** A frame is a packet's length in 3 bytes, its type in 1 and its word in 4, then its bytes. */
+/**
+ * A frame is a packet's length in 3 bytes, its type (1 to 254) in 1 and its word in 4, little-endian, then
+ * its bytes. Frames start once each side of a data connection has sent its `proof`, the dialler first.
+ */
 export const HEADER_BYTES = 8;
 
 /**

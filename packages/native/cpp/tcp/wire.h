@@ -1,4 +1,10 @@
-// The frames of a rail, as docs/tcp.md gives them. No other C++ reads what a peer has sent.
+// The frames of a rail. No other C++ reads what a peer has sent.
+//
+// They have the header of provider-tcp's frame.ts, and hold the requests of docs/protocol.md, of up
+// to 4 MiB and 16,384 pages. Requests are answered in order. A `get` asks for at most 96 KiB.
+// A `longGet` is declined at once, or gets a `data` frame, whose bytes count only if an empty
+// `reply` follows. `declined` is empty: the same request on the data connection is then served, or
+// finds the reason.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,13 @@
+// A control link can move to a new connection if both of core's offers have `socket`. The dialler's is {}.
+// The listener's has its `port`, the address `at` which it was reached, its other `hosts` (each with `name`
+// and `address`), and `spare` if tcp.interfaces leaves the first out. Each side then takes the notice
+// `socket`, with any of these fields:
+//
+//   read     either side  how many bytes of the control link, and of the data connection, it has read
+//   paths    dialler      for each path, `up` and `spare`
+//   setback  dialler      a loss to report
+//   broken   listener     the generation of a data connection that has broken
+//   port     listener     where it listens from now on
 import { setMaxListeners } from 'node:events';
 import type net from 'node:net';
 import { performance } from 'node:perf_hooks';

@@ -1,4 +1,13 @@
 // How a new connection proves that it belongs to a bond, and takes over a strand.
+//
+// The bond's secret is the HMAC-SHA-256 of `the socket` under the control link's. A new watch connection
+// sends only the ticket. A data connection that is to take over a strand sends the ticket, and then:
+//
+//   listener  32 bytes  a nonce
+//   dialler   64 bytes  a nonce, and the HMAC of `hawser tcp rejoin dial` and both nonces
+//   listener  32 bytes  the same for `accept`. A dialler that is only trying a path closes here
+//   dialler   16 bytes  the strand (u32: 0 control, 1 data), a higher generation (u32), bytes read (f64)
+//   listener  16 bytes  the same, with its own count
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type net from 'node:net';
 import { HawserError } from '@hawser/core/provider';

@@ -1,3 +1,19 @@
+// Peers have rails if both endpoints' addresses have `threads` above 0. The side that has requests numbers
+// its rails. The calls on the control link are:
+//
+//   tcp/rail    { number, path }, and `port` from a listener that has no other. A listener answers with
+//               such a `port`, and a dialler with nothing once it serves.
+//   tcp/settle  { number }. Once the rail is closed, the answer has how many requests it `finished`, and
+//               the `outcomes` of the last 4,096: [index] if declined, or [index, word] for an atomic.
+//   tcp/broken  { number }, from the side that serves. The answer is empty.
+//
+// A rail is proved as a data connection is, with `rail <out|in> <number>` in the place of `data`: `out` if
+// the dialler has the requests. Its frames are described in packages/native/cpp/tcp/wire.h.
+//
+// The answer to `attach` lists in `agents` the transports whose rails serve it. Exposure 1 is then the
+// number of packets that the owner has read (f64). On the data connection, packets 15 and 16 are a relayed
+// put and get: an extent, and then the odd exposure (u32) that the sender has lent on its rails. Their
+// reply is empty.
 import type net from 'node:net';
 import { HawserError } from '@hawser/core/provider';
 import { type Handle, type RailRecord, tcpAddon } from '@hawser/native';

@@ -1,4 +1,4 @@
-"""What a TCP connection starts with, ahead of any frame. docs/tcp.md has the layout."""
+"""What a TCP connection starts with, ahead of any frame. docs/protocol.md has the layout."""
 
 from __future__ import annotations
 

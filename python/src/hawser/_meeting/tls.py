@@ -1,4 +1,4 @@
-"""TLS 1.3 under a pre-shared key, as a filter on a link's bytes. docs/tcp.md has the details."""
+"""TLS 1.3 under a pre-shared key, as a filter on a link's bytes. See docs/protocol.md."""
 
 from __future__ import annotations
 
