@@ -47,7 +47,7 @@ export function exclusionOf(
   provider: Provider | undefined,
   network: Network | undefined,
 ): string | undefined {
-  const exposes = provider?.unencrypted === true && network?.encrypted === true && !named;
+  const exposes = provider?.bypassesTls === true && network?.tls === true && !named;
   const reason =
     "it does not encrypt, and TLS is on. Name it in 'transports' to use it all the same";
   return excluded ?? (exposes ? reason : undefined);

@@ -33,6 +33,7 @@ export {
   type PackedKey,
   type Parcel,
   type PeerLink,
+  type PinnedMemory,
   type Plan,
   type Platform,
   type Poller,

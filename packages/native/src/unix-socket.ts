@@ -1,4 +1,4 @@
-import { type Descriptor, Fifo, type LinkReader, type LinkSocket } from '@hawser/core/provider';
+import { type Descriptor, Fifo, type LinkReader, type ExtendedSocket } from '@hawser/core/provider';
 import { addon, type Handle, withCode } from './addon.js';
 import { handleOf, NativeDescriptor } from './descriptor.js';
 
@@ -14,7 +14,7 @@ interface Write {
 }
 
 /** A connected Unix socket that passes descriptors. */
-export class UnixSocket implements LinkSocket {
+export class UnixSocket implements ExtendedSocket {
   readonly locality = 'local';
   readonly passesDescriptors = true;
   /** The peer's process id in this namespace, or 0 if it has none here. */

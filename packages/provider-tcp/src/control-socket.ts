@@ -1,6 +1,6 @@
 import type net from 'node:net';
 import { clearInterval, setInterval } from 'node:timers';
-import type { LinkAddresses, LinkReader, LinkSocket, SocketLink } from '@hawser/core/provider';
+import type { ExtendedSocket, LinkAddresses, LinkReader, SocketLink } from '@hawser/core/provider';
 import type { Bond } from './bond/bond.js';
 import { type Readied, Strand, type StrandUser } from './bond/strand.js';
 import { writeAllNow } from './handle.js';
@@ -8,7 +8,7 @@ import { endsOf, interfaceOf } from './hosts.js';
 import { ignore } from './sockets.js';
 
 /** A control link between hosts. */
-export class ControlSocket implements LinkSocket, StrandUser {
+export class ControlSocket implements ExtendedSocket, StrandUser {
   readonly locality = 'remote';
   readonly passesDescriptors = false;
   /** Those of its first connection. */

@@ -1,7 +1,7 @@
 import type net from 'node:net';
 import { clearTimeout, setTimeout } from 'node:timers';
 import {
-  type Endpoint,
+  type ExtendedEndpoint,
   HawserError,
   type Parcel,
   type PeerLink,
@@ -22,9 +22,9 @@ import type { TcpSettings } from './settings.js';
 /** How many milliseconds a closed endpoint's last packets have to leave. */
 const LINGER = 1000;
 
-export class TcpEndpoint implements Endpoint, StrandUser {
+export class TcpEndpoint implements ExtendedEndpoint, StrandUser {
   readonly address: { details: Address } = { details: {} };
-  agent: TcpAgent | undefined = undefined;
+  offloadAgent: TcpAgent | undefined = undefined;
   private readonly reader: FrameReader;
   private readonly strand = new Strand(this);
   private readonly connecting = new AbortController();
@@ -70,7 +70,8 @@ export class TcpEndpoint implements Endpoint, StrandUser {
       if (!data.readable) throw new Error('the connection was closed');
       if (origin?.bond.add(strand) !== true) strand.history = undefined;
       const width = Math.min(threads.limit, theirs.threads!);
-      if (width > 0) this.agent = new TcpAgent({ link, origin, settings }, shared, threads, width);
+      if (width > 0)
+        this.offloadAgent = new TcpAgent({ link, origin, settings }, shared, threads, width);
       strand.use({ socket: data, start: () => this.start(data, inlet) });
     } catch (error) {
       this.connecting.abort(error);
@@ -99,7 +100,7 @@ export class TcpEndpoint implements Endpoint, StrandUser {
     const abrupt = this.over || this.reader.borrowing || repeating;
     this.over = true;
     this.reader.stop();
-    this.agent?.close(reason);
+    this.offloadAgent?.close(reason);
     strand.close();
     clearTimeout(this.deadline);
     if (data === undefined || writer === undefined) {

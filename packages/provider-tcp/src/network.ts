@@ -64,7 +64,7 @@ export class TcpNetwork implements Network {
       (host ?? port) === undefined ? undefined : { host, port: first, ...(last && { last }) };
   }
 
-  get encrypted(): boolean {
+  get tls(): boolean {
     return this.settings.keys !== undefined;
   }
 
@@ -75,7 +75,7 @@ export class TcpNetwork implements Network {
   async listen(
     { host, port, last = port }: Ports,
     accept: (socket: LinkSocket) => void,
-    refuse?: Parameters<Network['listen']>[2],
+    onRefused?: Parameters<Network['listen']>[2],
   ): ReturnType<Network['listen']> {
     const listener: Listener = new Listener(
       this.settings,
@@ -85,7 +85,7 @@ export class TcpNetwork implements Network {
           new AcceptedBond(control, watch, listener, this.settings);
         accept(this.toLink(socket, { place, listener }, makeBond));
       },
-      refuse,
+      onRefused,
     );
     try {
       await this.lingering.get(port);

@@ -44,6 +44,19 @@ for (const [owner, name] of ['listened', 'dialled'].entries()) {
   );
 }
 
+test.serial('explain says which routes the threads serve', async (t) => {
+  const putOf = ({ routes }) => routes.find((r) => r.operation === 'put' && r.remote === 'host');
+  for (const threads of [2, 0]) {
+    const owner = await openTcp(t, { threads });
+    const { peer } = await attached(t, owner, owner.allocate(8), { threads: 2 });
+    await peer.attach(owner.register(new Uint8Array(8)).export());
+    const explanation = peer.explain();
+    const threaded = [explanation, ...explanation.regions].map((each) => putOf(each).threaded);
+    t.deepEqual(threaded, [threads > 0 || undefined, threads > 0 || undefined, undefined]);
+    t.is(/tcp +emulated by threads/.test(String(explanation)), threads > 0);
+  }
+});
+
 test.serial('threads do not grow with peers, and end with the last rail', async (t) => {
   const owner = await openTcp(t, { threads: 2 });
   const region = owner.allocate(8);

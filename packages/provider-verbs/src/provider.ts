@@ -3,7 +3,7 @@ import { FabricProvider, warnOnce } from '@hawser/fabric';
 import { NoPort } from './ports.js';
 
 export class VerbsProvider extends FabricProvider {
-  readonly unencrypted = true;
+  readonly bypassesTls = true;
 
   /**
    * Many a plain Ethernet card is an RDMA device too. So a port that is not set up earns a warning, and

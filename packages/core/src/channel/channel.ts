@@ -4,7 +4,7 @@ import type { HostBlock } from '../memory/block.js';
 import type { Pool } from '../memory/pool.js';
 import { stagingPool } from '../memory/staging.js';
 import type { Ledger, Tally } from '../observe/stats.js';
-import type { Endpoint } from '../provider/endpoint.js';
+import type { ExtendedEndpoint } from '../provider/extensions.js';
 import type { Capabilities, Cost, Iface, Thresholds } from '../provider/iface.js';
 import type { MemoryDomain } from '../provider/memory-domain.js';
 import type { HostAllocation } from '../provider/memory-kind.js';
@@ -55,7 +55,7 @@ export class Channel implements Offer {
   /** The largest packet that both sides take. */
   packetBytes: number;
   readonly maxRequests: number;
-  endpoint: Endpoint | undefined = undefined;
+  endpoint: ExtendedEndpoint | undefined = undefined;
   packets: PacketQueue | undefined = undefined;
   emulation: Emulation | undefined = undefined;
   responder: Responder | undefined = undefined;
@@ -89,7 +89,7 @@ export class Channel implements Offer {
     return this.closedBy === undefined;
   }
 
-  use(endpoint: Endpoint): void {
+  use(endpoint: ExtendedEndpoint): void {
     const { link, exposures } = this.owner;
     const { services } = link;
     const { packets, transfers } = this.capabilities;
@@ -115,7 +115,7 @@ export class Channel implements Offer {
   /** The endpoint has connected. */
   useAgent(): void {
     const { emulation } = this;
-    const agent = this.endpoint?.agent;
+    const agent = this.endpoint?.offloadAgent;
     if (agent === undefined || emulation === undefined) return;
     this.offload = new Offload(agent, emulation, this.owner.link.services.mover, this);
     this.ledger.servedApart = () => agent.served();

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { ControlLink } from '../control/link.js';
+import type { ExtendedPeerLink } from '../provider/extensions.js';
 import type { PeerLink } from '../provider/peer-link.js';
 
 /** All that a provider sees of a connection. */
@@ -9,7 +10,7 @@ export function linkFor(
   channel: Pick<PeerLink, 'deliver' | 'land' | 'resume' | 'fail'>,
 ): PeerLink {
   const { proven, dialled, board, calls, services } = link;
-  const made: PeerLink = {
+  const made: ExtendedPeerLink = {
     incarnation: proven.incarnation,
     dialled,
     socket: proven.frames.socket,

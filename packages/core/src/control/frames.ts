@@ -2,7 +2,8 @@ import { HawserError, messageOf, toHawserError, violation } from '../errors.js';
 import { Fifo } from '../provider/fifo.js';
 import { Signal } from '../progress/waiting.js';
 import type { Descriptor } from '../provider/descriptor.js';
-import type { LinkReader, LinkSocket } from '../provider/platform.js';
+import type { ExtendedSocket } from '../provider/extensions.js';
+import type { LinkReader } from '../provider/platform.js';
 import { Fields } from './fields.js';
 
 // A frame is: payload length (u32, little-endian), type (u8), number of descriptors (u8), two zero
@@ -63,7 +64,7 @@ export class FrameSocket implements LinkReader {
   private readonly steps = new Fifo<Frame & { fields: Fields }>();
   private readonly changed = new Signal();
 
-  constructor(readonly socket: LinkSocket) {
+  constructor(readonly socket: ExtendedSocket) {
     socket.start(this);
   }
 

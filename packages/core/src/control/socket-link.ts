@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { SocketLink } from '../provider/platform.js';
+import type { SocketLink } from '../provider/extensions.js';
 import type { ControlLink } from './link.js';
 
 /** All that the maker of a link's socket sees of the connection. */

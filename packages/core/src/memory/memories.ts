@@ -40,6 +40,11 @@ export class Memories {
     return this.met.has(kind);
   }
 
+  /** Whether devices of this kind try to reach allocated host memory in place. */
+  pins(kind: string): boolean {
+    return this.kinds.get(kind)?.engine?.pin !== undefined;
+  }
+
   allocate(memory: unknown, byteLength: number): Block {
     const { kind, device = 0 } = this.parse(memory);
     try {

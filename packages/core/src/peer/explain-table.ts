@@ -14,6 +14,12 @@ function sizes({ minBytes, maxBytes }: RouteExplanation): string {
   return minBytes === 0 ? 'any' : 'larger';
 }
 
+function protocolOf({ protocol, staged, pinnable, threaded }: RouteExplanation): string {
+  const name = threaded ? `${protocol} by threads` : protocol;
+  if (!staged) return name;
+  return pinnable ? `${name}, in place if pinned` : `${name}, staged`;
+}
+
 function aligned(rows: readonly (readonly string[])[]): string[] {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
   return rows.map(
@@ -29,11 +35,11 @@ function aligned(rows: readonly (readonly string[])[]): string[] {
 function table(routes: readonly RouteExplanation[], kinds: ReadonlySet<string>): string[] {
   const subjects = new Map<string, { operation: string; memory: string; rows: string[][] }>();
   for (const route of routes) {
-    const { operation, local, remote, source, transport, protocol, staged } = route;
+    const { operation, local, remote, source, transport } = route;
     if (!kinds.has(local) || !kinds.has(remote ?? local)) continue;
     const memory = remote === undefined ? `${local} ${source ?? ''}` : `${local}, ${remote}`;
     const subject = subjects.get(`${operation} ${memory}`) ?? { operation, memory, rows: [] };
-    subject.rows.push([sizes(route), transport, staged ? `${protocol}, staged` : protocol]);
+    subject.rows.push([sizes(route), transport, protocolOf(route)]);
     subjects.set(`${operation} ${memory}`, subject);
   }
   const alike = new Map<string, { operation: string; memory: string; rows: string[][] }>();

@@ -1,11 +1,13 @@
 import type { Channels } from '../channel/channels.js';
 import type { Channel } from '../channel/channel.js';
+import type { Memories } from '../memory/memories.js';
 import type { Protocol } from '../observe/stats.js';
 import type { LinkAddresses } from '../provider/platform.js';
 import type { Attachment } from '../rma/attachment.js';
 import { oneSidedRoutes, type Route } from '../selection/routes.js';
-import type { Locality, OperationName, Rule } from '../selection/rule.js';
+import type { Locality, OperationName } from '../selection/rule.js';
 import { breakpoints, type Query, select, type Selection } from '../selection/select.js';
+import type { Services } from '../services.js';
 
 /** How one operation travels, for one pair of memory kinds and one range of sizes. */
 export interface RouteExplanation {
@@ -30,6 +32,13 @@ export interface RouteExplanation {
   readonly protocol: Protocol;
   /** Whether device memory passes through a buffer on the host, or host memory through a device's. */
   readonly staged: boolean;
+  /**
+   * Present on a `staged` route whose device pins allocated host memory, and reaches it in place. Only
+   * other host memory is then staged, and what cannot be pinned.
+   */
+  readonly pinnable?: true;
+  /** Present on an `emulated` route whose requests the peer's threads answer, and not its event loop. */
+  readonly threaded?: true;
   /** By transport, the reason against it. */
   readonly rejected: Readonly<Record<string, string>>;
 }
@@ -67,6 +76,8 @@ interface Subject {
   /** By transport, why it does not reach the memory directly. */
   readonly failures?: ReadonlyMap<string, string>;
   at(size: number): Selection<Route<Channel>> & { protocol: Protocol };
+  /** What `staged` and `protocol` leave unsaid about a route. */
+  qualifiers?(route: Route<Channel>): Pick<RouteExplanation, 'pinnable' | 'threaded'>;
 }
 
 const SLOWER = 'It is expected to be slower.';
@@ -100,7 +111,8 @@ function rows({ all, standby, unusable }: Channels, subject: Subject): RouteExpl
       else if (channel !== chosen.offer)
         rejected[channel.name] = reasonAgainst(channel, subject, size, rule);
     }
-    const row = { transport: chosen.transport, protocol, staged: chosen.staged, rejected };
+    const { transport, staged } = chosen;
+    const row = { transport, protocol, staged, ...subject.qualifiers?.(chosen), rejected };
     if (JSON.stringify(row) === last) continue;
     last = JSON.stringify(row);
     if (found.length > 0) found.push({ ...found.pop()!, maxBytes: size - 1 });
@@ -109,10 +121,18 @@ function rows({ all, standby, unusable }: Channels, subject: Subject): RouteExpl
   return found;
 }
 
+/** Whether a device copies between itself and host memory in this process, ours or a mapping. */
+function isPinnable({ local, remote }: Query, route: Route<Channel>, memories: Memories): boolean {
+  if (!route.direct || !route.staged) return false;
+  if (local === 'host') return memories.pins(remote);
+  return remote === 'host' && !!route.offer.capabilities.transfers?.maps && memories.pins(local);
+}
+
 function oneSided(
   query: Query,
   routes: readonly Route<Channel>[],
-  rules: readonly Rule[],
+  { config: { rules }, memories }: Services,
+  isThreaded: (channel: Channel) => boolean,
 ): Subject {
   const { operation, local, remote } = query;
   return {
@@ -123,6 +143,10 @@ function oneSided(
       const selection = select(routes, query, size, rules);
       return { ...selection, protocol: selection.chosen.direct ? 'direct' : 'emulated' };
     },
+    qualifiers: (route) => ({
+      ...(isPinnable(query, route, memories) && { pinnable: true }),
+      ...(!route.direct && isThreaded(route.offer) && { threaded: true }),
+    }),
   };
 }
 
@@ -142,7 +166,6 @@ function messages({ planner, all, link }: Channels, kind: string, region: boolea
 export function explain(channels: Channels, attachments: readonly Attachment[]): Explanation {
   const { all, standby, unusable } = channels;
   const { locality, services } = channels.link;
-  const { rules } = services.config;
   const kinds = services.memories.names;
   const pairs = ONE_SIDED.flatMap((operation) =>
     (operation === 'atomic' ? ['host'] : kinds).map((local) => ({ operation, local })),
@@ -154,7 +177,9 @@ export function explain(channels: Channels, attachments: readonly Attachment[]):
       const reaches = ({ kinds: reached, capabilities }: Channel): boolean =>
         reached.includes(remote) &&
         (operation !== 'atomic' || (remote === 'host' && !!capabilities.transfers?.maps));
-      return oneSided(query, oneSidedRoutes(all, query, reaches), rules);
+      const isThreaded = ({ offload }: Channel): boolean =>
+        remote === 'host' && offload !== undefined;
+      return oneSided(query, oneSidedRoutes(all, query, reaches), services, isThreaded);
     }),
   );
   const sends = [
@@ -165,7 +190,12 @@ export function explain(channels: Channels, attachments: readonly Attachment[]):
     memory: shape.memory,
     byteLength: shape.byteLength,
     routes: pairs.flatMap(({ operation, local }) => {
-      const subject = oneSided(routes.query(operation, local), routes.all(operation, local), rules);
+      const subject = oneSided(
+        routes.query(operation, local),
+        routes.all(operation, local),
+        services,
+        (channel) => routes.isThreaded(channel),
+      );
       return rows(channels, { ...subject, failures: routes.failures });
     }),
   });

@@ -16,10 +16,10 @@ export interface Device {
 /** What a provider registers under `tokens.provider` to offer a transport. */
 export interface Provider {
   /**
-   * It leaves the host unencrypted. Where the control links between hosts are encrypted, it is then used
-   * only if `transports` names it.
+   * Its data leaves the host in the clear, even where the control links run under TLS. In that case it
+   * is used only if `transports` names it.
    */
-  readonly unencrypted?: boolean;
+  readonly bypassesTls?: boolean;
   /**
    * Lists devices without claiming them. Throws a `HawserError` that gives the reason and the remedy
    * where the provider is unavailable. It may load libraries: core calls it only for reports.

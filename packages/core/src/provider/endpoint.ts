@@ -1,5 +1,4 @@
 import type { HawserError } from '../errors.js';
-import type { Agent } from './agent.js';
 import type { RemoteKey } from './memory-domain.js';
 import type { Allocation } from './memory-kind.js';
 import type { Parcel } from './peer-link.js';
@@ -14,8 +13,6 @@ export interface Endpoint {
   readonly address?: Parcel;
   /** The parcel comes from the peer: check it. Throws the reason if the peer is out of reach. */
   connect?(remote: Parcel): void | Promise<void>;
-  /** Read once it has connected. Both sides must have one, or neither. */
-  readonly agent?: Agent | undefined;
 
   /**
    * Sends `prefix` and then `payload` as one packet, to the peer's `PeerLink.deliver`, reliably and

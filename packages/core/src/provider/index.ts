@@ -10,6 +10,12 @@ export {
 } from './define.js';
 export type { Agent } from './agent.js';
 export type { Endpoint } from './endpoint.js';
+export type {
+  ExtendedEndpoint,
+  ExtendedPeerLink,
+  ExtendedSocket,
+  SocketLink,
+} from './extensions.js';
 export type { Fallbacks } from './fallbacks.js';
 export type { Capabilities, Cost, Iface, Thresholds } from './iface.js';
 export type {
@@ -41,7 +47,6 @@ export type {
   Network,
   Platform,
   SharedWords,
-  SocketLink,
 } from './platform.js';
 export type { Inflow, Poller, Progress } from './progress.js';
 export type { Setting, Settings, Values } from './settings.js';

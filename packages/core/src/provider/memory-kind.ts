@@ -19,7 +19,7 @@ interface AllocationBase {
 export interface HostAllocation extends AllocationBase {
   /** Tells it from device memory. */
   readonly kind: 'host';
-  /** It is a mapping of a file, so only a peer that knows of such is given it to map. */
+  /** It comes from `Platform.mapFile`. A peer may map it only if that peer supports mapped files. */
   readonly isFile?: boolean;
   /** A new view, if possible on a buffer of its own. */
   openView(offset: number, byteLength: number): Uint8Array;

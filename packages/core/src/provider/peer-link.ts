@@ -47,10 +47,6 @@ export interface PeerLink {
   wake(): void;
   /** A put of the peer's has landed here, so whoever waits on memory should look again. */
   written(): void;
-  /** Whether anybody in this context waits on memory now. */
-  watched?(): boolean;
-  /** The endpoint has lost some of its means, and goes on. It is reported as a downgrade that `strict` allows. */
-  setback?(reason: string): void;
   /**
    * The endpoint is broken. Core closes it and takes other routes, or closes the peer with this error
    * if messages or direct puts may have been lost.

@@ -36,18 +36,6 @@ export interface LinkAddresses {
   readonly tls: boolean;
 }
 
-/** An authenticated peer, as the maker of its control link's socket sees it. */
-export interface SocketLink {
-  /** 32 random bytes that only the two ends of this link know. */
-  readonly secret: Uint8Array;
-  /** Tells the peer's socket anything that JSON can carry. Only once that has made an offer. */
-  notify(details: unknown): void;
-  /** What `hear` gets comes from the peer: check it, and throw HAWSER_PROTOCOL if it is malformed. */
-  listen(hear: (details: unknown) => void): void;
-  /** As `PeerLink.setback`. */
-  setback(transport: string, reason: string): void;
-}
-
 /** The stream beneath a control link. Each direction ends by itself. */
 export interface LinkSocket {
   /** `local` for a Unix socket. */
@@ -62,21 +50,12 @@ export interface LinkSocket {
   start(reader: LinkReader): void;
   /** The bytes are the socket's to keep. The descriptors are borrowed for the call. */
   write(bytes: Uint8Array, descriptors?: readonly Descriptor[]): void;
-  /**
-   * Spares a long frame its copy. It writes what the kernel takes at once, which is nothing if there
-   * is a backlog, and gives the count. The bytes are borrowed for the call.
-   */
-  writeNow?(parts: readonly Uint8Array[]): number;
   /** Ends our direction, after what was written. */
   end(): void;
   /** Ends both directions at once. */
   destroy(): void;
   /** Like a Node socket's `ref` and `unref`. */
   keepProcessAlive(wanted: boolean): void;
-  /** For a socket that can outlive its connection. What it gives goes to the peer's `agree`. */
-  offer?(link: SocketLink): unknown;
-  /** Follows `offer`, with the peer's, or with `undefined` if that made none. */
-  agree?(offer: unknown): void;
 }
 
 /** A listening socket for control links. */
@@ -97,18 +76,18 @@ export interface LocalSockets {
 
 /** Control links between hosts. */
 export interface Network {
-  /** Whether what it carries is encrypted. */
-  readonly encrypted?: boolean;
+  /** Whether its links run under TLS, so that a transport that `bypassesTls` is left out. */
+  readonly tls?: boolean;
   /** Where the configuration asks every context to listen, if it does. */
   readonly listenAtOpen: { readonly host?: string; readonly port: number } | undefined;
   /**
-   * `hosts` and `advertisedPort` are where peers should look for this server. `refuse` is for the callers
-   * that it turns away itself.
+   * `hosts` and `advertisedPort` are where peers should look for this server. Call `onRefused` for each
+   * caller that the server turns away itself, so that core counts and reports it.
    */
   listen(
     place: { readonly host?: string; readonly port: number },
     accept: (socket: LinkSocket) => void,
-    refuse?: (error: HawserError, caller: LinkAddress | undefined) => void,
+    onRefused?: (error: HawserError, caller: LinkAddress | undefined) => void,
   ): Promise<LinkServer & { port: number; hosts: readonly string[]; advertisedPort: number }>;
   /** Gives up when the signal aborts. */
   connect(host: string, port: number, signal: AbortSignal): Promise<LinkSocket>;

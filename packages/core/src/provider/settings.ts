@@ -26,12 +26,6 @@ interface Bounds {
   readonly max?: number;
 }
 
-/** What a string stands for. */
-interface Format {
-  /** A `host` loses its brackets. A `path` becomes absolute, from the file that gives it. */
-  readonly format?: 'host' | 'path';
-}
-
 /**
  * One setting. A `size` is a number of bytes, which people may write as `64k` or `1.5 MiB`. A `range`
  * is one whole number, or the first and the last of several, written as `7000-7010`.
@@ -39,7 +33,12 @@ interface Format {
 export type Setting =
   | Declared<'boolean', boolean>
   | (Declared<'integer' | 'size', number> & Bounds)
-  | (Declared<'string', string> & { readonly secret?: boolean } & Format)
+  | (Declared<'string', string> & {
+      /** Keeps the value out of every report and error. */
+      readonly secret?: boolean;
+      /** A `host` loses its brackets. A `path` becomes absolute, from the file that gives it. */
+      readonly format?: 'host' | 'path';
+    })
   | (Declared<'range', number | readonly [number, number]> & Bounds)
   | (Declared<'choice', string> & { readonly choices: readonly string[] })
   | Declared<'list', readonly string[]>;

@@ -75,6 +75,11 @@ export class RegionRoutes {
     if (shape.agents.length > 0) await this.openAgents();
   }
 
+  /** Whether the owner's threads answer requests on this channel, and not its event loop. */
+  isThreaded(channel: Channel): boolean {
+    return this.served.has(channel);
+  }
+
   /** Where an atomic goes that is not done on a mapping. */
   emulationOf({ channel }: RegionRoute): Emulation {
     return this.served.has(channel) ? channel.offload!.short : channel.emulation!;

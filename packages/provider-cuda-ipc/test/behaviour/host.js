@@ -65,6 +65,25 @@ export function host(test, { env }) {
   }
 
   test(
+    'explain marks the routes between a GPU and the host as pinnable, and no others',
+    onPair(env, strict, async (t, owner, importer) => {
+      await share(owner, importer, MiB);
+      const [routes, table] = await importer.run((me) => [
+        me.peer.explain().routes,
+        String(me.peer.explain()),
+      ]);
+      const pinnable = routes.filter((route) => route.pinnable);
+      t.deepEqual(pinnable.map((r) => `${r.operation} ${r.local} ${r.remote}`).sort(), [
+        'get cuda host',
+        'get host cuda',
+        'put cuda host',
+        'put host cuda',
+      ]);
+      t.regex(table, /put, get +host, cuda +any +cuda-ipc +direct, in place if pinned/);
+    }),
+  );
+
+  test(
     "pages and ranges land whichever engines their trials give them, in a peer's GPU memory",
     onPair(env, strict, async (t, owner, importer) => {
       await share(owner, importer, 4 * MiB);

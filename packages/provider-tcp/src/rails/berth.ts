@@ -1,6 +1,6 @@
 import type net from 'node:net';
 import { performance } from 'node:perf_hooks';
-import { type PeerLink, toHawserError } from '@hawser/core/provider';
+import { type ExtendedPeerLink, toHawserError } from '@hawser/core/provider';
 import type { RailRecord } from '@hawser/native';
 import { pause } from '../attempt.js';
 import type { Path } from '../path.js';
@@ -20,7 +20,7 @@ export interface Rail {
 
 /** What one peer's berths share. */
 export interface Yard {
-  readonly link: PeerLink;
+  readonly link: ExtendedPeerLink;
   readonly junction: Junction;
   readonly signal: AbortSignal;
   nextNumber(): number;

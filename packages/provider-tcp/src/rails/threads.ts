@@ -1,5 +1,5 @@
 import type net from 'node:net';
-import { HawserError, type PeerLink, type Progress } from '@hawser/core/provider';
+import { HawserError, type ExtendedPeerLink, type Progress } from '@hawser/core/provider';
 import { type Handle, system, tcpAddon } from '@hawser/native';
 import { descriptorOf } from '../handle.js';
 
@@ -19,7 +19,7 @@ interface Thread {
 }
 
 interface Member {
-  readonly link: PeerLink;
+  readonly link: ExtendedPeerLink;
   readonly onNews: () => void;
 }
 
@@ -91,7 +91,7 @@ export class Threads {
     const native = tcpAddon();
     const handle = system(() => native.tcpCreateBell());
     const descriptor = native.tcpBellDescriptor(handle);
-    const anyLink = (): PeerLink | undefined => this.members.values().next().value?.link;
+    const anyLink = (): ExtendedPeerLink | undefined => this.members.values().next().value?.link;
     // A write wakes the event loop only if that sleeps while somebody waits on memory.
     const listen = (): void => {
       if (anyLink()?.watched?.() === true) native.tcpRingAtNextWrite(handle);
