@@ -92,5 +92,7 @@ export async function prepareSuiteWith(
     };
     checks.push({ name, promise, skipped, run });
   }
+  // A runner that selects none of the checks may never call `close`, and must still be able to exit.
+  await stage.close();
   return { checks, close: () => stage.close() };
 }
