@@ -36,7 +36,7 @@ import {
 } from './requests.js';
 
 /** A reply's bytes, or a way to find them when there is room to send. */
-type Reply = Uint8Array | (() => Uint8Array);
+type Reply = Uint8Array | { read(): Uint8Array; readonly inPlace: boolean };
 
 interface Owner {
   readonly services: Services;
@@ -46,6 +46,16 @@ interface Owner {
 
 /** The end of the queue of atomics on each block of device memory. */
 const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
+
+let gathered: WeakRef<Buffer> | undefined;
+
+/** Room for one reply's pages, until the next call. New memory would cost more than the copy does. */
+function roomForPages(byteLength: number): Buffer {
+  let room = gathered?.deref();
+  if (room === undefined || room.length < byteLength)
+    gathered = new WeakRef((room = Buffer.allocUnsafeSlow(byteLength)));
+  return room.subarray(0, byteLength);
+}
 
 /** Serves one channel's emulated put, get and atomics. Bounds and access are checked here again. */
 export class Responder {
@@ -108,17 +118,21 @@ export class Responder {
     const size = request.count * request.pieceBytes;
     if (size > this.channel.packetBytes) throw violation('a get that no packet can answer');
     this.serve(id, request, 'get', size, ({ span: { place, offset }, guard }) => {
-      if (isHost(place) && request.pages === undefined) {
-        return () => {
-          guard.check();
-          return place.part(offset + request.offset, size);
-        };
+      const { mover } = this.owner.services;
+      if (!isHost(place)) {
+        const data = Buffer.allocUnsafe(size);
+        const plan = toPlan(request, offset, 'source');
+        return mover.move(new ViewPlace(data), place, plan, guard).then(() => data);
       }
-      const data = Buffer.allocUnsafe(size);
-      const plan = toPlan(request, offset, 'source');
-      return this.owner.services.mover
-        .move(new ViewPlace(data), place, plan, guard)
-        .then(() => data);
+      const inPlace = request.pages === undefined;
+      const read = (): Uint8Array => {
+        guard.check();
+        if (inPlace) return place.part(offset + request.offset, size);
+        const data = roomForPages(size);
+        mover.copier.copyNow(new ViewPlace(data), place, toPlan(request, offset, 'source'));
+        return data;
+      };
+      return { read, inPlace };
     });
   }
 
@@ -213,13 +227,16 @@ export class Responder {
     const send = (): boolean => {
       if (reply instanceof Uint8Array)
         return packets.send(Packet.reply, id, reply, undefined, true);
-      if (typeof reply !== 'function') return packets.send(Packet.refusal, id, encodeError(reply));
+      if (reply instanceof Error) return packets.send(Packet.refusal, id, encodeError(reply));
       // The exposure's block is held until the peer lets go, which is after it has this reply.
       const lent =
-        isLendable(exposure!.span.place) && !packets.immediate && !exposure!.guard.cancellable;
+        reply.inPlace &&
+        isLendable(exposure!.span.place) &&
+        !packets.immediate &&
+        !exposure!.guard.cancellable;
       exposure!.lent ||= lent;
       try {
-        return packets.send(Packet.reply, id, reply(), undefined, lent);
+        return packets.send(Packet.reply, id, reply.read(), undefined, lent);
       } catch (error) {
         return packets.send(Packet.refusal, id, encodeError(refusal(error)));
       }
