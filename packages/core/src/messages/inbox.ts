@@ -43,7 +43,7 @@ export class Inbox {
   ) {
     const { engine, config } = channels.link.services;
     this.engine = engine;
-    this.inline = new InlineReceive(engine.tightMs);
+    this.inline = new InlineReceive(peer, engine.tightMs);
     this.window = new ReceiveWindow(config.core.messageWindow, {
       grant: (credit) => channels.packets.post(Packet.credit, credit),
       stalled: () => this.stalled(),
@@ -134,7 +134,7 @@ export class Inbox {
   receiveNow(tag: number): Promise<Received> | undefined {
     const { endpoint } = this.channels.main;
     if (endpoint?.deliverNext === undefined || !this.matcher.isUncontested(tag)) return undefined;
-    return this.inline.take(this.peer, endpoint, tag === ANY_TAG ? undefined : tag);
+    return this.inline.take(endpoint, tag === ANY_TAG ? undefined : tag);
   }
 
   post(receive: Receive, matcher = this.matcher): void {

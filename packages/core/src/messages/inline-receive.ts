@@ -10,6 +10,8 @@ import type { Received } from './receive.js';
 
 const POLLS_BETWEEN_LOOKS = 128;
 
+type Blank = { -readonly [Field in keyof Received]: Received[Field] } & { data: Buffer };
+
 /**
  * Lets `receive` take a message straight from the transport, and spin briefly for one. That spares
  * the records and microtasks of a waiting receive. A caller who posts a receive before sending the
@@ -18,18 +20,21 @@ const POLLS_BETWEEN_LOOKS = 128;
 export class InlineReceive {
   /** Whether `take` is asking the transport, so that the message now delivered goes to `fill`. */
   open = false;
-  /** A buffer as long as the last tiny message, allocated before the spin and not after it. */
-  private spare: Buffer | undefined = undefined;
+  /** The next result is made before the spin, so that little is left to do when the message comes. */
+  private message: Blank | undefined = undefined;
+  private result: Promise<Received> | undefined = undefined;
+  /** The next result's buffer is as long as the last message, if that was tiny. */
   private lastLength = 0;
-  private caught: Buffer | undefined = undefined;
-  private caughtTag = 0;
   private readonly warmUp = new WarmUp();
   private readonly spins = new Backoff();
 
-  constructor(private readonly spinMs: number) {}
+  constructor(
+    private readonly peer: object,
+    private readonly spinMs: number,
+  ) {}
 
-  take(peer: object, endpoint: Endpoint, tag: number | undefined): Promise<Received> | undefined {
-    this.spare ??= Buffer.alloc(this.lastLength);
+  take(endpoint: Endpoint, tag: number | undefined): Promise<Received> | undefined {
+    if (this.message === undefined) this.prepare();
     this.open = true;
     try {
       if (endpoint.deliverNext!(Packet.message, tag) === 'nothing' && this.spins.due()) {
@@ -38,24 +43,36 @@ export class InlineReceive {
     } finally {
       this.open = false;
     }
-    const data = this.caught;
-    if (data === undefined) return undefined;
-    this.caught = undefined;
-    const message = { peer, tag: this.caughtTag, byteLength: data.length, data };
-    // Reading a field tells V8 the shape, which spares `resolve` a search for `then`.
-    pacer.charge(message.byteLength);
-    return pacer.pace(Promise.resolve(message));
+    if (this.message !== undefined) return undefined;
+    const result = this.result!;
+    this.result = undefined;
+    return pacer.pace(result);
   }
 
   fill(tag: number, bytes: Uint8Array, offset: number, length: number): void {
+    const message = this.message!;
     this.open = false;
-    this.caughtTag = tag;
     if (length === this.lastLength) {
-      const data = (this.caught = this.spare!);
+      const { data } = message;
       for (let i = 0; i < length; i++) data[i] = bytes[offset + i]!;
-    } else this.caught = copyOut(bytes, offset, length);
-    this.spare = undefined;
-    this.lastLength = length > TINY_BYTES ? 0 : length;
+    } else {
+      message.data = copyOut(bytes, offset, length);
+      message.byteLength = length;
+      this.lastLength = length > TINY_BYTES ? 0 : length;
+      pacer.charge(length);
+    }
+    message.tag = tag;
+    // Last, so that a copy that throws leaves no result to hand out.
+    this.message = undefined;
+  }
+
+  private prepare(): void {
+    const { peer, lastLength } = this;
+    const message = { peer, tag: 0, byteLength: lastLength, data: Buffer.alloc(lastLength) };
+    // Reading a field tells V8 the shape, which spares `resolve` a search for `then`.
+    pacer.charge(message.byteLength);
+    this.result = Promise.resolve(message);
+    this.message = message;
   }
 
   private spin(endpoint: Endpoint, tag: number | undefined): boolean {
