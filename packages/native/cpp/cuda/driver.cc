@@ -1,26 +1,17 @@
 #include "cuda/driver.h"
 
-#include <dlfcn.h>
+#include "posix/shared_library.h"
 
 namespace hawser::cuda {
 namespace {
 
-void* found(void* address) {
-  if (address != nullptr) return address;
-  const char* reason = dlerror();
-  throw Failure("CUDA_NO_DRIVER", reason != nullptr ? reason : "libcuda.so.1 did not load");
-}
-
-// The library stays loaded: it runs threads of its own.
 Driver load() {
-  void* library = found(dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL));
+  const SharedLibrary library("CUDA_NO_DRIVER", {"libcuda.so.1"});
   Driver loaded;
-#define HAWSER_LOAD(symbol, parameters) \
-  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(found(dlsym(library, #symbol)));
+#define HAWSER_LOAD(symbol, parameters) library.need(loaded.symbol, #symbol);
   HAWSER_CUDA_FUNCTIONS(HAWSER_LOAD)
 #undef HAWSER_LOAD
-#define HAWSER_TRY(symbol, parameters) \
-  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(dlsym(library, #symbol));
+#define HAWSER_TRY(symbol, parameters) library.find(loaded.symbol, #symbol);
   HAWSER_CUDA_NEWER_FUNCTIONS(HAWSER_TRY)
   HAWSER_CUDA_CONTEXT_FUNCTIONS(HAWSER_TRY)
 #undef HAWSER_TRY

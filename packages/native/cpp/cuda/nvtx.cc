@@ -1,8 +1,7 @@
 // Named ranges for profilers. The library is the toolkit's, and is loaded only when asked for.
-#include <dlfcn.h>
-
 #include "binding/arguments.h"
 #include "binding/exports.h"
+#include "posix/shared_library.h"
 
 namespace hawser::cuda {
 namespace {
@@ -13,14 +12,11 @@ struct Nvtx {
 };
 
 Nvtx loadNvtx() {
-  for (const char* name : {"libnvtx3interop.so.1", "libnvToolsExt.so.1"}) {
-    void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) continue;
-    const Nvtx found{reinterpret_cast<decltype(Nvtx::start)>(dlsym(library, "nvtxRangeStartA")),
-                     reinterpret_cast<decltype(Nvtx::end)>(dlsym(library, "nvtxRangeEnd"))};
-    if (found.start != nullptr && found.end != nullptr) return found;
-  }
-  throw Failure("ENOENT", "neither libnvtx3interop.so.1 nor libnvToolsExt.so.1 loads");
+  const SharedLibrary library("ENOENT", {"libnvtx3interop.so.1", "libnvToolsExt.so.1"});
+  Nvtx loaded{};
+  library.need(loaded.start, "nvtxRangeStartA");
+  library.need(loaded.end, "nvtxRangeEnd");
+  return loaded;
 }
 
 const Nvtx& nvtx() {

@@ -1,42 +1,24 @@
 #include "fabric/library.h"
 
-#include <dlfcn.h>
-
-#include "binding/failure.h"
+#include "posix/shared_library.h"
 
 namespace hawser::fabric {
 namespace {
 
-[[noreturn]] void missing() {
-  const char* reason = dlerror();
-  throw Failure("FABRIC_NO_LIBRARY", reason != nullptr ? reason : "libfabric.so.1 did not load");
-}
-
-// A symbol's default version follows the library, and with it the layout of fi_info.
-template <typename Function>
-void pin(Function& function, void* handle, const char* name, const char* version) {
-  function = reinterpret_cast<Function>(dlvsym(handle, name, version));
-  if (function == nullptr) missing();
-}
-
-// The library stays loaded: it runs threads of its own.
 Library load() {
   const KeptSignals kept;
-  void* handle = nullptr;
-  // The last try is for its error, which names no folder that may not exist.
-  for (const char* path : {"libfabric.so.1", "/opt/amazon/efa/lib64/libfabric.so.1",
-                           "/opt/amazon/efa/lib/libfabric.so.1", "libfabric.so.1"}) {
-    if (handle == nullptr) handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  }
-  if (handle == nullptr) missing();
+  const SharedLibrary shared("FABRIC_NO_LIBRARY",
+                             {"libfabric.so.1", "/opt/amazon/efa/lib64/libfabric.so.1",
+                              "/opt/amazon/efa/lib/libfabric.so.1"});
   Library loaded{};
   decltype(&fi_version) version = nullptr;
-  pin(loaded.getinfo, handle, "fi_getinfo", "FABRIC_1.3");
-  pin(loaded.freeinfo, handle, "fi_freeinfo", "FABRIC_1.3");
-  pin(loaded.dupinfo, handle, "fi_dupinfo", "FABRIC_1.3");
-  pin(loaded.fabric, handle, "fi_fabric", "FABRIC_1.1");
-  pin(loaded.strerror, handle, "fi_strerror", "FABRIC_1.0");
-  pin(version, handle, "fi_version", "FABRIC_1.0");
+  // Each names its version, since the default follows the library, and with it fi_info's layout.
+  shared.need(loaded.getinfo, "fi_getinfo", "FABRIC_1.3");
+  shared.need(loaded.freeinfo, "fi_freeinfo", "FABRIC_1.3");
+  shared.need(loaded.dupinfo, "fi_dupinfo", "FABRIC_1.3");
+  shared.need(loaded.fabric, "fi_fabric", "FABRIC_1.1");
+  shared.need(loaded.strerror, "fi_strerror", "FABRIC_1.0");
+  shared.need(version, "fi_version", "FABRIC_1.0");
   loaded.version = version();
   if (loaded.version >= kOldestVersion) return loaded;
   throw Failure("FABRIC_NO_LIBRARY", "libfabric " + std::to_string(FI_MAJOR(loaded.version)) + "." +

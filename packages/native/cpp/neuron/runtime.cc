@@ -1,31 +1,17 @@
 #include "neuron/runtime.h"
 
-#include <dlfcn.h>
-
 #include <string>
 
-#include "binding/failure.h"
+#include "posix/shared_library.h"
 
 namespace hawser::neuron {
 namespace {
 
-[[noreturn]] void missing() {
-  const char* reason = dlerror();
-  throw Failure("NRT_NO_LIBRARY", reason != nullptr ? reason : "libnrt.so.1 did not load");
-}
-
-// The library stays loaded, and is never closed: it may not start a second time.
 Runtime load() {
-  void* library = dlopen("libnrt.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr)
-    library = dlopen("/opt/aws/neuron/lib/libnrt.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) missing();
+  const SharedLibrary library("NRT_NO_LIBRARY", {"libnrt.so.1", "/opt/aws/neuron/lib/libnrt.so.1"});
   Runtime loaded;
-#define HAWSER_FIND(result, symbol, parameters) \
-  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(dlsym(library, #symbol));
-#define HAWSER_NEED(result, symbol, parameters) \
-  HAWSER_FIND(result, symbol, parameters)       \
-  if (loaded.symbol == nullptr) missing();
+#define HAWSER_FIND(result, symbol, parameters) library.find(loaded.symbol, #symbol);
+#define HAWSER_NEED(result, symbol, parameters) library.need(loaded.symbol, #symbol);
   HAWSER_NRT_FUNCTIONS(HAWSER_NEED)
   HAWSER_NRT_OPTIONAL_FUNCTIONS(HAWSER_FIND)
 #undef HAWSER_NEED

@@ -1,6 +1,4 @@
 // A PMIx client. Its calls block, so all but the abort run on other threads.
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -9,6 +7,7 @@
 #include "binding/background.h"
 #include "pmix/prototypes.h"
 #include "pmix/unjoined.h"
+#include "posix/shared_library.h"
 
 namespace hawser::pmix {
 namespace {
@@ -20,18 +19,12 @@ struct Library {
 #undef HAWSER_MEMBER
 };
 
-void* found(void* address) {
-  if (address == nullptr) throw Failure("PMIX_NO_LIBRARY", dlerror());
-  return address;
-}
-
-// It stays loaded, since it runs a thread; and global, since its plugins look for its symbols.
 const Library& library() {
   static const Library loaded = [] {
-    void* handle = found(dlopen("libpmix.so.2", RTLD_NOW | RTLD_GLOBAL));
+    // Global, since its plugins look for its symbols.
+    const SharedLibrary shared("PMIX_NO_LIBRARY", {"libpmix.so.2"}, RTLD_GLOBAL);
     Library symbols;
-#define HAWSER_LOAD(result, name, parameters) \
-  symbols.name = reinterpret_cast<decltype(symbols.name)>(found(dlsym(handle, #name)));
+#define HAWSER_LOAD(result, name, parameters) shared.need(symbols.name, #name);
     HAWSER_PMIX_FUNCTIONS(HAWSER_LOAD)
 #undef HAWSER_LOAD
     return symbols;

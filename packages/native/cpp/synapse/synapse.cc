@@ -1,11 +1,11 @@
 // Gaudi memory belongs to the application's own Synapse runtime. We only export a device's pool of
 // HBM as a dma-buf, by the calls that HCL makes for that. hcclLookupDMABuff cannot serve: it does
 // not say where in its dma-buf an address lies, and it crashes until HCL has made one.
-#include <dlfcn.h>
 #include <fcntl.h>
 
 #include "binding/exports.h"
 #include "posix/descriptor.h"
+#include "posix/shared_library.h"
 #include "synapse/prototypes.h"
 
 namespace hawser::synapse {
@@ -18,22 +18,15 @@ struct Gaudi {
 #undef HAWSER_GAUDI_MEMBER
 };
 
-// The libraries stay loaded, and are neither initialised nor destroyed here.
-void* find(const char* library, const char* name) {
-  // What libSynapse links is searched with it, wherever that is installed.
-  for (const char* path : {"libSynapse.so", library}) {
-    void* handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (handle == nullptr) break;
-    if (void* symbol = dlsym(handle, name)) return symbol;
-  }
-  const char* reason = dlerror();
-  throw Failure("SYNAPSE_NO_LIBRARY", reason != nullptr ? reason : "libSynapse.so did not load");
-}
-
+// The libraries are neither initialised nor destroyed here.
 Gaudi load() {
+  constexpr const char* kMissing = "SYNAPSE_NO_LIBRARY";
+  const SharedLibrary synapse(kMissing, {"libSynapse.so"});
   Gaudi loaded;
+  // What libSynapse links is searched with it, wherever that is installed.
 #define HAWSER_GAUDI_LOAD(library, symbol, parameters) \
-  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(find(library, #symbol));
+  if (!synapse.find(loaded.symbol, #symbol))           \
+    SharedLibrary(kMissing, {library}).need(loaded.symbol, #symbol);
   HAWSER_GAUDI_FUNCTIONS(HAWSER_GAUDI_LOAD)
 #undef HAWSER_GAUDI_LOAD
   return loaded;

@@ -1,9 +1,8 @@
 // How long each RDMA device's queues may be, which libfabric neither tells nor heeds.
-#include <dlfcn.h>
-
 #include <memory>
 
 #include "binding/exports.h"
+#include "posix/shared_library.h"
 #include "verbs/prototypes.h"
 
 namespace hawser::verbs {
@@ -16,18 +15,10 @@ struct Library {
 #undef HAWSER_VERBS_MEMBER
 };
 
-void* present(void* address) {
-  if (address != nullptr) return address;
-  const char* reason = dlerror();
-  throw Failure("VERBS_NO_LIBRARY", reason != nullptr ? reason : "libibverbs.so.1 did not load");
-}
-
-// The library stays loaded, for libfabric.
 Library load() {
-  void* library = present(dlopen("libibverbs.so.1", RTLD_NOW | RTLD_LOCAL));
+  const SharedLibrary library("VERBS_NO_LIBRARY", {"libibverbs.so.1"});
   Library loaded;
-#define HAWSER_VERBS_LOAD(result, symbol, parameters) \
-  loaded.symbol = reinterpret_cast<decltype(loaded.symbol)>(present(dlsym(library, #symbol)));
+#define HAWSER_VERBS_LOAD(result, symbol, parameters) library.need(loaded.symbol, #symbol);
   HAWSER_VERBS_FUNCTIONS(HAWSER_VERBS_LOAD)
 #undef HAWSER_VERBS_LOAD
   return loaded;
