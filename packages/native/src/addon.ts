@@ -1,6 +1,7 @@
-import { createRequire } from 'node:module';
 import { getSystemErrorName } from 'node:util';
 import { HawserError, type Plan } from '@hawser/core/provider';
+import { loadAddon } from './loader.js';
+import { isNode } from './runtime.js';
 
 declare const kind: unique symbol;
 
@@ -72,6 +73,8 @@ export interface Addon {
   socketEnd(socket: Fd): void;
   readAhead(socket: number, into: Uint8Array): number;
   createWatcher(descriptor: Fd, onReady: () => void): Handle<'watcher'>;
+  /** The same without libuv, at the cost of waking a thread. */
+  createThreadWatcher(descriptor: Fd, onReady: () => void): Handle<'watcher'>;
   setWatcher(watcher: Handle<'watcher'>, read: boolean, write: boolean, keepAlive: boolean): void;
 
   copy(
@@ -91,21 +94,18 @@ export interface Addon {
   ): Promise<void>;
 }
 
-/** The command that compiles the addon, in an installed package or in a clone. */
-export const BUILD_COMMAND = import.meta.url.includes('/node_modules/')
-  ? 'npx hawser rebuild'
-  : 'npm run build';
-
 let loaded: Addon | HawserError | undefined;
 
 function load(): Addon | HawserError {
-  try {
-    return createRequire(import.meta.url)('../build/Release/hawser.node') as Addon;
-  } catch (cause) {
-    const [reason] = (cause as Error).message.split('\n');
-    const message = `The native addon did not load (${reason ?? ''}). It needs Linux; build it with \`${BUILD_COMMAND}\`.`;
-    return new HawserError('HAWSER_UNSUPPORTED', message, { cause });
+  const native = loadAddon() as Addon | HawserError;
+  if (native instanceof HawserError) return native;
+  // The addon's own two call libuv, which would end the process.
+  if (!isNode) {
+    native.createWatcher = (descriptor, onReady) => native.createThreadWatcher(descriptor, onReady);
+    // This leaves every read to the event loop.
+    native.readAhead = () => -1;
   }
+  return native;
 }
 
 /** Whether the addon loads. */

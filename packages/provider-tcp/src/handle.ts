@@ -1,6 +1,7 @@
 // What this package takes from the private side of Node's sockets. Each use has a slower way round.
 import { writeSync, writevSync } from 'node:fs';
 import type { Writable } from 'node:stream';
+import { isNode } from '@hawser/native';
 
 interface Inside {
   _handle?: { readonly useUserBuffer?: unknown; readonly fd?: unknown } | null;
@@ -8,7 +9,7 @@ interface Inside {
 
 /** Under TLS the handle's bytes are not the socket's, so there is none to use. */
 function handleOf(socket: Writable): Inside['_handle'] {
-  return 'encrypted' in socket ? undefined : (socket as Inside)._handle;
+  return !isNode || 'encrypted' in socket ? undefined : (socket as Inside)._handle;
 }
 
 /** Removes a handle that a new socket can read with `onread`, if the socket has one. */
@@ -30,7 +31,7 @@ export function descriptorOf(socket: Writable): number | undefined {
  * unless our own direction has ended. This gives the error of a socket that was reset.
  */
 export function resetOf(socket: Writable): Error | undefined {
-  const descriptor = (socket as Inside)._handle?.fd;
+  const descriptor = isNode ? (socket as Inside)._handle?.fd : undefined;
   if (typeof descriptor !== 'number' || descriptor < 0 || socket.writableEnded) return undefined;
   try {
     writeSync(descriptor, new Uint8Array(1), 0, 0);

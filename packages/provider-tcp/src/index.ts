@@ -1,5 +1,5 @@
 import { defineProvider, tokens } from '@hawser/core/provider';
-import { hasAddon } from '@hawser/native';
+import { hasAddon, isNode } from '@hawser/native';
 import { findKeys } from './keys.js';
 import { TcpNetwork } from './network.js';
 import { TcpProvider } from './provider.js';
@@ -10,7 +10,7 @@ export default defineProvider({
   name: 'tcp',
   settings,
   register(container, given) {
-    const values = { ...given, keys: findKeys(given), native: hasAddon() };
+    const values = { ...given, keys: findKeys(given), native: isNode && hasAddon() };
     const network = new TcpNetwork(values);
     container.register(tokens.network, { useValue: network });
     container.register(tokens.provider, {

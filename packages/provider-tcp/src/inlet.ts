@@ -1,5 +1,6 @@
 import net from 'node:net';
 import type { Inflow, Platform, Progress } from '@hawser/core/provider';
+import { isNode } from '@hawser/native';
 import type { FrameReader } from './frame-reader.js';
 import { descriptorOf, takeHandle } from './handle.js';
 import { ignore } from './sockets.js';
@@ -33,6 +34,7 @@ export class Inlet implements Inflow {
   ) {}
 
   createSocket(handle?: unknown): net.Socket {
+    if (!isNode) return new net.Socket({ allowHalfOpen: true });
     const onread: net.OnReadOpts = {
       // The reader's space may be in the middle of a frame that another connection began.
       buffer: () =>

@@ -1,6 +1,6 @@
 // The buffers that hold the bytes of short messages.
 import { Buffer } from 'node:buffer';
-import { markAsUntransferable } from 'node:worker_threads';
+import { forbidTransfer } from '../memory/untransferable.js';
 
 /** Up to this, V8 keeps a buffer on its heap, where it is cheapest, and a loop beats a subarray. */
 export const TINY_BYTES = 64;
@@ -40,7 +40,7 @@ export class Slabs {
   }
 
   private renew(): void {
-    markAsUntransferable((this.slab = Buffer.allocUnsafeSlow(SLAB_BYTES).buffer));
+    forbidTransfer((this.slab = Buffer.allocUnsafeSlow(SLAB_BYTES).buffer));
     this.used = 0;
     if ((this.spent += SLAB_BYTES) < this.budget) return;
     this.spent = 0;

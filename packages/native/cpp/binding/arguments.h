@@ -2,6 +2,7 @@
 
 #include <napi.h>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -62,12 +63,19 @@ inline size_t elementSize(napi_typedarray_type type) {
   }
 }
 
+// Bun 1.3 moves a small view's bytes when its buffer is first asked for, and gives the address that
+// they had before. There a view is asked twice. addon.cc finds out whether this runtime does that.
+inline std::atomic<bool> firstAddressIsStale{false};
+
 // Any ArrayBufferView.
 inline Bytes toBytes(const Napi::Value& value) {
   // A Node that cannot name Float16Array leaves the type as it finds it.
   napi_typedarray_type type = napi_uint16_array;
   Bytes bytes;
   void* data = nullptr;
+  if (firstAddressIsStale.load(std::memory_order_relaxed)) {
+    napi_get_typedarray_info(value.Env(), value, nullptr, nullptr, nullptr, &bytes.buffer, nullptr);
+  }
   if (napi_get_typedarray_info(value.Env(), value, &type, &bytes.size, &data, &bytes.buffer,
                                nullptr) == napi_ok) {
     bytes.size *= elementSize(type);

@@ -27,4 +27,6 @@ constexpr int kWritable = 2;
   X(int, uv_poll_init, (uv_loop_s*, uv_poll_s*, int))       \
   X(int, uv_poll_start, (uv_poll_s*, int, void (*)(uv_poll_s*, int, int)))
 
-#define HAWSER_UV_DECLARE(result, name, parameters) extern "C" result name parameters;
+// Weak, so that the addon also loads in a runtime that lacks them. It calls them only on Node.
+#define HAWSER_UV_DECLARE(result, name, parameters) \
+  extern "C" __attribute__((weak)) result name parameters;

@@ -1,4 +1,6 @@
-// Calls JavaScript when a descriptor is ready, from the environment's own event loop.
+// Node's watcher. Its own event loop watches the descriptor, so no other thread has to wake.
+#include "binding/watcher.h"
+
 #include <cstddef>
 #include <vector>
 
@@ -7,7 +9,7 @@
 #include "uv/prototypes.h"
 
 HAWSER_UV_FUNCTIONS(HAWSER_UV_DECLARE)
-extern "C" size_t uv_handle_size(int type);
+HAWSER_UV_DECLARE(size_t, uv_handle_size, (int))
 
 namespace hawser {
 namespace {
@@ -64,13 +66,7 @@ class Poll {
     napi_get_global(env, &receiver);
     napi_get_reference_value(env, self->callback_, &callback);
     napi_make_callback(env, self->context_, receiver, callback, 0, nullptr, nullptr);
-    bool threw = false;
-    napi_is_exception_pending(env, &threw);
-    if (threw) {
-      napi_value error = nullptr;
-      napi_get_and_clear_last_exception(env, &error);
-      napi_fatal_exception(env, error);
-    }
+    reportUncaught(env);
     napi_close_handle_scope(env, scope);
   }
 
@@ -86,31 +82,27 @@ class Poll {
   napi_async_cleanup_hook_handle hook_ = nullptr;
 };
 
-struct Watcher : Resource {
-  ~Watcher() override {
+struct LoopWatcher : Watcher {
+  ~LoopWatcher() override {
     if (poll != nullptr) poll->close();
+  }
+  void set(bool read, bool write, bool keepsAlive) override {
+    const int events = (read ? uv::kReadable : 0) | (write ? uv::kWritable : 0);
+    if (poll != nullptr) poll->set(events, keepsAlive);
   }
   Poll* poll = nullptr;
 };
 
 Napi::Value createWatcher(const Call& call) {
-  const auto watcher = std::make_shared<Watcher>();
+  const auto watcher = std::make_shared<LoopWatcher>();
   watcher->poll = new Poll(toFunction(call[1]), fromHandle<Descriptor>(call[0]), &watcher->poll);
   return toHandle(call.Env(), watcher);
 }
 
-Napi::Value setWatcher(const Call& call) {
-  Poll* poll = fromHandle<Watcher>(call[0])->poll;
-  const int events = (toFlag(call[1]) ? uv::kReadable : 0) | (toFlag(call[2]) ? uv::kWritable : 0);
-  if (poll != nullptr) poll->set(events, toFlag(call[3]));
-  return {};
-}
-
 }  // namespace
 
-const Exports kWatchers([](Napi::Object exports) {
+const Exports kLoopWatchers([](Napi::Object exports) {
   define<createWatcher>(exports, "createWatcher");
-  define<setWatcher>(exports, "setWatcher");
 });
 
 }  // namespace hawser

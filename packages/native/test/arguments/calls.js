@@ -47,6 +47,7 @@ const general = {
   socketEnd: (s) => [s.socket],
   readAhead: (s) => [2 ** 31 - 1, s.bytes],
   createWatcher: (s) => [s.server, () => {}],
+  createThreadWatcher: (s) => [s.server, () => {}],
   setWatcher: (s) => [s.watcher, false, false, false],
   copy: (s) => [s.mapping, s.bytes, true, ...plan()],
   copyAcross: (s) => [trusted(process.pid), pointer(s), Buffer.alloc(8), false],

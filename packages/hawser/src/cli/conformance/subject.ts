@@ -46,7 +46,7 @@ export async function subjectFor(specifier: string, wishes: Wishes): Promise<Sub
   }
 
   // The suite keeps HAWSER_* variables out unless it is given them, and here they are meant.
-  const launch = { env: process.env as Record<string, string> };
+  const launch = { env: { ...process.env } as Record<string, string> };
   return {
     module: new URL('../../index.js', import.meta.url).href,
     options,
