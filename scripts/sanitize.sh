@@ -8,11 +8,11 @@ native=$PWD/packages/native
 case ${1:-} in
   address)
     sanitizers=address,undefined,float-cast-overflow runtime=libasan.so
-    tests=("$native"/test/{addon,arguments,rails,threads}.test.js)
+    tests=("$native"/test/{addon,arguments,rails,threads,watchers}.test.js)
     ;;
   thread)
     sanitizers=thread runtime=libtsan.so
-    tests=("$native"/test/{rails,threads}.test.js)
+    tests=("$native"/test/{rails,threads,watchers}.test.js)
     ;;
   *)
     echo "Usage: $0 address|thread [TEST...]" >&2
@@ -30,8 +30,9 @@ cmake --build "$build" --parallel "$(nproc)" >/dev/null
 
 export SANITIZED_ADDON=$build/hawser.node
 export NODE_OPTIONS="--require \"$native/test/sanitized.cjs\""
-# Node is not instrumented, and keeps memory until it exits. Absurd sizes must fail, not abort.
-export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+# Absurd sizes must fail, not abort. A leak does not change the exit status, since most are Node's
+# own: sanitizer-reports.js picks out the addon's, by the module that each frame names.
+export ASAN_OPTIONS="allocator_may_return_null=1:abort_on_error=1:exitcode=0:stack_trace_format='    #%n %f %S (%m+%o)'"
 export UBSAN_OPTIONS=print_stacktrace=1
 export TSAN_OPTIONS=exitcode=0
 logs=$(mktemp -d)
@@ -39,8 +40,9 @@ trap 'rm -r "$logs"' EXIT
 sanitized() { LD_PRELOAD=$(c++ -print-file-name=$runtime) node "$@"; }
 
 sanitized "$native/test/sanitizer.check.js" "$1"
+ASAN_OPTIONS+=:log_path=$logs/log
 TSAN_OPTIONS+=:log_path=$logs/log
 status=0
 sanitized node_modules/ava/entrypoints/cli.mjs "${tests[@]}" || status=$?
-node "$native/test/races.js" "$logs"
+node "$native/test/sanitizer-reports.js" "$logs"
 exit "$status"

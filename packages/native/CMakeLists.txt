@@ -34,6 +34,7 @@ target_link_options(hawser PRIVATE "LINKER:-z,nodelete")
 
 # For the tests: address,undefined or thread. What counts here is the time that the build takes.
 if(SANITIZE)
+  target_sources(hawser PRIVATE test/planted-leak.cc)
   target_compile_options(hawser PRIVATE -g1 -fsanitize=${SANITIZE} -fno-sanitize-recover=all)
   target_link_options(hawser PRIVATE -fsanitize=${SANITIZE})
 endif()
