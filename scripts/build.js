@@ -2,26 +2,12 @@
 // With --packages, leaves out the examples and the benchmarks.
 // With --typescript, does only what needs no C++ compiler.
 // A step's output is shown only when it fails.
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { bundlePackages } from './bundle.js';
+import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-
-/**
- * @param {string} command
- * @param {string[]} args
- * @param {string} [cwd]
- */
-function run(command, args, cwd) {
-  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8' });
-  if (status === 0) return;
-  console.error(error?.message ?? stdout + stderr);
-  console.error(`The build failed at: ${command} ${args.join(' ')}`);
-  console.error('It needs Node 20 or later, a C++17 compiler, cmake, and make or ninja.');
-  process.exit(1);
-}
 
 /** `npm install` is not needed here, but people type it, and it puts its own tree over pnpm's. */
 function undoNpm() {
@@ -48,7 +34,7 @@ function install() {
 
 function buildAddon() {
   if (!existsSync('packages/native/build/Release/hawser.node')) console.error('Building');
-  run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], 'packages/native');
+  run('node_modules/.bin/cmake-js', ['build', '--parallel', '4'], { cwd: 'packages/native' });
 }
 
 undoNpm();

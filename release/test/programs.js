@@ -10,19 +10,27 @@ function compile(text, module) {
   return `(async () => {\n${outputText.replaceAll('import.meta.url', url)}\n})();`;
 }
 
-/** Starts one page's programs together, by `import` or by `require`. Gives what they print. */
-export async function runPrograms(project, samples, by) {
+/**
+ * Starts one page's programs together, by `import` or by `require`. Gives what they print.
+ * `runtimes` has the command that starts each; the last one starts the rest too.
+ */
+async function runPrograms(project, samples, by, runtimes) {
   const [module, ending] = by === 'import' ? [ESNext, '.mjs'] : [CommonJS, '.cjs'];
-  const runs = samples.map(async ({ run, text }) => {
+  const runs = samples.map(async ({ run, text }, index) => {
     const name = run.replace(/\.\w+$/, ending);
     project.write(name, compile(text, module));
-    return (await project.run(['timeout', '60', process.execPath, name])).stdout;
+    const runtime = runtimes[index] ?? runtimes.at(-1);
+    return (await project.run(['timeout', '240', ...runtime, name])).stdout;
   });
   await Promise.allSettled(runs);
   return (await Promise.all(runs)).join('');
 }
 
-/** A line that ends in `// Prints: text` promises that text. */
-export function promisedOutput(samples) {
-  return samples.flatMap(({ text }) => text.match(/(?<=\/\/ Prints: ).*/g) ?? []);
+/** Runs the programs. A line of theirs that ends in `// Prints: text` promises that text. */
+export async function expectPromisedOutput(t, project, samples, options = {}) {
+  const { by = 'import', runtimes = [[process.execPath]] } = options;
+  const output = await runPrograms(project, samples, by, runtimes);
+  const promised = samples.flatMap(({ text }) => text.match(/(?<=\/\/ Prints: ).*/g) ?? []);
+  t.not(promised.length, 0, 'A program says what it prints, with // Prints:');
+  for (const line of promised) t.true(output.includes(line), `${line} is not in ${output}`);
 }

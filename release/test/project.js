@@ -19,6 +19,10 @@ const outside = {
   npm_config_fund: 'false',
   npm_config_prefer_offline: 'true',
   npm_config_update_notifier: 'false',
+  // Bun would send a report if it crashed, and Deno would look for a newer version.
+  BUN_ENABLE_CRASH_REPORTING: '0',
+  DO_NOT_TRACK: '1',
+  DENO_NO_UPDATE_CHECK: '1',
 };
 
 /** Gives `{ stdout, stderr }`, or rejects with both in the message. */

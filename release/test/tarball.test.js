@@ -1,15 +1,26 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import test from 'ava';
 import { publint } from 'publint';
+import { expectOtherRuntimes } from './other-runtimes.js';
+import { expectOtherTools } from './other-tools.js';
 import { execute, Project } from './project.js';
 import { root } from './samples.js';
 import { expectUsable } from './usable.js';
 
 const project = new Project();
 const provider = 'node_modules/hawser-provider-unix';
-const addon = project.path('node_modules/hawser/dist/node_modules/@hawser/native/build/Release');
+const native = project.path('node_modules/hawser/dist/node_modules/@hawser/native');
+const addon = join(native, `prebuilds/linux-${process.arch}`);
 let tarball;
 test.after.always(() => project.remove());
 
@@ -41,6 +52,15 @@ test.serial.before('the tarball installs with scripts off', async (t) => {
 });
 
 expectUsable('from the tarball', project);
+expectOtherRuntimes(project);
+expectOtherTools(project);
+
+test.serial('the tarball has the manual', (t) => {
+  t.deepEqual(
+    readdirSync(project.path('node_modules/hawser/docs')),
+    readdirSync(join(root, 'docs')),
+  );
+});
 
 test.serial('publint and arethetypeswrong find nothing in the tarball', async (t) => {
   const pack = { tarball: new Uint8Array(readFileSync(tarball)).buffer };
@@ -103,8 +123,19 @@ test.serial('a rebuild that fails leaves the addon as it was', async (t) => {
     message: /HAWSER_UNSUPPORTED: The addon did not build. It needs/,
   });
   t.true(before.equals(readFileSync(join(addon, 'hawser.node'))));
-  t.false(readdirSync(join(addon, '../..')).some((name) => name.startsWith('rebuild-')));
+  t.false(readdirSync(native).some((name) => name.startsWith('rebuild-')));
 });
+
+test.serial(
+  'where the package has no addon for this processor, info says which it has',
+  async (t) => {
+    const other = join(native, 'prebuilds/linux-riscv64');
+    renameSync(addon, other);
+    t.teardown(() => renameSync(other, addon));
+    const reason = `has it for linux-riscv64, and this host is linux-${process.arch}.`;
+    t.true((await project.hawser(['info'])).stdout.includes(reason));
+  },
+);
 
 test.serial('where the addon cannot load, tcp works, and info gives the remedy', async (t) => {
   t.true(existsSync(join(addon, 'hawser.node')));

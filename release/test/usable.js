@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import test from 'ava';
-import { promisedOutput, runPrograms } from './programs.js';
+import { expectPromisedOutput } from './programs.js';
 import { programs } from './samples.js';
 
 const require = createRequire(import.meta.url);
@@ -42,12 +42,9 @@ export function expectUsable(title, project) {
   for (const [page, samples] of programs) {
     for (const by of ['import', 'require']) {
       const declare = by === 'import' || process.features.require_module ? test.serial : test.skip;
-      declare(`${title}: the example in ${page} runs, by ${by}`, async (t) => {
-        const output = await runPrograms(project, samples, by);
-        const promised = promisedOutput(samples);
-        t.not(promised.length, 0, 'A program says what it prints, with // Prints:');
-        for (const line of promised) t.true(output.includes(line), `${line} is not in ${output}`);
-      });
+      declare(`${title}: the example in ${page} runs, by ${by}`, (t) =>
+        expectPromisedOutput(t, project, samples, { by }),
+      );
     }
   }
 
