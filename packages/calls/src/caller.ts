@@ -1,11 +1,10 @@
-import { HawserError, type WaitOptions } from '@hawser/core';
-import { invalid, malformed, show } from './errors.js';
+import { Cancellation, HawserError, invalid, type WaitOptions } from '@hawser/core';
+import { malformed, show } from './errors.js';
 import { decodeFailure } from './failures.js';
 import { Incoming } from './incoming.js';
 import { MAX_IN_FLIGHT } from './limits.js';
 import { Outgoing } from './outgoing.js';
 import type { Session } from './session.js';
-import { checkWaitOptions, watch } from './waiting.js';
 import { decodeContents, encode, Kind } from './wire.js';
 
 /** A call, from when it is made until the peer has answered. Its promise may settle sooner. */
@@ -16,7 +15,7 @@ interface Pending {
   state: 'preparing' | 'sent' | 'answered';
   /** Absent once the caller has its outcome. */
   promise: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
-  unwatch?: () => void;
+  readonly cancellation: Cancellation | undefined;
   onArrival?: (() => void) | undefined;
 }
 
@@ -31,19 +30,20 @@ export class Caller {
   call(name: unknown, value: unknown, options: WaitOptions | undefined): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (typeof name !== 'string') throw invalid(`call takes a name, not ${show(name)}.`);
-      if (options !== undefined) checkWaitOptions(options);
-      if (this.error !== undefined) throw this.error;
-      if (this.pending.size >= MAX_IN_FLIGHT) {
-        const message = `${MAX_IN_FLIGHT} calls to this peer are in flight. Wait for some of them.`;
-        throw new HawserError('HAWSER_NO_RESOURCE', message);
+      const cancellation = options === undefined ? undefined : new Cancellation('call', options);
+      let id: number, sent: Outgoing;
+      try {
+        cancellation?.check();
+        id = this.nextId();
+        sent = new Outgoing(this.session, id, name, value);
+      } catch (error) {
+        cancellation?.dispose();
+        throw error;
       }
-      do this.lastId = (this.lastId + 1) >>> 0;
-      while (this.pending.has(this.lastId));
-      const id = this.lastId;
-      const sent = new Outgoing(this.session, id, name, value);
-      const call: Pending = { id, name, sent, state: 'preparing', promise: { resolve, reject } };
+      const promise = { resolve, reject };
+      const call: Pending = { id, name, sent, state: 'preparing', promise, cancellation };
       this.pending.set(id, call);
-      if (options !== undefined) call.unwatch = watch(options, (error) => this.giveUp(call, error));
+      cancellation?.onCancel((error) => this.giveUp(call, error));
       if (sent.ready === undefined) return this.send(call);
       void sent.ready
         .catch((error: unknown) => settle(call)?.reject(error))
@@ -84,6 +84,18 @@ export class Caller {
     }
   }
 
+  /** Throws if no further call can be made. */
+  private nextId(): number {
+    if (this.error !== undefined) throw this.error;
+    if (this.pending.size >= MAX_IN_FLIGHT) {
+      const message = `${MAX_IN_FLIGHT} calls to this peer are in flight. Wait for some of them.`;
+      throw new HawserError('HAWSER_NO_RESOURCE', message);
+    }
+    do this.lastId = (this.lastId + 1) >>> 0;
+    while (this.pending.has(this.lastId));
+    return this.lastId;
+  }
+
   private send(call: Pending): void {
     if (call.promise === undefined) return this.forget(call);
     call.state = 'sent';
@@ -115,6 +127,6 @@ export class Caller {
 function settle(call: Pending): Pending['promise'] {
   const { promise } = call;
   call.promise = undefined;
-  call.unwatch?.();
+  call.cancellation?.dispose();
   return promise;
 }

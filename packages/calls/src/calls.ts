@@ -1,6 +1,14 @@
-import { HawserError, lenderFor, type Lender, type Peer, type WaitOptions } from '@hawser/core';
+import {
+  HawserError,
+  ignore,
+  invalid,
+  type Lender,
+  lenderFor,
+  type Peer,
+  type WaitOptions,
+} from '@hawser/core';
 import { Caller } from './caller.js';
-import { ignore, invalid, show } from './errors.js';
+import { show } from './errors.js';
 import { type Call, type Handler, Server } from './server.js';
 import { Session } from './session.js';
 import { decodeHead, Kind } from './wire.js';

@@ -1,5 +1,4 @@
-import type { HawserError, Peer, Region, RemoteRegion } from '@hawser/core';
-import { ignore } from './errors.js';
+import { type HawserError, ignore, type Peer, type Region, type RemoteRegion } from '@hawser/core';
 
 /** Each holds a descriptor and a mapping. */
 const MAX_IDLE = 64;

@@ -1,5 +1,4 @@
-import type { Loan, Region } from '@hawser/core';
-import { ignore, pastLimit } from './errors.js';
+import { ignore, type Loan, outOfRange, type Region } from '@hawser/core';
 import type { Session } from './session.js';
 import { Tensor } from './tensor.js';
 import { split } from './values.js';
@@ -10,7 +9,7 @@ const MAX_INLINE_BYTES = 32 << 10;
 
 export function tooMuchToCopy(byteLength: number, { maxBytes }: Session): Error {
   const message = `These tensors need a copy of ${byteLength} bytes, and maxBytes is ${maxBytes}.`;
-  return pastLimit(`${message} Raise that on both sides, or send less at a time.`);
+  return outOfRange(`${message} Raise that on both sides, or send less at a time.`);
 }
 
 /** A call's arguments, or its result if it has no name, and what they hold until the peer is done. */

@@ -1,5 +1,5 @@
-import { HawserError } from '@hawser/core';
-import { invalid, malformed, show } from './errors.js';
+import { HawserError, invalid } from '@hawser/core';
+import { malformed, show } from './errors.js';
 import { encodeFailure } from './failures.js';
 import { Incoming } from './incoming.js';
 import { MAX_IN_FLIGHT, MAX_QUEUED_BYTES } from './limits.js';

@@ -1,5 +1,4 @@
-import type { Lender, Peer } from '@hawser/core';
-import { ignore } from './errors.js';
+import { ignore, type Lender, type Peer } from '@hawser/core';
 import { Imports } from './imports.js';
 import { Staging } from './staging.js';
 

@@ -1,5 +1,4 @@
-import type { Lender, Region } from '@hawser/core';
-import { ignore } from './errors.js';
+import { ignore, type Lender, type Region } from '@hawser/core';
 
 const MIN_BYTES = 256 << 10;
 const MAX_IDLE_BYTES = 128 << 20;

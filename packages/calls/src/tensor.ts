@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
-import { HawserError, isRegion, type Region } from '@hawser/core';
+import { HawserError, invalid, isRegion, type Region } from '@hawser/core';
 import { arrayTypes, byteLengthOf, type Dtype, type Elements, isDtype } from './dtypes.js';
-import { invalid, show } from './errors.js';
+import { show } from './errors.js';
 import { MAX_DIMENSIONS } from './limits.js';
 
 /** An array of any shape, in row-major order, in any kind of memory. */

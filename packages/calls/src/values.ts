@@ -1,5 +1,6 @@
 // A value travels as JSON with null in the place of each tensor, beside the path to that place.
-import { invalid, malformed, pastLimit, show } from './errors.js';
+import { invalid, outOfRange } from '@hawser/core';
+import { malformed, show } from './errors.js';
 import { MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_TENSORS } from './limits.js';
 import { Tensor } from './tensor.js';
 
@@ -11,7 +12,7 @@ export interface Split {
 }
 
 export function tooLong(): Error {
-  return pastLimit(
+  return outOfRange(
     `A call's JSON is limited to ${MAX_MESSAGE_BYTES} bytes. Pass bulk data as tensors.`,
   );
 }
@@ -25,7 +26,7 @@ export function split(root: unknown): Split {
 
   function child(key: string | number, value: unknown): unknown {
     if (path.push(key) > MAX_DEPTH) {
-      throw pastLimit(
+      throw outOfRange(
         `A value is limited to ${MAX_DEPTH} levels. Flatten it, or remove its cycle.`,
       );
     }
@@ -37,7 +38,7 @@ export function split(root: unknown): Split {
   function visit(given: unknown): unknown {
     if (given instanceof Tensor) {
       if (tensors.push({ path: [...path], tensor: given as Tensor }) <= MAX_TENSORS) return null;
-      throw pastLimit(
+      throw outOfRange(
         `A call is limited to ${MAX_TENSORS} tensors. Join them, or make more calls.`,
       );
     }

@@ -18,12 +18,14 @@ export function priorWork(options: TransferOptions | undefined): PriorWork | und
   return { stream: options.stream, event: options.event };
 }
 
+/** A value as an error message quotes it: short, and without the secret of an address or a key. */
 export function show(value: unknown): string {
   const text = inspect(value, { depth: 0, maxArrayLength: 4, maxStringLength: 40 });
   // Even the start of an address holds some of its secret.
   return text.replace(/(hawser-(?:address|key))\.[\w.-]*/g, '$1…');
 }
 
+/** Makes a HAWSER_OUT_OF_RANGE. */
 export function outOfRange(message: string): HawserError {
   return new HawserError('HAWSER_OUT_OF_RANGE', message);
 }

@@ -52,6 +52,7 @@ export function isErrorCode(value: unknown): value is ErrorCode {
   return names.some((name) => value === `HAWSER_${name}`);
 }
 
+/** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -78,16 +79,19 @@ export function toHawserError(error: unknown, code: ErrorCode, doing: string): H
     : new HawserError('HAWSER_NO_RESOURCE', `${message} ${remedy}`, { cause: error });
 }
 
+/** Makes a HAWSER_INVALID_ARGUMENT. */
 export function invalid(message: string): HawserError {
   return new HawserError('HAWSER_INVALID_ARGUMENT', message);
 }
 
+/** Makes the HAWSER_PROTOCOL for a peer that sent `what`. */
 export function violation(what: string): HawserError {
   return new HawserError('HAWSER_PROTOCOL', `The peer sent ${what}, so it was disconnected.`);
 }
 
+/** A handler for outcomes that are reported elsewhere. */
 export function ignore(): void {
-  // For outcomes that are reported elsewhere.
+  // There is nothing to do.
 }
 
 /** Turns a throw into a rejection. Unlike an async function, it passes the same promise on. */

@@ -20,3 +20,12 @@ export type { TransferOptions } from './arguments.js';
 export type { Pages, Ranges } from './transfer/layouts.js';
 export type { Pool } from './api/pool.js';
 export { isRegion, type Lender, lenderFor, type Loan } from './api/lending.js';
+
+// For the packages that are built on core. `hawser` does not export these.
+export { outOfRange, show } from './arguments.js';
+export { ignore, invalid, messageOf } from './errors.js';
+export { warn } from './observe/warn.js';
+export { Backoff } from './progress/backoff.js';
+export { acquire, memoryBarrier } from './progress/board.js';
+export { Cancellation, checkOptions } from './progress/cancellation.js';
+export { DONE, pacer } from './progress/pacer.js';

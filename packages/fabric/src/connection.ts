@@ -1,4 +1,3 @@
-import type { HawserError, PeerLink } from '@hawser/core/provider';
 import type { Address } from './address.js';
 import { Channel } from './channel.js';
 import { Destination } from './destination.js';
@@ -6,25 +5,9 @@ import { Failover } from './failover.js';
 import { Keys } from './keys.js';
 import { Lanes } from './lanes.js';
 import { Mover } from './mover.js';
-import type { Notices } from './notices.js';
 import { OwnerReads } from './owner-reads.js';
 import { Head } from './packets.js';
-import type { Requests } from './requests.js';
-import type { Sequencer } from './sequencer.js';
-import type { Station } from './station.js';
-
-/** What an endpoint has from the start, and how it is told of events. */
-export interface Owner {
-  readonly station: Station;
-  readonly link: PeerLink;
-  readonly requests: Requests;
-  readonly sequencer: Sequencer;
-  readonly notices: Notices;
-  readonly report: (error: HawserError) => void;
-  readonly onRoom: () => void;
-  readonly fail: (error: HawserError) => void;
-  readonly giveUp: (error: HawserError, wrote: boolean) => void;
-}
+import type { EndpointParts } from './parts.js';
 
 /** The parts of an endpoint that need the peer's address. */
 export class Connection {
@@ -38,10 +21,10 @@ export class Connection {
   readonly firstRail: number;
 
   constructor(
-    owner: Owner,
+    endpoint: EndpointParts,
     readonly peer: Address,
   ) {
-    const { station, link, requests, onRoom } = owner;
+    const { station, link, requests, onRoom } = endpoint;
     const { fabric, dispatcher } = station;
     const lanes = new Lanes(fabric.rails, peer.rails);
     const addresses = peer.rails.map(({ address }) => address);
@@ -54,7 +37,7 @@ export class Connection {
     const route = destination.route(rail, remote);
     const channel = (this.channel = new Channel(fabric, route, peer, link, dispatcher.progress));
     const keys = (this.keys = new Keys(station, destination, lanes));
-    const parts = { ...owner, peer, lanes, destination, channel, keys };
+    const parts = { ...endpoint, peer, lanes, destination, channel, keys };
     const failover = (this.failover = new Failover(parts));
     const remoteData = peer.takesData ? peer.name.readUInt32LE(Head.id) : undefined;
     this.mover = new Mover({ ...parts, failover, remoteData });

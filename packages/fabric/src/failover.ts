@@ -4,37 +4,18 @@
 // - Its transfers start again, but only once no write that failed can land behind later ones. Closing a
 //   connection sees to that. Without connections, the owner ends the key at that NIC.
 import { HawserError } from '@hawser/core/provider';
-import { type Address, isIndex } from './address.js';
-import type { Channel } from './channel.js';
-import type { Destination } from './destination.js';
+import { isIndex } from './address.js';
 import { malformed } from './errors.js';
 import type { Rail } from './fabric.js';
-import { describeDoor, type Keys } from './keys.js';
-import { type Lane, type Lanes, nameOf } from './lanes.js';
+import { describeDoor } from './keys.js';
+import { type Lane, nameOf } from './lanes.js';
+import type { ConnectionParts } from './parts.js';
 import type { Fields, Requests } from './requests.js';
-import type { Sequencer } from './sequencer.js';
-import type { Station } from './station.js';
 
 /** Each may take a whole timeout, so a network that drops everything is not tried on every pair. */
 const MAX_MOVES = 3;
 /** More than a route ever has unfinished. */
 const MAX_MISSING = 256;
-
-export interface FailoverParts {
-  readonly station: Station;
-  readonly peer: Address;
-  readonly requests: Requests;
-  readonly lanes: Lanes;
-  readonly destination: Destination;
-  readonly channel: Channel;
-  readonly sequencer: Sequencer;
-  readonly keys: Keys;
-  /** Reports that there are fewer NICs. Under `strict` it throws. */
-  readonly report: (error: HawserError) => void;
-  /** Also called when the packets have a new route. */
-  readonly onRoom: () => void;
-  readonly fail: (error: HawserError) => void;
-}
 
 export class Failover {
   /** By pair of NICs, and by key: resolved once the peer has closed or ended it. */
@@ -42,7 +23,7 @@ export class Failover {
   private moves = 0;
   private exhausted = false;
 
-  constructor(private readonly parts: FailoverParts) {}
+  constructor(private readonly parts: ConnectionParts) {}
 
   static serve(requests: Requests, failover: Promise<Failover>): void {
     requests.serve('close-route', failover, (self, request) => self.onCloseRoute(request));

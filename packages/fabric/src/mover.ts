@@ -1,23 +1,15 @@
 import { type Allocation, HawserError, type Plan } from '@hawser/core/provider';
-import type { Destination } from './destination.js';
 import type { Failover } from './failover.js';
-import type { Door, Lane, Lanes } from './lanes.js';
+import type { Door, Lane } from './lanes.js';
 import type { FabricKey } from './memory-domain.js';
-import type { Notices } from './notices.js';
+import type { ConnectionParts } from './parts.js';
 import { ReadBack } from './read-back.js';
-import type { Station } from './station.js';
 import { Transfers } from './transfers.js';
 
-export interface MoverParts {
-  readonly station: Station;
-  readonly lanes: Lanes;
-  readonly destination: Destination;
+export interface MoverParts extends ConnectionParts {
   readonly failover: Failover;
-  readonly notices: Notices;
   /** The peer's endpoint, as remote CQ data names it. Absent if it takes none. */
   readonly remoteData: number | undefined;
-  /** A transfer has failed, and cannot start again. If it `wrote`, its bytes may yet land. */
-  readonly giveUp: (error: HawserError, wrote: boolean) => void;
 }
 
 /** Puts and gets to one peer. Each starts again from its first byte if a lane fails under it. */

@@ -1,6 +1,5 @@
 import { readlinkSync } from 'node:fs';
-import { HawserError, type Parcel } from '@hawser/core/provider';
-import { toCount } from './told.js';
+import { HawserError, type Parcel, toCount } from '@hawser/core/provider';
 
 /** What the two endpoints tell each other. */
 export interface Address {
@@ -33,7 +32,7 @@ export function checkAddress({ details }: Parcel, own: Address): Address {
       'The peer is in another network namespace, so loopback does not reach it. Connect by host and port instead.',
     );
   }
-  return { port, namespace, threads: toCount(threads) };
+  return { port, namespace, threads: toCount(threads, 'number of threads') };
 }
 
 function isPort(value: unknown): value is number {

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
-import { HawserError, type Region } from '@hawser/core';
-import { invalid, outOfRange, show } from './errors.js';
+import { HawserError, invalid, outOfRange, type Region } from '@hawser/core';
+import { show } from './errors.js';
 
 /** Any of the built-in typed arrays. */
 export type TypedArray = NodeJS.TypedArray;
@@ -20,7 +20,7 @@ export type Element<Elements> = Elements extends BigInt64Array | BigUint64Array
     ? number | bigint
     : number;
 
-/** In the order of their codes between PEs. */
+/** A type's index here is the code by which PEs name it to each other. */
 export const typeNames: readonly string[] = [
   'Int8',
   'Uint8',
@@ -49,7 +49,7 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return byteLength === 0 ? new Uint8Array(0) : new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** Core does not export the class, and checks for itself whatever we pass on. */
+/** A cheap test of shape. Core checks for itself whatever is passed on to it. */
 export function isRegion(value: unknown): value is Region {
   return typeof (value as Partial<Region> | null | undefined)?.subregion === 'function';
 }
@@ -86,7 +86,7 @@ export function checkSameType(dest: TypedArray, source: TypedArray): void {
   );
 }
 
-/** A freed array has length 0, so it would pass for a transfer of nothing. */
+/** A freed array has length 0, and would otherwise be taken for an empty transfer. */
 export function checkAttached(view: ArrayBufferView): void {
   if (view.buffer.byteLength > 0) return;
   try {

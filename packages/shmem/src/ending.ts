@@ -1,30 +1,34 @@
 import { writeSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
-import { messageOf } from './errors.js';
+import { messageOf } from '@hawser/core';
 import type { Launcher } from './launchers/launcher.js';
-import { abortUngreeted } from './launchers/pmi.js';
+import { abortBeforeHandshake } from './launchers/pmi.js';
 import { pause } from './limits.js';
 
-/** How long a launcher gets to see the first failure, before the failures that follow from it. */
+/**
+ * A PE that loses another waits this long to exit, so that the launcher reports the first failure.
+ */
 const GRACE_MS = 1000;
-/** A launcher that is told to abort drops the output that it has not passed on. */
+/**
+ * How long to wait before an abort, at which a launcher drops output that it has not yet forwarded.
+ */
 const OUTPUT_MS = 200;
 
 function say(message: string): void {
   try {
     writeSync(2, `hawser: ${message}\n`);
   } catch {
-    // Nobody is left to read it.
+    // Standard error is closed.
   }
 }
 
 /**
- * For an `init` that failed before it reached the launcher, and so may be tried again: ends the job
- * if the process exits instead. Gives the function that withdraws this.
+ * An `init` that failed before it reached the launcher may be tried again. This aborts the job if
+ * the process exits instead. Gives the function that cancels that.
  */
 export function endJobAtExit(error: unknown, env: NodeJS.ProcessEnv): () => void {
-  const abort = abortUngreeted(env);
+  const abort = abortBeforeHandshake(env);
   const onExit = (code: number): void => {
     say(`PE ${env.PMI_RANK ?? ''} ends because init failed: ${messageOf(error)}`);
     process.exitCode = code || 1;
@@ -38,7 +42,9 @@ export function endJobAtExit(error: unknown, env: NodeJS.ProcessEnv): () => void
   return () => process.off('exit', onExit);
 }
 
-/** Sees to it that a job never goes on without one of its PEs, whatever its launcher would do. */
+/**
+ * Ends the whole job when one of its PEs fails, even under a launcher that would let the rest run.
+ */
 export class Ending {
   private lost: { readonly reason: string; readonly at: number } | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -62,7 +68,7 @@ export class Ending {
   /** Ends the job for a fault that this PE has found, even if the program catches the error. */
   readonly fail = (reason: string): void => {
     if (!this.armed || this.lost !== undefined) return;
-    // At once, since the launcher may kill this process for another's exit.
+    // Print now, since the launcher may kill this process when another one exits.
     say((this.said = `PE ${this.launcher.rank} ends because ${reason.replace(/\.$/, '')}.`));
     this.lose(reason);
   };
@@ -108,7 +114,7 @@ export class Ending {
     try {
       this.launcher.abort(status, message);
     } catch {
-      // The other PEs find out from their connections.
+      // The other PEs will see their connections close.
     }
   }
 }

@@ -1,37 +1,13 @@
-import { inspect } from 'node:util';
-import { HawserError } from '@hawser/core';
+import { show as showValue } from '@hawser/core';
 
 const MAX_RUNS = 16;
 
-export const DONE: Promise<void> = Promise.resolve();
-
-export function ignore(): void {
-  // For outcomes that are reported elsewhere.
-}
-
+/** Names an array by its type, which is what most errors here are about. */
 export function show(value: unknown): string {
-  if (ArrayBuffer.isView(value)) return `a ${value.constructor.name}`;
-  return inspect(value, {
-    depth: 0,
-    maxArrayLength: 4,
-    maxStringLength: 40,
-    breakLength: Infinity,
-  });
+  return ArrayBuffer.isView(value) ? `a ${value.constructor.name}` : showValue(value);
 }
 
-export function invalid(message: string): HawserError {
-  return new HawserError('HAWSER_INVALID_ARGUMENT', message);
-}
-
-export function outOfRange(message: string): HawserError {
-  return new HawserError('HAWSER_OUT_OF_RANGE', message);
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** For a call that rejects rather than throws, and is too hot to be an async function. */
+/** For a call that must reject rather than throw, where an async function would be too slow. */
 export function rejected(error: unknown): Promise<never> {
   return Promise.reject(error as Error);
 }
@@ -47,8 +23,4 @@ export function namePes(ranks: readonly number[]): string {
   const named = runs.slice(0, MAX_RUNS).map(([from, to]) => (from === to ? from : `${from}-${to}`));
   const rest = runs.length > MAX_RUNS ? ` and more, ${ranks.length} in all` : '';
   return `${ranks.length === 1 ? 'PE' : 'PEs'} ${named.join(', ')}${rest}`;
-}
-
-export function warnOfStall(message: string): void {
-  process.emitWarning(message, { type: 'HawserWarning', code: 'HAWSER_TIMEOUT' });
 }

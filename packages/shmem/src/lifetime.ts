@@ -1,8 +1,8 @@
-import { HawserError } from '@hawser/core';
+import { HawserError, invalid, messageOf } from '@hawser/core';
 import { synchronize } from './collectives/barrier.js';
 import type { Group } from './collectives/group.js';
 import type { Ending } from './ending.js';
-import { invalid, messageOf, show } from './errors.js';
+import { show } from './errors.js';
 import type { Launcher } from './launchers/launcher.js';
 
 /** The two ways for a PE to leave its job. */
@@ -31,7 +31,7 @@ export class Lifetime {
     const { parts } = world;
     const { links, completion } = parts;
     const closed = new HawserError('HAWSER_CLOSED', 'This PE has been finalized.');
-    parts.refusal = closed;
+    parts.closedError = closed;
     parts.recentPut.forget();
     try {
       await world.run('finalize', async () => {
@@ -39,7 +39,7 @@ export class Lifetime {
         await synchronize(world);
       });
       await links.disconnect(this.disconnectsAtOnce);
-      // No PE gives up its memory until every PE has let go of it.
+      // No PE frees its memory until every other has disconnected from it.
       await launcher.fence();
     } catch (error) {
       this.ending.lose(`finalize failed: ${messageOf(error).replace(/\.$/, '')}`);

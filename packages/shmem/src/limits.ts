@@ -1,56 +1,30 @@
-import { clearTimeout, setTimeout } from 'node:timers';
-import { HawserError, type WaitOptions } from '@hawser/core';
-import { invalid } from './errors.js';
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-export function checkOptions(options: unknown): void {
-  if (options === undefined) return;
-  if (typeof options !== 'object' || options === null) throw invalid('Options must be an object.');
-  const { signal, timeout } = options as Record<string, unknown>;
-  const timed = timeout === undefined || (typeof timeout === 'number' && timeout >= 0);
-  if (!timed) throw invalid('timeout must be a number of milliseconds, 0 or more.');
-  if (signal instanceof AbortSignal || signal === undefined) return;
-  throw invalid('signal must be an AbortSignal.');
-}
+import { Cancellation, type WaitOptions } from '@hawser/core';
 
 /**
- * Holds a call of several steps to one timeout and signal. The body gets a signal that stands for
- * both, and that also ends whatever the body leaves waiting.
+ * Applies one timeout and signal to a call of several steps. The body gets a signal that aborts for
+ * either. It also aborts when the body ends, to cancel whatever the body left waiting.
  */
 export async function limited<T>(
   what: string,
   options: WaitOptions | undefined,
   body: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  checkOptions(options);
-  const { signal: given, timeout = Infinity } = options ?? {};
+  const cancellation = new Cancellation(what, options);
   const ending = new AbortController();
-  const abort = (): void =>
-    ending.abort(
-      new HawserError('HAWSER_ABORTED', `The ${what} was aborted.`, { cause: given?.reason }),
-    );
-  const expire = (): void =>
-    ending.abort(
-      new HawserError('HAWSER_TIMEOUT', `The ${what} did not finish within ${timeout} ms.`),
-    );
-  const timer = timeout <= LONGEST_TIMER_MS ? setTimeout(expire, timeout) : undefined;
-  if (given?.aborted) abort();
-  given?.addEventListener('abort', abort);
+  cancellation.onCancel((error) => ending.abort(error));
   try {
-    ending.signal.throwIfAborted();
+    cancellation.check();
     return await body(ending.signal);
   } catch (error) {
-    throw ending.signal.aborted ? ending.signal.reason : error;
+    throw cancellation.error ?? error;
   } finally {
-    clearTimeout(timer);
-    given?.removeEventListener('abort', abort);
-    // With a reason, it need not build a DOMException.
+    cancellation.dispose();
+    // Giving a reason spares Node the cost of building a DOMException.
     ending.abort(what);
   }
 }
 
-/** Gives up on work that does no harm by going on. */
+/** Rejects when the signal aborts. The work goes on, so it must be harmless to abandon. */
 export function orAbort<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (signal === undefined) return work;
   return new Promise((resolve, reject) => {
@@ -61,7 +35,7 @@ export function orAbort<T>(work: Promise<T>, signal: AbortSignal | undefined): P
   });
 }
 
-/** Runs a task for each item, so many at a time. */
+/** Runs a task for each item, at most `atOnce` at a time. */
 export async function eachBounded<T>(
   items: readonly T[],
   atOnce: number,

@@ -19,10 +19,10 @@ export interface Parts {
   readonly spinMicroseconds: number;
   /** The tag of the next team that this PE joins. */
   nextTag: number;
-  /** Why calls are refused, once `finalize` has been called. */
-  refusal: HawserError | undefined;
+  /** What calls reject with, once `finalize` has been called. */
+  closedError: HawserError | undefined;
 }
 
-export function checkOpen({ refusal }: Parts): void {
-  if (refusal !== undefined) throw refusal;
+export function checkOpen({ closedError }: Parts): void {
+  if (closedError !== undefined) throw closedError;
 }

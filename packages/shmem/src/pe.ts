@@ -117,7 +117,10 @@ export class Pe extends Team {
     return this.#allocation.free(object);
   }
 
-  /** Copies all of the source. When it resolves, the source may be reused; `quiet` tells of arrival. */
+  /**
+   * Copies all of the source. When it resolves, the source may be reused. `quiet` waits for the
+   * bytes to arrive.
+   */
   put(dest: Memory, source: Memory, rank: number, options?: TransferOptions): Promise<void> {
     const { recentPut } = this.#parts;
     if (recentPut.covers(dest, source, rank)) {
@@ -175,7 +178,7 @@ export class Pe extends Team {
     return rejecting(() => fetch(this.#parts, cellOf(this.#parts, array, index, 0), rank, options));
   }
 
-  /** Like each atomic, it gives the element as it was. */
+  /** Adds to an element atomically. Like every atomic, it gives the element's previous value. */
   fetchAdd<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('fetchAdd', args);
   }
@@ -195,7 +198,7 @@ export class Pe extends Team {
     return this.update('fetchXor', args);
   }
 
-  /** Replaces the element, and gives it as it was. */
+  /** Replaces the element, and gives its previous value. */
   swap<A extends Words>(...args: UpdateArguments<A>): Promise<Element<A>> {
     return this.update('swap', args);
   }
@@ -230,7 +233,7 @@ export class Pe extends Team {
     checkOpen(this.#parts);
   }
 
-  /** Waits until this PE's own element compares so with the value, and gives the element. */
+  /** Waits until this PE's own element meets the comparison with `value`, and gives the element. */
   waitUntil<A extends Words>(
     array: A,
     index: number,
@@ -245,37 +248,42 @@ export class Pe extends Team {
     }
   }
 
-  /** Gives the index of an element that compares so, or -1 if all are excluded. */
+  /**
+   * Waits for any element to meet the comparison, and gives its index, or -1 if all are excluded.
+   */
   waitUntilAny(...args: WaitSetArguments): Promise<number> {
     return this.#waits.any(...args);
   }
 
-  /** Gives the indices of all the elements that compare so, once there is one. */
+  /** Waits for any element to meet the comparison, and gives the indices of all that do. */
   waitUntilSome(...args: WaitSetArguments): Promise<number[]> {
     return this.#waits.some(...args);
   }
 
-  /** Waits for every element that is not excluded to compare so. */
+  /** Waits for every element that is not excluded to meet the comparison. */
   waitUntilAll(...args: WaitSetArguments): Promise<void> {
     return this.#waits.all(...args);
   }
 
-  /** Answers at once, and makes no progress: a loop on it must let the event loop turn. */
+  /**
+   * Whether the element meets the comparison now. It makes no progress, so a loop on it must let
+   * the event loop turn.
+   */
   test(array: Words, index: number, comparison: Comparison, value: Word): boolean {
     return this.#waits.test(array, index, comparison, value);
   }
 
-  /** Whether every element that is not excluded compares so now. */
+  /** Whether every element that is not excluded meets the comparison now. */
   testAll(...args: TestSetArguments): boolean {
     return this.#waits.testSet(...args).all;
   }
 
-  /** The index of an element that compares so now, or -1. */
+  /** The index of an element that meets the comparison now, or -1. */
   testAny(...args: TestSetArguments): number {
     return this.#waits.pick(this.#waits.testSet(...args).met);
   }
 
-  /** The indices of all the elements that compare so now. */
+  /** The indices of all the elements that meet the comparison now. */
   testSome(...args: TestSetArguments): number[] {
     return this.#waits.testSet(...args).met;
   }
@@ -290,7 +298,7 @@ export class Pe extends Team {
     return this.#locks.tryLock(array, index);
   }
 
-  /** A `quiet`, and then the next in line has the lock. */
+  /** Does a `quiet`, and then passes the lock to the next PE that waits. */
   unlock(array: TypedArray, index = 0): Promise<void> {
     return this.#locks.unlock(array, index);
   }
@@ -316,7 +324,10 @@ export class Pe extends Team {
     return (await this.#parts.links.to(rank).connect()).explain();
   }
 
-  /** The collectives in progress and whom they wait for, and then all else that is pending. */
+  /**
+   * Lists the running collectives with the PEs that they wait for, and then the context's pending
+   * calls.
+   */
   pending(): Pending[] {
     const { watchdog, links } = this.#parts;
     // A PE always accepts connections.

@@ -4,7 +4,10 @@ const DEFAULT_HEAP_BYTES = 64 << 20;
 /** The second is the name that OpenSHMEM has deprecated. */
 const SIZE_VARIABLES = ['SHMEM_SYMMETRIC_SIZE', 'SMA_SYMMETRIC_SIZE'];
 
-/** OpenSHMEM's grammar, which is not ours: it rounds up, and ignores what follows the suffix. */
+/**
+ * Follows OpenSHMEM's grammar, unlike Hawser's other sizes: it rounds up, and ignores what follows
+ * the suffix.
+ */
 export function parseSymmetricSize(text: string): number | undefined {
   const match = /^\+?((?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)(?:([kmgt]).*)?$/is.exec(text);
   if (match === null) return undefined;

@@ -1,4 +1,11 @@
-import { type Context, openContext, type OpenOptions } from '@hawser/core';
+import {
+  type Context,
+  ignore,
+  invalid,
+  messageOf,
+  openContext,
+  type OpenOptions,
+} from '@hawser/core';
 import type { ProviderDefinition } from '@hawser/core/provider';
 import { loadSettings, type LoadedSettings } from '@hawser/core/settings';
 import { agree } from './collectives/agree.js';
@@ -6,7 +13,6 @@ import { Flags } from './collectives/flags.js';
 import { Group } from './collectives/group.js';
 import { Watchdog } from './collectives/watchdog.js';
 import { Ending, endJobAtExit } from './ending.js';
-import { ignore, invalid, messageOf } from './errors.js';
 import { describeJob, isDescribed, type JobOptions } from './launchers/described-job.js';
 import { joinLauncher } from './launchers/detect.js';
 import { passFirstFence } from './launchers/first-fence.js';
@@ -25,13 +31,13 @@ import { heapBytes } from './settings.js';
 
 type InitOptions = OpenOptions & JobOptions;
 
-/** A launcher knows a process as one PE, and only once. */
-let taken = false;
-/** Withdraws what the last failed start arranged. */
-let forgive = ignore;
+/** A process can join a launcher's job only once. */
+let initialized = false;
+/** Cancels the abort at exit that the last failed `init` set up. */
+let cancelAbortAtExit = ignore;
 
-function separate(given: InitOptions | undefined): [JobOptions, OpenOptions | undefined] {
-  // Core has the words for an argument that is no mapping.
+function splitOptions(given: InitOptions | undefined): [JobOptions, OpenOptions | undefined] {
+  // Pass on anything but a plain object, for core to refuse.
   if (typeof given !== 'object' || Symbol.iterator in Object(given)) return [{}, given];
   const { rank, size, rendezvous, secret, ...options } = { ...given };
   return [{ rank, size, rendezvous, secret }, options];
@@ -42,29 +48,30 @@ export async function start(
   builtIns: readonly ProviderDefinition[],
   given?: InitOptions,
 ): Promise<Pe> {
-  if (taken) throw invalid('This process has called init already. Pass its PE around.');
-  taken = true;
-  forgive();
+  if (initialized) throw invalid('This process has called init already. Pass its PE around.');
+  initialized = true;
+  cancelAbortAtExit();
   const { env } = process;
-  const [described, options] = separate(given);
+  const [described, options] = splitOptions(given);
   let context: Context | undefined;
   let launcher: Launcher | undefined;
   let ending: Ending | undefined;
   try {
-    // What can fail on this PE alone comes first, while a second try is still possible.
+    // Steps that can fail on this PE alone come before joining, while `init` can still be tried
+    // again.
     const settings = await loadSettings(options, builtIns);
     const firstBytes = heapBytes(settings.shmem.heapSize, env);
     const withoutMpi = isDescribed(described, env);
     const job = withoutMpi ? describeJob(described, env, settings.shmem) : undefined;
     context = await openContext(builtIns, options);
     const heap = new Heap(context, firstBytes);
-    const patience = settings.shmem.startTimeout || Infinity;
-    if (job !== undefined) launcher = await joinRendezvous(job, builtIns, options ?? {}, patience);
+    const timeout = settings.shmem.startTimeout || Infinity;
+    if (job !== undefined) launcher = await joinRendezvous(job, builtIns, options ?? {}, timeout);
     else launcher = withoutMpi ? alone() : await joinLauncher(env);
     ending = new Ending(launcher);
     const world = await meet(context, heap, launcher, ending, settings);
     const { size } = launcher;
-    const onOver = (): boolean => (taken = size > 1);
+    const onOver = (): boolean => (initialized = size > 1);
     return new Pe(
       world,
       new Lifetime(world, launcher, ending, settings.shmem.disconnectsAtOnce, onOver),
@@ -73,10 +80,10 @@ export async function start(
     const shared = (launcher?.size ?? 1) > 1;
     if (shared) ending?.fail(`init failed: ${messageOf(error)}`);
     else ending?.disarm();
-    if (launcher === undefined) forgive = endJobAtExit(error, env);
+    if (launcher === undefined) cancelAbortAtExit = endJobAtExit(error, env);
     else if (!shared) await launcher.finish().catch(ignore);
     await context?.close({ timeout: 1000 }).catch(ignore);
-    taken = shared;
+    initialized = shared;
     throw error;
   }
 }
@@ -88,7 +95,7 @@ async function meet(
   ending: Ending,
   { core, shmem, providers }: LoadedSettings,
 ): Promise<Group> {
-  // An operator who has set where contexts listen gets no second port.
+  // If the configuration makes the context listen already, do not open a second port.
   const listening = (providers.tcp?.host ?? providers.tcp?.port) !== undefined;
   if (!launcher.oneHost && !listening) await context.listen({ port: 0 });
   const links = new Links(context, launcher, (id) => heap.find(id)?.key, shmem.connectsAtOnce);
@@ -107,12 +114,12 @@ async function meet(
       recentPut: new RecentPut(),
       watchdog: new Watchdog(links, core, ending.fail),
       nextTag: FIRST_TEAM + 1,
-      refusal: undefined,
+      closedError: undefined,
     },
     { size: launcher.size, ranks: undefined, tagOf: () => FIRST_TEAM },
   );
   links.onClosed = (rank) => {
-    if (world.parts.refusal !== undefined) return;
+    if (world.parts.closedError !== undefined) return;
     ending.lose(`PE ${rank} has left the job, while this PE has not called finalize`);
   };
   const first = heap.segments[0]!;

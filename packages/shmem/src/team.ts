@@ -1,4 +1,4 @@
-import { HawserError, type WaitOptions } from '@hawser/core';
+import { DONE, HawserError, invalid, outOfRange, type WaitOptions } from '@hawser/core';
 import {
   bytesOf,
   checkArray,
@@ -18,13 +18,15 @@ import type { Group } from './collectives/group.js';
 import { LongReduction } from './collectives/reduce-long.js';
 import { reduceShort } from './collectives/reduce-short.js';
 import { split, split2d, splitShared, type Stride } from './collectives/split.js';
-import { DONE, invalid, outOfRange, rejected } from './errors.js';
+import { rejected } from './errors.js';
 import { limited, orAbort } from './limits.js';
 import { checkOpen } from './parts.js';
 
-/** Below this, a reduction's time goes on its rounds rather than on its bytes. */
+/** Below this size, a reduction's cost is in its rounds rather than its bytes. */
 const LONG_FROM_BYTES = 32 << 10;
-/** A barrier that has timed out gives the members as long again to say where they are, within these. */
+/**
+ * After a barrier times out, members get as long again to answer a roll call, within these bounds.
+ */
 const ROLL_CALL_MS = [100, 1000] as const;
 
 /** What `Team.split2d` gives. */
@@ -44,7 +46,7 @@ export class Team {
   readonly rank: number;
   /** How many PEs the team has. */
   readonly size: number;
-  // The group leads to keys and addresses, so loggers and JSON must not find it.
+  // Private, so that loggers and JSON cannot reach the keys and addresses behind it.
   readonly #group: Group;
   #destroyed: HawserError | undefined;
 
@@ -60,7 +62,7 @@ export class Team {
     return this.meet('barrier', options);
   }
 
-  /** Waits for every member, and completes nothing. */
+  /** Waits for every member, like `barrier`, but without the `quiet`. */
   sync(options?: WaitOptions): Promise<void> {
     return this.meet('sync', options);
   }
@@ -132,7 +134,10 @@ export class Team {
     );
   }
 
-  /** Every member calls it alike. Those that are not in the new team get `undefined`. */
+  /**
+   * Every member calls it with the same argument. Those that are not in the new team get
+   * `undefined`.
+   */
   async split(members: Stride): Promise<Team | undefined> {
     this.checkUsable();
     const group = await this.#group.run('split', () => split(this.#group, members));
@@ -170,8 +175,8 @@ export class Team {
 
   private meet(as: 'barrier' | 'sync', options: WaitOptions | undefined): Promise<void> {
     const group = this.#group;
-    const refusal = group.parts.refusal ?? this.#destroyed;
-    if (refusal !== undefined) return rejected(refusal);
+    const closedError = group.parts.closedError ?? this.#destroyed;
+    if (closedError !== undefined) return rejected(closedError);
     if (options === undefined) return synchronize(group, as);
     return this.meetWithin(as, options);
   }
@@ -202,7 +207,7 @@ export class Team {
     checkAttached(source);
   }
 
-  /** Gives as much of the destination as the source fills. */
+  /** Gives the part of the destination that the source will fill. */
   private check(dest: TypedArray, source: TypedArray): TypedArray {
     this.checkPair(dest, source);
     checkRoom(source.length, dest.length, 'elements');

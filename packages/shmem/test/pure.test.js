@@ -2,7 +2,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import { shmemAddon } from '../../native/dist/shmem.js';
 import { combineInScript, reductions } from '../dist/collectives/combine.js';
-import { cubeOf } from '../dist/collectives/cube.js';
+import { pairingOf } from '../dist/collectives/pairing.js';
 import { fromParts, toParts } from '../dist/launchers/pmi-wire.js';
 import { eachBounded } from '../dist/limits.js';
 import { blockBytes, FreeList } from '../dist/memory/free-list.js';
@@ -59,14 +59,18 @@ test('blocks never overlap, one is refused only if no gap holds it, and all spac
 
 test('for any number of PEs, partners agree and everybody is counted once, in log steps', (t) => {
   for (const size of [...Array.from({ length: 70 }, (_, i) => i + 1), 10_000]) {
-    const cubes = Array.from({ length: size }, (_, rank) => cubeOf(rank, size));
-    let sums = cubes.map(({ guest }, rank) => rank + 1 + (guest === undefined ? 0 : guest + 1));
+    const pairings = Array.from({ length: size }, (_, rank) => pairingOf(rank, size));
+    let sums = pairings.map(
+      ({ actsFor }, rank) => rank + 1 + (actsFor === undefined ? 0 : actsFor + 1),
+    );
     for (let round = 0; round < Math.floor(Math.log2(size)); round++) {
-      const other = (rank) => cubes[rank].partners[round];
-      t.true(cubes.every(({ proxy }, rank) => proxy !== undefined || other(other(rank)) === rank));
+      const other = (rank) => pairings[rank].partners[round];
+      t.true(
+        pairings.every(({ proxy }, rank) => proxy !== undefined || other(other(rank)) === rank),
+      );
       sums = sums.map((sum, rank) => sum + (sums[other(rank)] ?? 0));
     }
-    t.true(cubes.every(({ proxy }, rank) => sums[proxy ?? rank] === (size * (size + 1)) / 2));
+    t.true(pairings.every(({ proxy }, rank) => sums[proxy ?? rank] === (size * (size + 1)) / 2));
   }
 });
 

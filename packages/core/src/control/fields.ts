@@ -1,4 +1,5 @@
 import { HawserError, isErrorCode, violation } from '../errors.js';
+import { toCount, toFields, toText } from '../provider/peer-values.js';
 
 /** A peer's error is repeated in ours, which must still fit a frame. */
 const MAX_ERROR_LENGTH = 4096;
@@ -8,8 +9,7 @@ export class Fields {
   readonly raw: Readonly<Record<string, unknown>>;
 
   constructor(value: unknown) {
-    if (typeof value !== 'object' || value === null) throw violation('a malformed control message');
-    this.raw = value as Record<string, unknown>;
+    this.raw = toFields(value);
   }
 
   static parse(bytes: Buffer): Fields {
@@ -25,15 +25,11 @@ export class Fields {
   }
 
   size(name: string, min = 0): number {
-    const value = this.raw[name];
-    if (Number.isSafeInteger(value) && (value as number) >= min) return value as number;
-    throw violation(`a bad ${name}`);
+    return toCount(this.raw[name], name, min);
   }
 
   text(name: string, maxLength = Infinity): string {
-    const value = this.raw[name];
-    if (typeof value === 'string' && value.length <= maxLength) return value;
-    throw violation(`a bad ${name}`);
+    return toText(this.raw[name], name, maxLength);
   }
 
   fields(name: string): Fields {

@@ -1,9 +1,9 @@
-const MAX_PAUSE = 4096;
-
 /** Spins less often after spins that found no work. Each miss in a row doubles the number skipped. */
 export class Backoff {
   private pause = 0;
   private left = 0;
+
+  constructor(private readonly maxPause = 4096) {}
 
   /** Whether to spin this time. */
   due(): boolean {
@@ -11,6 +11,6 @@ export class Backoff {
   }
 
   report(hit: boolean): void {
-    this.left = this.pause = hit ? 0 : Math.min(2 * this.pause + 1, MAX_PAUSE);
+    this.left = this.pause = hit ? 0 : Math.min(2 * this.pause + 1, this.maxPause);
   }
 }

@@ -60,6 +60,7 @@ function aborted(signal: AbortSignal, what: string): HawserError {
   return new HawserError('HAWSER_ABORTED', `The ${what} was aborted.`, { cause: signal.reason });
 }
 
+/** Throws unless these are valid `WaitOptions`, or `undefined`. */
 export function checkOptions(options: unknown): void {
   if (options === undefined) return;
   if (typeof options !== 'object' || options === null) throw invalid('Options must be an object.');

@@ -2,9 +2,10 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
 import { ignore } from '../errors.js';
 
+/** A resolved promise, shared so that a call that finishes at once allocates none. */
 export const DONE: Promise<void> = Promise.resolve();
 
-const UNITS_BETWEEN_LOOKS = 256;
+const UNITS_BETWEEN_CHECKS = 256;
 const LONGEST_HOLD_MS = 1;
 
 /**
@@ -16,7 +17,7 @@ class Pacer {
   overdue = false;
   /** What an operation that finished at once returns. */
   result = DONE;
-  private budget = UNITS_BETWEEN_LOOKS;
+  private budget = UNITS_BETWEEN_CHECKS;
   private watching = false;
   private since = 0;
   private release: () => void = ignore;
@@ -24,7 +25,7 @@ class Pacer {
   /** Accounts for one operation on this many bytes. The clock costs more than a small put does. */
   charge(byteLength: number): void {
     this.budget -= 1 + (byteLength >>> 9);
-    if (this.budget < 0) this.look();
+    if (this.budget < 0) this.check();
   }
 
   finish(byteLength: number): Promise<void> {
@@ -43,8 +44,9 @@ class Pacer {
     return this.overdue ? Promise.all([promise, this.result]).then(([value]) => value) : promise;
   }
 
-  private look(): void {
-    this.budget = UNITS_BETWEEN_LOOKS;
+  /** Reads the clock now. For a caller that has spent time which `charge` knows nothing of. */
+  check(): void {
+    this.budget = UNITS_BETWEEN_CHECKS;
     if (this.overdue) return;
     const now = performance.now();
     if (!this.watching) {

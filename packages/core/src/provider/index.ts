@@ -1,6 +1,7 @@
-export { type ErrorCode, HawserError, toHawserError } from '../errors.js';
+export { type ErrorCode, HawserError, toHawserError, violation } from '../errors.js';
 export { toLinkSocket } from './node-sockets.js';
 export { Fifo } from './fifo.js';
+export { toCount, toFields, toList, toText } from './peer-values.js';
 export {
   CONTRACT_VERSION,
   defineProvider,

@@ -1,14 +1,13 @@
 import type net from 'node:net';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
-import { HawserError } from '@hawser/core/provider';
+import { HawserError, toFields, toList, toText } from '@hawser/core/provider';
 import { attempt } from '../attempt.js';
 import { endsOf } from '../hosts.js';
 import type { Guest, Listener } from '../listener.js';
 import { MAX_PATHS, Path } from '../path.js';
 import type { TcpSettings } from '../settings.js';
 import { destroyOnAbort, ignore } from '../sockets.js';
-import { toFields, toList, toText } from '../told.js';
 import { Bond } from './bond.js';
 import { describeHost } from './pairing.js';
 import { challenge, type Move, readMove, ticketOf, writeMove } from './rejoin.js';
@@ -67,9 +66,9 @@ export class AcceptedBond extends Bond implements Guest {
   }
 
   protected hear({ paths, setback }: Readonly<Record<string, unknown>>): void {
-    if (setback !== undefined) this.link!.setback('tcp', toText(setback));
+    if (setback !== undefined) this.link!.setback('tcp', toText(setback, 'setback', 1024));
     if (paths === undefined) return;
-    for (const [index, entry] of toList(paths, MAX_PATHS).entries()) {
+    for (const [index, entry] of toList(paths, 'list of paths', MAX_PATHS).entries()) {
       const { up, spare } = toFields(entry);
       const path = (this.paths.all[index] ??= new Path(index, undefined, false));
       path.spare = spare === true;

@@ -12,12 +12,11 @@ import { setMaxListeners } from 'node:events';
 import type net from 'node:net';
 import { performance } from 'node:perf_hooks';
 import { clearTimeout, setTimeout } from 'node:timers';
-import type { SocketLink } from '@hawser/core/provider';
+import { type SocketLink, toCount, toFields, toList, violation } from '@hawser/core/provider';
 import { resetOf } from '../handle.js';
 import { Paths } from '../path.js';
 import type { TcpSettings } from '../settings.js';
 import { ignore } from '../sockets.js';
-import { malformed, toCount, toFields, toList } from '../told.js';
 import type { Keeper, Strand } from './strand.js';
 
 /** By strand, how much is read before a receipt goes. Receipts are read too, and must not breed. */
@@ -64,7 +63,7 @@ export abstract class Bond implements Keeper {
     this.offered = link;
     link.listen((details) => {
       if (this.link !== undefined) this.take(toFields(details));
-      else if (this.early.push(details) > MAX_EARLY) throw malformed('notices before its offer');
+      else if (this.early.push(details) > MAX_EARLY) throw violation('notices before its offer');
     });
     return this.describe();
   }
@@ -175,9 +174,9 @@ export abstract class Bond implements Keeper {
   private take(notice: Readonly<Record<string, unknown>>): void {
     if (this.closed) return;
     if (notice.read === undefined) return this.hear(notice);
-    for (const [id, count] of toList(notice.read, 2).entries()) {
+    for (const [id, count] of toList(notice.read, 'receipt', 2).entries()) {
       const strand = this.strands[id];
-      strand?.history?.confirm(toCount(count));
+      strand?.history?.confirm(toCount(count, 'receipt'));
       if (strand?.socket !== undefined) strand.user.resume();
     }
   }

@@ -1,4 +1,5 @@
 import net from 'node:net';
+import { toCount } from '@hawser/core/provider';
 import { tcpAddon } from '@hawser/native';
 import { attempt, pause } from '../attempt.js';
 import { dial, greet, type Place, reach, withEitherKey } from '../dial.js';
@@ -7,7 +8,6 @@ import { endsOf } from '../hosts.js';
 import { Path } from '../path.js';
 import type { TcpSettings } from '../settings.js';
 import { destroyOnAbort, ignore } from '../sockets.js';
-import { toCount, toPort } from '../told.js';
 import { Bond } from './bond.js';
 import { isChosen, planPaths } from './pairing.js';
 import { answerChallenge, readMove, ticketOf, writeMove } from './rejoin.js';
@@ -70,11 +70,11 @@ export class DialledBond extends Bond {
 
   protected hear({ port, broken }: Readonly<Record<string, unknown>>): void {
     const data = this.strands[1];
-    if (broken !== undefined && toCount(broken) === data?.generation && data.socket) {
+    if (broken !== undefined && toCount(broken, 'generation') === data?.generation && data.socket) {
       data.break(new Error('the peer saw it break'));
     }
     if (port === undefined) return;
-    this.port = toPort(port)!;
+    this.port = toCount(port, 'port', 0, 65535);
     this.proven.clear();
     for (const watch of this.watches.keys()) this.probe(watch);
     if (this.paths.all.length > 1) for (const path of this.paths.all) void this.discover(path);

@@ -1,5 +1,4 @@
-import { Fifo } from '@hawser/core/provider';
-import { malformed } from '../told.js';
+import { Fifo, violation } from '@hawser/core/provider';
 
 /** What keeping a write costs, beyond its bytes. */
 const ENTRY_BYTES = 128;
@@ -36,7 +35,7 @@ export class History {
 
   /** The peer has read this many bytes, or more. */
   confirm(count: number): void {
-    if (count > this.written) throw malformed('a receipt for bytes that it was never sent');
+    if (count > this.written) throw violation('a receipt for bytes that it was never sent');
     this.confirmed = Math.max(this.confirmed, count);
     for (let first; (first = this.entries.peek()) && first.end <= count;) {
       this.entries.shift();
@@ -47,7 +46,7 @@ export class History {
 
   /** All that follows the first `count` bytes. */
   after(count: number): Uint8Array[] {
-    if (!Number.isInteger(count) || count < this.confirmed) throw malformed('a false receipt');
+    if (!Number.isInteger(count) || count < this.confirmed) throw violation('a false receipt');
     this.confirm(count);
     const entries = this.entries.drain();
     for (const entry of entries) this.entries.push(entry);

@@ -1,11 +1,11 @@
 // Which of two hosts' interfaces are tried with which.
 import net from 'node:net';
 import { performance } from 'node:perf_hooks';
+import { toFields, toList, toText } from '@hawser/core/provider';
 import type { Place } from '../dial.js';
 import { chooseAddresses, fewAddresses, type LocalAddress, localAddresses } from '../hosts.js';
 import { MAX_PATHS, type Path } from '../path.js';
 import type { TcpSettings } from '../settings.js';
-import { toFields, toList, toText } from '../told.js';
 
 type Named = Pick<LocalAddress, 'name' | 'address'>;
 type Target = NonNullable<Path['place']>;
@@ -47,7 +47,7 @@ export function describeHost(bound: net.AddressInfo, local: string, settings: Tc
 
 function toNamed(value: unknown): Named {
   const { name, address } = toFields(value);
-  return { name: toText(name), address: toText(address) };
+  return { name: toText(name, 'interface name', 1024), address: toText(address, 'address', 1024) };
 }
 
 /** From the listener's offer: whether the first path is a spare, and where the others lead. */
@@ -57,7 +57,7 @@ export function planPaths(
   local: string,
   settings: TcpSettings,
 ): { spare: boolean; others: Target[] } {
-  const [at, hosts] = [toNamed(offer.at), toList(offer.hosts, 32).map(toNamed)];
+  const [at, hosts] = [toNamed(offer.at), toList(offer.hosts, 'list of hosts', 32).map(toNamed)];
   // Behind NAT the peer's own addresses are likely to be some other host's here.
   if (at.address !== dialled.host || offer.port !== dialled.port)
     return { spare: false, others: [] };

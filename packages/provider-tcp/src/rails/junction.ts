@@ -15,13 +15,12 @@
 // put and get: an extent, and then the odd exposure (u32) that the sender has lent on its rails. Their
 // reply is empty.
 import type net from 'node:net';
-import { HawserError } from '@hawser/core/provider';
+import { HawserError, toCount, toFields, toList, violation } from '@hawser/core/provider';
 import { type Handle, type RailRecord, tcpAddon } from '@hawser/native';
 import { attempt } from '../attempt.js';
 import { acceptData, dialData, type Terms } from '../meeting.js';
 import { MAX_PATHS, type Path, type Paths } from '../path.js';
 import { ignore } from '../sockets.js';
-import { malformed, toCount, toFields, toList, toPort } from '../told.js';
 import type { Driven, Threads } from './threads.js';
 
 /** The most threads that a context has, and so the most rails on one path. */
@@ -36,16 +35,21 @@ interface Served {
   driven?: Driven;
 }
 
+function toPort(value: unknown): number | undefined {
+  return value === undefined ? undefined : toCount(value, 'port', 0, 65535);
+}
+
 function toRecord(details: unknown): RailRecord {
   const { finished, outcomes } = toFields(details);
   const toOutcome = (entry: unknown): RailRecord['outcomes'][number] => {
-    const [index, word] = toList(entry, 2);
-    if (word === undefined) return [toCount(index)];
-    if (typeof word === 'string' && /^\d{1,20}$/.test(word)) return [toCount(index), word];
-    throw malformed('a malformed word');
+    const [index, word] = toList(entry, 'outcome', 2);
+    if (word === undefined) return [toCount(index, 'outcome')];
+    if (typeof word === 'string' && /^\d{1,20}$/.test(word))
+      return [toCount(index, 'outcome'), word];
+    throw violation('a malformed word');
   };
-  const list = toList(outcomes, MAX_UNANSWERED).map(toOutcome);
-  return { finished: toCount(finished), outcomes: list };
+  const list = toList(outcomes, 'list of outcomes', MAX_UNANSWERED).map(toOutcome);
+  return { finished: toCount(finished, 'count of requests'), outcomes: list };
 }
 
 /**
@@ -67,7 +71,12 @@ export class Junction {
     const handle = (name: string, answer: (number: number, rest: object) => unknown): void =>
       link.handle(name, async (details) => {
         signal.throwIfAborted();
-        return { details: await answer(toCount(toFields(details).number), toFields(details)) };
+        return {
+          details: await answer(
+            toCount(toFields(details).number, 'rail number'),
+            toFields(details),
+          ),
+        };
       });
     handle('rail', (number, rest) => this.serve(number, rest));
     handle('settle', (number) => this.stop(number));
@@ -113,9 +122,9 @@ export class Junction {
   /** The side that accepts answers with where to dial, and the side that dials once it serves. */
   private serve(number: number, request: { path?: unknown; port?: unknown }): Promise<object> {
     const { link } = this.terms;
-    const [path, port] = [this.paths.all[toCount(request.path)], toPort(request.port)];
+    const [path, port] = [this.paths.all[toCount(request.path, 'path')], toPort(request.port)];
     if (path === undefined || this.served.has(number) || this.served.size >= MAX_SERVED) {
-      throw malformed('a request for a rail that it cannot have');
+      throw violation('a request for a rail that it cannot have');
     }
     const served: Served = { abandon: new AbortController() };
     this.served.set(number, served);
@@ -138,7 +147,7 @@ export class Junction {
   private onFault(number: number, { handle }: Driven): void {
     const { link } = this.terms;
     const fault = tcpAddon().tcpFaultOf(handle);
-    if (fault?.malformed === true) link.fail(malformed(fault.message));
+    if (fault?.malformed === true) link.fail(violation(fault.message));
     // A reset may have reached only this side.
     else link.request('broken', { number }).catch(ignore);
   }

@@ -1,8 +1,7 @@
 import type net from 'node:net';
 import { performance } from 'node:perf_hooks';
-import { Fifo, type PeerLink } from '@hawser/core/provider';
+import { Fifo, type PeerLink, violation } from '@hawser/core/provider';
 import { planArguments, type RailRecord, tcpAddon } from '@hawser/native';
-import { malformed } from '../told.js';
 import type { Rail } from './berth.js';
 import type { Carrier, Lane } from './lane.js';
 import type { Piece, Spreader } from './spreader.js';
@@ -27,7 +26,7 @@ export class LongRail implements Rail, Carrier<Piece> {
       this.takeAnswers();
       const fault = tcpAddon().tcpFaultOf(this.driven.handle);
       if (fault === undefined) return spreader.spread();
-      if (fault.malformed) link.fail(malformed(fault.message));
+      if (fault.malformed) link.fail(violation(fault.message));
       else onBreak(new Error(fault.message));
     };
     this.driven = threads.drive(socket, undefined, { link, onNews });

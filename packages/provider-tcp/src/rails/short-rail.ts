@@ -1,11 +1,10 @@
 import type net from 'node:net';
-import { type Agent, Fifo, type PeerLink } from '@hawser/core/provider';
+import { type Agent, Fifo, type PeerLink, violation } from '@hawser/core/provider';
 import type { RailRecord } from '@hawser/native';
 import { FrameReader } from '../frame-reader.js';
 import { type Shared, writerFor } from '../frame-stream.js';
 import type { FrameWriter } from '../frame-writer.js';
 import { Inlet } from '../inlet.js';
-import { malformed } from '../told.js';
 import type { Rail } from './berth.js';
 
 const Type = { put: 10, atomic: 12, reply: 13, declined: 14 } as const;
@@ -49,7 +48,7 @@ export class ShortRail implements Rail {
 
   deliver(type: number, id: number, bytes: Uint8Array, offset: number, length: number): void {
     if (this.unanswered.peek()?.id !== id || (type !== Type.reply && type !== Type.declined)) {
-      return this.fail(malformed('an answer to no request'));
+      return this.fail(violation('an answer to no request'));
     }
     this.unanswered.shift();
     this.answered++;

@@ -1,11 +1,10 @@
-import { type ErrorCode, HawserError } from '@hawser/core';
+import { type ErrorCode, HawserError, invalid } from '@hawser/core';
 import { toHawserError } from '@hawser/core/provider';
-import { invalid } from '../errors.js';
 import { broadcast } from './broadcast.js';
 import type { Group } from './group.js';
 import { reduceShort } from './reduce-short.js';
 
-/** What must be the same on every member, by the name that an error gives it. */
+/** Values that must be the same on every member. Errors refer to each by its key. */
 export type Claims = Readonly<Record<string, number>>;
 
 const calls = ['init', 'allocate', 'free', 'split'] as const;
@@ -28,14 +27,14 @@ export async function agree(
   } catch (error) {
     failure = toHawserError(error, 'HAWSER_NO_RESOURCE', call);
   }
-  // The least of a value and of its negation give its range, in one reduction.
+  // One reduction by `min` finds each value's range, since the least of -x is the greatest of x.
   const values = [calls.indexOf(call), ...Object.values(claims)];
   const least = new Float64Array(1 + 2 * (1 + MAX_CLAIMS));
   least.set([failure ? group.rank : Infinity, ...values.flatMap((value) => [value, -value])]);
   await reduceShort(group, least, least, 'min');
 
   if (least[0]! < group.size) {
-    const reported = await spread(group, call, least[0]!, failure);
+    const reported = await broadcastFailure(group, call, least[0]!, failure);
     throw failure ?? reported;
   }
   for (const [i, name] of ['call', ...Object.keys(claims)].entries()) {
@@ -48,7 +47,7 @@ export async function agree(
   }
 }
 
-async function spread(
+async function broadcastFailure(
   group: Group,
   call: string,
   root: number,

@@ -12,7 +12,7 @@ const WORDS: Partial<Record<number, ArrayType>> = {
   8: BigUint64Array,
 };
 
-/** Bruck's algorithm: a block goes the distance to its member in hops of powers of two. */
+/** Bruck's algorithm: each block reaches its member in hops whose lengths are powers of two. */
 async function forward(group: Group, dest: Uint8Array, source: Uint8Array): Promise<void> {
   const { rank, size } = group;
   const width = source.length / size;
@@ -36,7 +36,7 @@ async function forward(group: Group, dest: Uint8Array, source: Uint8Array): Prom
     block(dest, group.ahead(-distance)).set(block(byDistance, distance));
 }
 
-/** No exchange waits for another's data, so this is one step, with a bound on what is in flight. */
+/** Exchanges with each member directly. They are independent, so several run at once. */
 async function direct(group: Group, dest: Uint8Array, given: Uint8Array): Promise<void> {
   const { rank, size } = group;
   const width = given.length / size;
@@ -62,7 +62,7 @@ export function allToAll(group: Group, dest: Uint8Array, source: Uint8Array): Pr
   );
 }
 
-/** Like `allToAll`, where the elements lie so far apart in each array. */
+/** Like `allToAll`, for elements that lie a stride apart in each array. */
 export async function allToAllStrided(
   group: Group,
   dest: TypedArray,

@@ -1,15 +1,17 @@
 import type { Group } from './group.js';
 
-/** Not empty, since core has a shorter path for a message with bytes. */
+/** Not empty, since core's fast path is for messages that have bytes. */
 const ARRIVED = Uint8Array.of(0xba);
 
-/** Sends that finish on the spot share one promise, which need not be awaited twice. */
-let settled: Promise<void> | undefined;
+/** The last send that was awaited. Sends that finish at once all return the same promise. */
+let lastSent: Promise<void> | undefined;
 
 /**
- * Dissemination: after each round, a member has heard of twice as many. `barrier` and `sync` are
- * calls of their own, which wait for their turn; a `step` is part of a collective that has it. It is
- * all one function, since each await costs a tenth of a barrier between two cores.
+ * A dissemination barrier: after each round, a member knows of twice as many that have arrived.
+ * `barrier` and `sync` queue behind the team's other collectives. A `step` is part of a collective
+ * that is running already.
+ *
+ * It is all one function, since each await costs a tenth of a barrier between two cores.
  */
 export async function synchronize(
   group: Group,
@@ -26,8 +28,8 @@ export async function synchronize(
     for (let round = 0, distance = 1; distance < group.size; round++, distance *= 2) {
       const to = group.ahead(distance);
       const sent = flags ? flags.raise(round, to) : group.send(to, ARRIVED);
-      if (sent !== settled) await sent;
-      settled = sent;
+      if (sent !== lastSent) await sent;
+      lastSent = sent;
       if (flags) {
         const raised = flags.wait(round);
         if (raised === undefined) continue;

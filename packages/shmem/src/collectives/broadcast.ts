@@ -1,14 +1,14 @@
 import { allGather } from './gather.js';
 import type { Group } from './group.js';
 
-/** From here on, a tree's root would spend longer sending whole copies than the extra rounds take. */
+/** From this size on, scattering the bytes and then gathering them beats a tree of whole copies. */
 const SCATTER_FROM_BYTES = 256 << 10;
 
 /**
  * Passes bytes down a binomial tree. Members are numbered from the root, and `part` gives what the
  * subtree of members `first` up to `end` needs.
  */
-async function descend(
+async function sendDownTree(
   group: Group,
   root: number,
   part: (first: number, end: number) => Uint8Array | Uint8Array[],
@@ -30,9 +30,9 @@ async function descend(
 /** Gives every member the root's `bytes`. */
 export async function broadcast(group: Group, bytes: Uint8Array, root: number): Promise<void> {
   const { size } = group;
-  if (bytes.length < SCATTER_FROM_BYTES || size <= 2) return descend(group, root, () => bytes);
+  if (bytes.length < SCATTER_FROM_BYTES || size <= 2) return sendDownTree(group, root, () => bytes);
   const edge = (rank: number): number => Math.floor((bytes.length * rank) / size);
-  await descend(group, root, (first, end) => {
+  await sendDownTree(group, root, (first, end) => {
     const [from, to] = [(first + root) % size, ((end - 1 + root) % size) + 1];
     if (from < to) return bytes.subarray(edge(from), edge(to));
     return [bytes.subarray(edge(from)), bytes.subarray(0, edge(to))];

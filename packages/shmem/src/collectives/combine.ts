@@ -1,6 +1,7 @@
+import { invalid } from '@hawser/core';
 import { shmemAddonIfLoaded } from '@hawser/native/shmem';
 import { type TypedArray, typeNameOf } from '../arguments.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 
 /** The names of the reductions. */
 export const reductions = ['sum', 'product', 'min', 'max', 'and', 'or', 'xor'] as const;
@@ -10,7 +11,7 @@ export type Reduction = (typeof reductions)[number];
 
 type Operator = (a: number, b: number) => number;
 
-/** All but `min` and `max` serve bigints as they are. */
+/** All but `min` and `max` work on bigints with no special case. */
 const operators: Record<Reduction, Operator> = {
   sum: (a, b) => a + b,
   product: (a, b) => a * b,

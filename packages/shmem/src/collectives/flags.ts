@@ -1,5 +1,5 @@
+import { acquire } from '@hawser/core';
 import type { Block } from '../memory/heap.js';
-import { acquire } from '../operations/conditions.js';
 import { Spinner } from '../operations/spinner.js';
 import type { BarrierFlags, Group } from './group.js';
 import { reduceShort } from './reduce-short.js';
@@ -8,8 +8,9 @@ import { reduceShort } from './reduce-short.js';
 const WORDS_APART = 16;
 
 /**
- * The job's barrier where all PEs share memory: a round puts the barrier's number into a flag, which
- * is quicker than a message. A PE can be only one barrier ahead of another, so any change will do.
+ * The whole job's barrier, where all PEs share memory. Each round puts the barrier's number into a
+ * flag, which is quicker than a message. A PE can be at most one barrier ahead of another, so a
+ * waiter needs only to see its flag change.
  */
 export class Flags implements BarrierFlags {
   private readonly words: Int32Array;
@@ -25,7 +26,9 @@ export class Flags implements BarrierFlags {
     this.spinner = new Spinner(world.parts.spinMicroseconds);
   }
 
-  /** Collective, on a fresh heap. All PEs get flags, or none does. */
+  /**
+   * Collective, and called before anything is allocated. Either all PEs get flags, or none does.
+   */
   static async open(world: Group, oneHost: boolean): Promise<Flags | undefined> {
     if (world.size === 1) return undefined;
     const { heap } = world.parts;
@@ -39,7 +42,8 @@ export class Flags implements BarrierFlags {
   }
 
   begin(): void {
-    this.previous = acquire(this.number[0]!++) as number;
+    this.previous = this.number[0]!++;
+    acquire();
   }
 
   raise(round: number, rank: number): Promise<void> {

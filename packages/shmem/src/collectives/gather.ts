@@ -1,5 +1,5 @@
+import { invalid } from '@hawser/core';
 import { bytesOf, checkRoom, type TypedArray, typeNameOf, typeNames } from '../arguments.js';
-import { invalid } from '../errors.js';
 import type { Bytes, Group } from './group.js';
 
 /**
@@ -34,7 +34,7 @@ export async function gatherRows(
   return (rank) => table.subarray(rank * row.length, (rank + 1) * row.length);
 }
 
-/** The sources' lengths may differ. Gives their sum. */
+/** Joins the members' sources, whose lengths may differ. Gives the total length. */
 export async function collect(group: Group, dest: TypedArray, source: TypedArray): Promise<number> {
   const type = typeNames.indexOf(typeNameOf(dest));
   const rowOf = await gatherRows(group, [source.length, dest.length, type]);

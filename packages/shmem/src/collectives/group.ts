@@ -1,6 +1,5 @@
-import { HawserError, type Message } from '@hawser/core';
+import { HawserError, ignore, type Message } from '@hawser/core';
 import { Fifo } from '@hawser/core/provider';
-import { ignore } from '../errors.js';
 import type { Link } from '../links/link.js';
 import type { Parts } from '../parts.js';
 
@@ -19,7 +18,7 @@ export interface Members {
 export interface BarrierFlags {
   begin(): void;
   raise(round: number, rank: number): Promise<void>;
-  /** Gives nothing if the wait is over already. */
+  /** Gives `undefined` if the flag has been raised already. */
   wait(round: number): Promise<unknown> | undefined;
 }
 
@@ -34,7 +33,7 @@ export class Group {
   flags: BarrierFlags | undefined;
   /** How many collectives this PE has begun. */
   count = 0;
-  /** The member that the collective in progress last turned to. */
+  /** The member that the running collective last sent to or waited for. */
   awaited = 0;
   busy = false;
   private readonly own: { readonly tag: number };
@@ -52,7 +51,10 @@ export class Group {
     parts.watchdog.watch(this);
   }
 
-  /** Collectives run one at a time, in the order of their calls. Gives what to wait for, if anything. */
+  /**
+   * Collectives run one at a time, in the order of their calls. Gives a promise if this one must
+   * wait.
+   */
   enter(name: string): Promise<void> | undefined {
     if (this.busy) return this.queue(name);
     this.busy = true;
@@ -75,7 +77,7 @@ export class Group {
     }
   }
 
-  /** The member so many places on, in a ring. */
+  /** The rank that is `steps` after this member's, wrapping around. */
   ahead(steps: number): number {
     return (this.rank + steps + this.size) % this.size;
   }
@@ -91,7 +93,7 @@ export class Group {
     return rank < 0 ? undefined : rank;
   }
 
-  /** What this PE's collective of that number was, from 1, if it has been begun and is remembered. */
+  /** The name of this PE's collective with that number, counted from 1, if it is a recent one. */
   nameOf(number: number): string | undefined {
     const known = number <= this.count && number > this.count - REMEMBERED;
     return known ? this.names[number & (REMEMBERED - 1)] : undefined;
@@ -111,7 +113,7 @@ export class Group {
     );
   }
 
-  /** Whatever its size. */
+  /** The next message from that member, of any size. */
   next(rank: number): Promise<Message> {
     const link = this.link(rank);
     return link.peer?.receive(this.own) ?? link.connect().then((peer) => peer.receive(this.own));
@@ -134,7 +136,9 @@ export class Group {
     await sent;
   }
 
-  /** From here on the members' messages are out of step, so every later collective fails too. */
+  /**
+   * The members' messages no longer match up, so every later collective fails with this error too.
+   */
   mismatch(rank: number): Error {
     return (this.broken ??= new HawserError(
       'HAWSER_INVALID_ARGUMENT',

@@ -4,7 +4,7 @@ import { bytesOf, type TypedArray, typeOf } from '../arguments.js';
 import type { Place } from '../memory/objects.js';
 import type { Segment } from '../memory/segment.js';
 import { combine, type Reduction } from './combine.js';
-import { cubeOf } from './cube.js';
+import { pairingOf } from './pairing.js';
 import type { Group } from './group.js';
 import { signatureOf } from './reduce-short.js';
 
@@ -15,21 +15,22 @@ const TOKEN_BYTES = 40;
 /** Elements `from` up to `to`. */
 type Range = readonly [from: number, to: number];
 
-interface Spot {
+interface Location {
   readonly segment: Segment;
   readonly offset: number;
 }
 
-/** Where a member has its partial result, and where it wants the final one. */
+/** The message between partners: where a member has its partial result, and wants the final one. */
 interface Token {
   readonly rank: number;
-  readonly partial: Spot;
-  readonly dest: Spot;
+  readonly partial: Location;
+  readonly dest: Location;
 }
 
 /**
- * Rabenseifner's algorithm: partners halve the range that each sums, then double what each knows.
- * Messages only say when; the data is read and written in place, through a mapping if there is one.
+ * Rabenseifner's algorithm: a reduce-scatter by recursive halving, then an all-gather by recursive
+ * doubling. Messages only synchronize. The data is read and written in place, through a mapping if
+ * there is one.
  */
 export class LongReduction {
   private readonly signature: number;
@@ -38,7 +39,7 @@ export class LongReduction {
   private partialPlace: Place;
   private scratch: TypedArray | undefined;
 
-  /** The arrays are of one length. */
+  /** `dest` and `source` have the same length. */
   constructor(
     private readonly group: Group,
     private readonly dest: TypedArray,
@@ -60,34 +61,34 @@ export class LongReduction {
 
   async run(): Promise<void> {
     const { group } = this;
-    const { proxy, guest, partners } = cubeOf(group.rank, group.size);
+    const { proxy, actsFor, partners } = pairingOf(group.rank, group.size);
     if (proxy !== undefined) {
-      await this.tell(proxy);
-      await this.hear(proxy);
+      await this.sendToken(proxy);
+      await this.receiveToken(proxy);
       return;
     }
     let range: Range = [0, this.dest.length];
-    const visitor = guest === undefined ? undefined : await this.hear(guest);
-    if (visitor !== undefined) await this.takeIn(visitor, range);
+    const extra = actsFor === undefined ? undefined : await this.receiveToken(actsFor);
+    if (extra !== undefined) await this.combineFrom(extra, range);
 
     const rounds: { token: Token; range: Range }[] = [];
     for (const partner of partners) {
-      await this.tell(partner);
-      const token = await this.hear(partner);
+      await this.sendToken(partner);
+      const token = await this.receiveToken(partner);
       const middle: number = Math.floor((range[0] + range[1]) / 2);
       range = group.rank < partner ? [range[0], middle] : [middle, range[1]];
-      await this.takeIn(token, range);
+      await this.combineFrom(token, range);
       rounds.unshift({ token, range });
     }
     // A partner's message here also says that it has finished reading our memory.
     for (const round of rounds) {
-      await this.handOver(round.token, round.range);
-      await this.hear(round.token.rank);
+      await this.copyTo(round.token, round.range);
+      await this.receiveToken(round.token.rank);
     }
-    if (visitor !== undefined) await this.handOver(visitor, [0, this.dest.length]);
+    if (extra !== undefined) await this.copyTo(extra, [0, this.dest.length]);
   }
 
-  private async tell(rank: number): Promise<void> {
+  private async sendToken(rank: number): Promise<void> {
     const { partialPlace: partial, destPlace: dest } = this;
     const fields = [
       this.signature,
@@ -102,20 +103,20 @@ export class LongReduction {
     await this.group.send(rank, token);
   }
 
-  private async hear(rank: number): Promise<Token> {
+  private async receiveToken(rank: number): Promise<Token> {
     const { group } = this;
     const { data } = await group.next(rank);
     if (data.length !== TOKEN_BYTES || data.readDoubleLE() !== this.signature)
       throw group.mismatch(rank);
-    const spot = (at: number): Spot => {
+    const locationAt = (at: number): Location => {
       const segment = group.parts.heap.find(data.readDoubleLE(at));
       if (segment === undefined) throw group.mismatch(rank);
       return { segment, offset: data.readDoubleLE(at + 8) };
     };
-    return { rank, partial: spot(8), dest: spot(24) };
+    return { rank, partial: locationAt(8), dest: locationAt(24) };
   }
 
-  private async takeIn({ rank, partial }: Token, range: Range): Promise<void> {
+  private async combineFrom({ rank, partial }: Token, range: Range): Promise<void> {
     const Type = typeOf(this.dest);
     await this.inSlices(rank, partial, range, async (from, to, offset, remote, mapped) => {
       let theirs = mapped;
@@ -134,18 +135,18 @@ export class LongReduction {
     this.partialPlace = this.destPlace;
   }
 
-  private async handOver({ rank, dest }: Token, range: Range): Promise<void> {
+  private async copyTo({ rank, dest }: Token, range: Range): Promise<void> {
     await this.inSlices(rank, dest, range, async (from, to, offset, remote, mapped) => {
       const slice = this.dest.subarray(from, to);
       if (mapped === undefined) await remote.put(slice, offset);
       else (mapped as Float64Array).set(slice as Float64Array);
     });
-    await this.tell(rank);
+    await this.sendToken(rank);
   }
 
   private async inSlices(
     rank: number,
-    { segment, offset }: Spot,
+    { segment, offset }: Location,
     [start, end]: Range,
     work: (
       from: number,

@@ -1,10 +1,13 @@
+import { ignore } from '@hawser/core';
 import { bytesOf, type TypedArray, typeNameOf, typeNames, typeOf } from '../arguments.js';
-import { ignore } from '../errors.js';
 import { combine, type Reduction, reductions } from './combine.js';
-import { cubeOf } from './cube.js';
+import { pairingOf } from './pairing.js';
 import type { Group } from './group.js';
 
-/** A number that differs if the members' calls do. Each message of a reduction starts with it. */
+/**
+ * Encodes a reduction's operation, type and length. Each message starts with it, to detect a
+ * mismatch.
+ */
 export function signatureOf(operation: Reduction, array: TypedArray): number {
   const type = typeNames.indexOf(typeNameOf(array));
   return (
@@ -14,19 +17,22 @@ export function signatureOf(operation: Reduction, array: TypedArray): number {
 
 const HEADER_BYTES = 8;
 
-/** Recursive doubling: partners swap all they have. Both compute the same, to the last bit. */
+/**
+ * Recursive doubling: partners exchange their whole arrays. Both combine them in the same order, so
+ * they get the same bits.
+ */
 export async function reduceShort(
   group: Group,
   dest: TypedArray,
   source: TypedArray,
   operation: Reduction,
 ): Promise<void> {
-  const { proxy, guest, partners } = cubeOf(group.rank, group.size);
+  const { proxy, actsFor, partners } = pairingOf(group.rank, group.size);
   const signature = signatureOf(operation, source);
   const Type = typeOf(source);
   const size = HEADER_BYTES + source.byteLength;
   const room = Math.ceil(size / 8) * 8;
-  // From Node's pool, where it can be: that is aligned to 8, and far cheaper than an ArrayBuffer.
+  // Small buffers come from Node's pool, which is aligned to 8 and far cheaper than an ArrayBuffer.
   const both = Buffer.allocUnsafe(2 * room);
   const message = both.subarray(0, size);
   const [own, theirs] = [0, room].map(
@@ -40,7 +46,7 @@ export async function reduceShort(
     if (data.length !== size || data.readDoubleLE() !== signature) throw group.mismatch(rank);
     both.set(data, room);
   };
-  const takeIn = (rank: number): void => {
+  const combineWith = (rank: number): void => {
     if (rank < group.rank) combine(operation, own, theirs, own);
     else combine(operation, own, own, theirs);
   };
@@ -51,17 +57,17 @@ export async function reduceShort(
     bytesOf(dest).set(bytesOf(theirs));
     return;
   }
-  if (guest !== undefined) {
-    await receive(guest);
-    takeIn(guest);
+  if (actsFor !== undefined) {
+    await receive(actsFor);
+    combineWith(actsFor);
   }
   for (const partner of partners) {
     const sent = group.send(partner, message);
     sent.catch(ignore);
     await receive(partner);
     await sent;
-    takeIn(partner);
+    combineWith(partner);
   }
-  if (guest !== undefined) await group.send(guest, message);
+  if (actsFor !== undefined) await group.send(actsFor, message);
   bytesOf(dest).set(bytesOf(own));
 }

@@ -1,13 +1,14 @@
 import { clearTimeout, setTimeout } from 'node:timers';
-import { ignore, namePes } from '../errors.js';
+import { ignore } from '@hawser/core';
+import { namePes } from '../errors.js';
 import type { Links } from '../links/links.js';
 
 const ASK = 'where?';
 const ANSWER = 'here';
-/** A roll call connects to each member that it asks. */
+/** Limits a roll call, since it connects to each member that it asks. */
 const MAX_ASKED = 256;
 
-/** How far one team has come on this PE. */
+/** This PE's progress through one team's collectives. */
 export interface TeamProgress {
   readonly rank: number;
   readonly size: number;
@@ -19,12 +20,12 @@ export interface TeamProgress {
   nameOf(number: number): string | undefined;
 }
 
-/** Where a member is, with regard to one collective of one team. */
+/** A member's answer to whether it has reached a given collective of a team. */
 export interface Position {
-  /** Its own call in that place, if it has made one and remembers it. */
+  /** The name of its own collective with that number, if it has begun it and remembers it. */
   readonly name?: string;
   readonly arrived: boolean;
-  /** It will make no further call. */
+  /** It is in `finalize`, and so will never arrive. */
   readonly finalizing: boolean;
 }
 
@@ -32,7 +33,7 @@ export function awaitedBy(team: TeamProgress): string {
   return team.awaited === team.rank ? 'its own operations' : `PE ${team.jobRank(team.awaited)}`;
 }
 
-/** Asks other members where they are, and answers them. */
+/** Asks other members whether they have reached a collective, and answers their questions. */
 export class RollCall {
   private readonly questions = new Map<number, (position: Position) => void>();
   private asked = 0;
@@ -52,18 +53,23 @@ export class RollCall {
     });
   }
 
-  /** About the team's collective in progress. It never rejects, and may never resolve. */
+  /**
+   * Asks one member about the team's running collective. It never rejects, and may never resolve.
+   */
   ask(team: TeamProgress, rank: number): Promise<Position> {
     const id = this.asked++;
     this.post(team.jobRank(rank), ASK, [id, team.members.tagOf(rank), team.count]);
     return new Promise((resolve) => this.questions.set(id, resolve));
   }
 
-  /** Says which members have not come to the collective in progress. Each has `ms` to answer. */
+  /**
+   * Names, in words, the members that have not reached the running collective. Each has `ms` to
+   * answer.
+   */
   async absentees(team: TeamProgress, ms: number): Promise<string> {
     const { awaited, size } = team;
     const fallback = awaitedBy(team);
-    // In a barrier, those that this PE has not heard of are the awaited one and those before it.
+    // In a barrier, the likely absentees are the awaited member and those of the ranks before it.
     const ranks = Array.from(
       { length: Math.min(size, MAX_ASKED) },
       (_, back) => (awaited - back + size) % size,

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { invalid } from '@hawser/core';
 import { checkCount, checkRank } from '../arguments.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 import { agree } from './agree.js';
 import { gatherRows } from './gather.js';
 import { Group } from './group.js';
@@ -31,8 +32,8 @@ function check(given: unknown, parentSize: number): Required<Stride> {
   return { start, stride: size === 1 ? 1 : stride, size };
 }
 
-/** Every member of the parent calls it, with the parent's ranks that are to be its team, if any. */
-async function form(parent: Group, members: readonly number[]): Promise<Group | undefined> {
+/** Every member of the parent calls it. `members` lists the new team, by ranks in the parent. */
+async function formTeam(parent: Group, members: readonly number[]): Promise<Group | undefined> {
   // Each member picks its own tag, so splits of different teams cannot pick the same one.
   const rowOf = await gatherRows(parent, [parent.parts.nextTag++]);
   if (!members.includes(parent.rank)) return undefined;
@@ -51,7 +52,7 @@ export async function split(parent: Group, given: Stride): Promise<Group | undef
   let chosen!: Required<Stride>;
   await agree(parent, 'split', () => (chosen = check(given, parent.size)));
   const { start, stride, size } = chosen;
-  return form(
+  return formTeam(
     parent,
     Array.from({ length: size }, (_, i) => start + i * stride),
   );
@@ -60,15 +61,18 @@ export async function split(parent: Group, given: Stride): Promise<Group | undef
 /** Gives this member's row, and its column. */
 export async function split2d(parent: Group, width: number): Promise<[Group, Group]> {
   await agree(parent, 'split', () => ({ xRange: checkCount(width, 'xRange', 1) }));
-  const alike = async (key: (rank: number) => number): Promise<Group> =>
-    (await form(
+  const teamBy = async (key: (rank: number) => number): Promise<Group> =>
+    (await formTeam(
       parent,
       ranksWhere(parent, (rank) => key(rank) === key(parent.rank)),
     ))!;
-  return [await alike((rank) => Math.floor(rank / width)), await alike((rank) => rank % width)];
+  return [await teamBy((rank) => Math.floor(rank / width)), await teamBy((rank) => rank % width)];
 }
 
-/** A number that processes have in common if they may be able to share memory. */
+/**
+ * Identifies the host and network namespace. Processes with the same key may be able to share
+ * memory.
+ */
 function hostKey(): number {
   let name: string;
   try {
@@ -93,7 +97,7 @@ export async function splitShared(parent: Group): Promise<Group> {
     return {};
   });
   const leaderOf = await gatherRows(parent, [leader]);
-  return (await form(
+  return (await formTeam(
     parent,
     ranksWhere(parent, (rank) => leaderOf(rank)[0] === leader),
   ))!;

@@ -1,7 +1,6 @@
 import { clearInterval, setInterval } from 'node:timers';
-import type { Pending } from '@hawser/core';
+import { type Pending, warn } from '@hawser/core';
 import type { LoadedSettings } from '@hawser/core/settings';
-import { warnOfStall } from '../errors.js';
 import type { Links } from '../links/links.js';
 import { awaitedBy, type Position, RollCall, type TeamProgress } from './roll-call.js';
 
@@ -17,12 +16,13 @@ interface Watched {
 }
 
 /**
- * Looks now and then for a collective that does not end, and asks the member that it waits for where
- * that is. So members that made different calls are found out, at no cost to a collective that ends.
+ * Checks on a timer for a stalled collective, and asks the member that it waits for which call that
+ * is in. This detects members that made different calls, and costs nothing to a collective that
+ * finishes.
  */
 export class Watchdog {
   readonly rollCall: RollCall;
-  /** By this PE's tag for each. The first is the whole job. */
+  /** By this PE's tag in each team. */
   private readonly teams = new Map<number, Watched>();
   private readonly timer: NodeJS.Timeout | undefined;
   private world: TeamProgress | undefined;
@@ -61,7 +61,7 @@ export class Watchdog {
       }));
   }
 
-  /** It goes ahead of the context's own dump, which knows nothing of ranks. */
+  /** Prints before the context's own dump, which does not know about ranks. */
   private readonly dump = (): void => {
     const calls = this.pending().map(
       ({ operation, waitsFor }) => `${operation}, waiting for ${waitsFor}`,
@@ -76,7 +76,7 @@ export class Watchdog {
     const world = this.world!;
     return {
       name: group?.nameOf(count),
-      // A team that has been collected has no call in progress, and may have made this one.
+      // A team that has been garbage-collected has no call running, so count it as arrived.
       arrived: group === undefined || group.count >= count,
       finalizing: world.nameOf(world.count) === 'finalize' && (group === world || !group?.busy),
     };
@@ -95,7 +95,8 @@ export class Watchdog {
       if (!watched.asking && group.awaited !== group.rank) void this.compare(group, watched);
       if (watched.warned || warnAfter === 0 || ++watched.ticks * TICK_MS < warnAfter) continue;
       watched.warned = true;
-      warnOfStall(
+      warn(
+        'HAWSER_TIMEOUT',
         `PE ${this.links.rank} has waited over ${warnAfter} ms in ${group.nameOf(group.count)!} for ${awaitedBy(group)}. core.stallWarning sets when this is said.`,
       );
     }

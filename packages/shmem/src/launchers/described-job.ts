@@ -1,7 +1,7 @@
-import { HawserError, type Secret } from '@hawser/core';
+import { HawserError, invalid, type Secret } from '@hawser/core';
 import type { LoadedSettings } from '@hawser/core/settings';
 import { checkCount, checkRank } from '../arguments.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 
 /** Describes a job that no MPI launcher started. Each of these replaces its variable. */
 export interface JobOptions {
@@ -22,7 +22,7 @@ export interface DescribedJob {
   readonly port: number;
   readonly secret: Secret | undefined;
   readonly oneHost: boolean;
-  /** The PEs meet at a socket file, which needs neither a secret nor a free port. */
+  /** Whether the PEs meet at a socket file, which needs neither a secret nor a free port. */
   readonly byFile: boolean;
 }
 
@@ -52,7 +52,9 @@ function numberOf(env: NodeJS.ProcessEnv, name: string, least: number, most: num
   throw wrong(`${name} is ${show(text)}. It takes a whole number from ${least} to ${most}.`);
 }
 
-/** Whether the options describe a job, or the variables do and no other launcher is nearer. */
+/**
+ * Whether the options describe a job, or the variables do and no MPI launcher started this process.
+ */
 export function isDescribed(
   { rank, size, rendezvous }: JobOptions,
   env: NodeJS.ProcessEnv,
@@ -71,7 +73,7 @@ function checkRendezvous(given: unknown): { host: string; port: number } {
   throw invalid(`rendezvous takes { host, port }, with a port from 1 up, not ${show(given)}.`);
 }
 
-/** Gives nothing for a job of one PE, which has nobody to meet. */
+/** Gives `undefined` for a job of one PE, which needs no rendezvous. */
 export function describeJob(
   options: JobOptions,
   env: NodeJS.ProcessEnv,
@@ -88,7 +90,7 @@ export function describeJob(
   const chosen = given?.port ?? settings.jobPort;
   const held = chosen === undefined && env.TORCHELASTIC_USE_AGENT_STORE === 'True';
   const master = chosen ?? numberOf(env, 'MASTER_PORT', 1, MAX_PORT);
-  // The first node of several may well be told that the master is localhost.
+  // In a job on several hosts, the first one's MASTER_ADDR may be localhost, so prefer this count.
   const here = textOf(env, 'LOCAL_WORLD_SIZE');
   const oneHost = here === undefined ? LOOPBACK.test(host) : Number(here) === size;
   const secret = options.secret ?? settings.jobSecret;

@@ -2,7 +2,10 @@ import { alone, type Launcher, unreachable } from './launcher.js';
 import { joinPmi } from './pmi.js';
 import { joinPmix } from './pmix.js';
 
-/** Variables that show a launcher which offers neither protocol to this process. */
+/**
+ * Variables that show that a launcher started this process, even if it offers neither PMI-1 nor
+ * PMIx.
+ */
 const OTHER_SIGNS = ['PMI_PORT', 'PMI_RANK', 'PMI_SIZE', 'OMPI_COMM_WORLD_SIZE'];
 
 export function joinLauncher(env: NodeJS.ProcessEnv): Promise<Launcher> {

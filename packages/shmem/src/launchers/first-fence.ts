@@ -1,9 +1,8 @@
 import { clearTimeout, setTimeout } from 'node:timers';
-import { HawserError } from '@hawser/core';
-import { warnOfStall } from '../errors.js';
+import { HawserError, warn } from '@hawser/core';
 import type { Launcher } from './launcher.js';
 
-/** Publishes this PE's address, and waits for all the others'. A limit of 0 is none. */
+/** Publishes this PE's address, and waits until all PEs have. A time of 0 means never. */
 export async function passFirstFence(
   launcher: Launcher,
   address: string,
@@ -14,7 +13,8 @@ export async function passFirstFence(
     `PE ${launcher.rank} has waited ${ms} ms in init for ${launcher.awaited?.() ?? 'the other PEs'}.`;
   const timers: NodeJS.Timeout[] = [];
   await launcher.publish(address);
-  if (warnAfter > 0) timers.push(setTimeout(() => warnOfStall(waited(warnAfter)), warnAfter));
+  if (warnAfter > 0)
+    timers.push(setTimeout(() => warn('HAWSER_TIMEOUT', waited(warnAfter)), warnAfter));
   try {
     await new Promise((resolve, reject) => {
       const remedy = 'See that every PE starts and calls init, or raise shmem.startTimeout.';

@@ -1,11 +1,10 @@
-import { HawserError } from '@hawser/core';
-import { DONE, ignore, messageOf } from '../errors.js';
+import { DONE, HawserError, ignore, messageOf } from '@hawser/core';
 
-/** Whatever started the job: it numbers the PEs, and holds one value for each. */
+/** Whatever started the job. It numbers the PEs, and stores one published value for each. */
 export interface Launcher {
   readonly rank: number;
   readonly size: number;
-  /** False if that is not known. */
+  /** Whether all PEs are known to be on this host. */
   readonly oneHost: boolean;
   /** Called if the launcher goes away in mid-job. */
   onLost?: (reason: string) => void;
@@ -18,7 +17,7 @@ export interface Launcher {
   fence(): Promise<void>;
   lookUp(rank: number): Promise<string>;
   finish(): Promise<void>;
-  /** Asks for the end of every PE. It does not wait for the event loop. */
+  /** Asks the launcher to end every PE. It works with no turn of the event loop, as during exit. */
   abort(status: number, message: string): void;
 }
 

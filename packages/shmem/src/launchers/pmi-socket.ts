@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { HawserError } from '@hawser/core';
-import { DONE, ignore } from '../errors.js';
+import { DONE, HawserError, ignore } from '@hawser/core';
 import { type Fields, formatLine, onLines } from './pmi-wire.js';
 
 /** The socket that a PMI-1 launcher leaves open. It takes one request at a time. */
@@ -12,7 +11,8 @@ export class PmiSocket {
   private answer: (reply: Fields | undefined) => void = ignore;
 
   constructor(fd: number) {
-    // Node's module loader sees the last plain stat, and after a socket's it skips symbolic links.
+    // Without `bigint`, the result would overwrite a buffer that Node's module loader reads, and
+    // the loader would then stop resolving symbolic links.
     if (!fstatSync(fd, { bigint: true }).isSocket())
       throw new Error(`descriptor ${fd} is not a socket`);
     this.socket = new Socket({ fd }).on('error', ignore).unref();
@@ -29,7 +29,9 @@ export class PmiSocket {
     return reply;
   }
 
-  /** Node writes at once to a socket that has room. */
+  /**
+   * Expects no reply. It works during exit, since Node writes at once to a socket that has room.
+   */
   tell(cmd: string, fields: Record<string, string | number>): void {
     this.socket.write(formatLine({ cmd, ...fields }));
   }
@@ -48,7 +50,7 @@ export class PmiSocket {
     });
     this.socket.unref();
     if (reply?.cmd !== undefined && Number(reply.rc ?? 0) === 0) return reply;
-    // A value is an address, and so holds a secret.
+    // Leave out the reply's value: it is an address, which holds a secret.
     const fault = reply ? `answered ${JSON.stringify(reply, ['cmd', 'rc', 'msg'])}` : 'hung up';
     throw new HawserError('HAWSER_UNREACHABLE', `Asked for '${cmd}', the launcher ${fault}`);
   }

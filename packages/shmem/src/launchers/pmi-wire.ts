@@ -4,10 +4,10 @@ import { HawserError } from '@hawser/core';
 /** A line of PMI-1, such as `cmd=get kvsname=job key=k`. Launchers differ in the fields' order. */
 export type Fields = Readonly<Partial<Record<string, string>>>;
 
-/** Launchers' own lines end at about 1,024. */
+/** Far more than launchers send, which is about 1,024 characters at most. */
 const MAX_LINE_LENGTH = 64 << 10;
 const MAX_PARTS = 4096;
-/** With room for the count, and some of the value. */
+/** A part must have room for the count of parts, and for some of the value. */
 export const MIN_PART_LENGTH = 16;
 
 export function formatLine(fields: Readonly<Record<string, string | number>>): string {
@@ -32,7 +32,10 @@ export function onLines(stream: Readable, handle: (fields: Fields) => void): voi
   });
 }
 
-/** Launchers cut a value at a space or at a limit, in silence. The first part tells the count. */
+/**
+ * Launchers silently truncate a value at a space or at their length limit, so it is encoded and
+ * split. The first part starts with the count of parts.
+ */
 export function toParts(value: string, partLength: number): string[] {
   const text = Buffer.from(value).toString('base64url');
   const room = partLength - 8;

@@ -8,7 +8,7 @@ import { formatLine, fromParts, MIN_PART_LENGTH, toParts } from './pmi-wire.js';
 /** Slurm refuses values well short of the 1,024 characters that it announces. */
 const MAX_PART_LENGTH = 768;
 /** A descriptor that was inherited by mistake may never answer. */
-const GREETING_MS = 30_000;
+const HANDSHAKE_MS = 30_000;
 const ANSWER_MS = 200;
 
 function count(env: NodeJS.ProcessEnv, name: string, below = Infinity): number {
@@ -17,8 +17,8 @@ function count(env: NodeJS.ProcessEnv, name: string, below = Infinity): number {
   throw new Error(`${name} is ${text === '' ? 'not set' : `'${text}'`}`);
 }
 
-async function greet(socket: PmiSocket): Promise<{ kvsname: string; partLength: number }> {
-  const timer = setTimeout(() => socket.close(), GREETING_MS);
+async function handshake(socket: PmiSocket): Promise<{ kvsname: string; partLength: number }> {
+  const timer = setTimeout(() => socket.close(), HANDSHAKE_MS);
   try {
     await socket.request('init', { pmi_version: 1, pmi_subversion: 1 });
     const limit = Number((await socket.request('get_maxes')).vallen_max ?? Infinity);
@@ -37,9 +37,10 @@ async function join(env: NodeJS.ProcessEnv): Promise<Launcher> {
   const size = count(env, 'PMI_SIZE');
   const rank = count(env, 'PMI_RANK', size);
   const socket = new PmiSocket(count(env, 'PMI_FD'));
-  // In a child process, or once it is closed, that number would mean something else.
+  // Otherwise a child process, or a later `init`, would take some other descriptor for the
+  // launcher's.
   delete env.PMI_FD;
-  const { kvsname, partLength } = await greet(socket);
+  const { kvsname, partLength } = await handshake(socket);
   const keyOf = (owner: number, part: number): string => `hawser-${owner}-${part}`;
   const here = env.MPI_LOCALNRANKS;
   const launcher: Launcher = {
@@ -79,10 +80,13 @@ export function joinPmi(env: NodeJS.ProcessEnv): Promise<Launcher> {
 }
 
 /**
- * Gives the way to abort the job for a process that has not greeted its launcher. MPICH and Slurm take
- * the exit of such a process for that of a program without PMI, and leave the others waiting.
+ * Gives a function that aborts the job from a process that has not yet spoken to its launcher.
+ * MPICH and Slurm assume that such a process does not use PMI, and leave the others waiting when it
+ * exits.
  */
-export function abortUngreeted(env: NodeJS.ProcessEnv): ((status: number) => void) | undefined {
+export function abortBeforeHandshake(
+  env: NodeJS.ProcessEnv,
+): ((status: number) => void) | undefined {
   if (!/^\d+$/.test(env.PMI_FD ?? '') || !(Number(env.PMI_SIZE) > 1)) return undefined;
   const fd = Number(env.PMI_FD);
   return (exitcode) => {

@@ -1,6 +1,6 @@
+import { ignore } from '@hawser/core';
 import { toHawserError } from '@hawser/core/provider';
 import { shmemAddon } from '@hawser/native/shmem';
-import { ignore } from '../errors.js';
 import { type Launcher, unreachable } from './launcher.js';
 
 const KEY = 'hawser.address';

@@ -1,8 +1,8 @@
-import type { Context, Listener, Peer } from '@hawser/core';
-import { DONE, namePes } from '../errors.js';
+import { type Context, DONE, type Listener, type Peer } from '@hawser/core';
+import { namePes } from '../errors.js';
 import type { DescribedJob } from './described-job.js';
 import type { Launcher } from './launcher.js';
-import { encode, Gate, hear, tell, type Word } from './rendezvous-line.js';
+import { FenceWait, readNotices, post, type Notice } from './rendezvous-notices.js';
 
 /** PE 0 of a job without MPI, which does a launcher's work for the others. */
 export class Hub implements Launcher {
@@ -13,9 +13,9 @@ export class Hub implements Launcher {
   onAbort?: Launcher['onAbort'];
   private readonly ranks = new Map<Peer, number>();
   private readonly values: string[] = [];
-  /** The ranks that are at the fence. Joining is the first one. */
+  /** The ranks that have reached the fenceWait fence. Joining the job counts as the first fence. */
   private readonly arrived = new Set<number>();
-  private readonly gate = new Gate();
+  private readonly fenceWait = new FenceWait();
   private fences = 0;
 
   constructor(
@@ -33,7 +33,7 @@ export class Hub implements Launcher {
   }
 
   fence(): Promise<void> {
-    const passed = this.gate.wait();
+    const passed = this.fenceWait.wait();
     this.arrive(0);
     return passed;
   }
@@ -52,29 +52,29 @@ export class Hub implements Launcher {
   }
 
   abort(status: number, message: string): void {
-    for (const peer of this.ranks.keys()) tell(peer, { say: 'abort', status, message });
+    for (const peer of this.ranks.keys()) post(peer, { type: 'abort', status, message });
   }
 
   private async serveAll(): Promise<void> {
     for await (const peer of this.context) {
-      void hear(peer, (word) => this.take(peer, word)).then(({ message }) => {
+      void readNotices(peer, (notice) => this.take(peer, notice)).then(({ message }) => {
         const rank = this.ranks.get(peer);
         // After the second fence, which is finalize's, the PEs leave.
         if (rank === undefined || this.fences > 1) return;
-        this.gate.fail(`PE ${rank} is gone. ${message}`);
+        this.fenceWait.fail(`PE ${rank} is gone. ${message}`);
         this.onLost?.(`PE ${rank} is gone (${message})`);
       });
     }
   }
 
-  private take(peer: Peer, word: Word): void {
+  private take(peer: Peer, notice: Notice): void {
     const rank = this.ranks.get(peer);
-    if (word.say === 'abort') this.end(word.status, word.message);
-    else if (word.say === 'join') this.admit(peer, word);
+    if (notice.type === 'abort') this.end(notice.status, notice.message);
+    else if (notice.type === 'join') this.admit(peer, notice);
     else if (rank !== undefined) this.arrive(rank);
   }
 
-  private admit(peer: Peer, { rank, size, value }: Word & { say: 'join' }): void {
+  private admit(peer: Peer, { rank, size, value }: Notice & { type: 'join' }): void {
     this.ranks.set(peer, rank);
     if (size !== this.size) {
       this.end(
@@ -100,9 +100,10 @@ export class Hub implements Launcher {
   private arrive(rank: number): void {
     if (this.arrived.add(rank).size < this.size) return;
     this.arrived.clear();
-    // Each gets every address now, so that a later look-up does not wait for a PE 0 that computes.
-    const go = encode({ say: 'go', values: this.fences++ === 0 ? this.values : undefined });
-    const told = [...this.ranks.keys()].map((peer) => peer.send(go));
-    void Promise.allSettled([...told, this.listener.close()]).then(() => this.gate.open());
+    // Send every address now, so that no later look-up has to wait while PE 0 computes.
+    const go: Notice = { type: 'go', values: this.fences++ === 0 ? this.values : undefined };
+    const text = JSON.stringify(go);
+    const sent = [...this.ranks.keys()].map((peer) => peer.send(text));
+    void Promise.allSettled([...sent, this.listener.close()]).then(() => this.fenceWait.open());
   }
 }

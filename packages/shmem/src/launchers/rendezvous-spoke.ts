@@ -7,9 +7,9 @@ import {
 } from '@hawser/core';
 import type { DescribedJob } from './described-job.js';
 import type { Launcher } from './launcher.js';
-import { Gate, hear, tell, type Word } from './rendezvous-line.js';
+import { FenceWait, readNotices, post, type Notice } from './rendezvous-notices.js';
 
-/** Any PE but the first of a job without MPI. */
+/** A PE other than PE 0 of a job without MPI. It reaches the others through the hub. */
 export class Spoke implements Launcher {
   readonly rank: number;
   readonly size: number;
@@ -19,7 +19,7 @@ export class Spoke implements Launcher {
   private hub: Peer | undefined;
   private value = '';
   private values: readonly string[] = [];
-  private readonly gate = new Gate();
+  private readonly fenceWait = new FenceWait();
   private fences = 0;
 
   constructor(
@@ -41,18 +41,18 @@ export class Spoke implements Launcher {
         : message;
       throw new HawserError(code, `PE ${this.rank} cannot reach PE 0. ${why}`, { cause });
     });
-    void hear(this.hub, (word) => this.take(word)).then(({ message }) => {
+    void readNotices(this.hub, (notice) => this.take(notice)).then(({ message }) => {
       // After the second fence, which is finalize's, the PEs leave.
       if (this.fences > 1) return;
-      this.gate.fail(`PE 0 is gone. ${message}`);
+      this.fenceWait.fail(`PE 0 is gone. ${message}`);
       this.onLost?.(`PE 0 is gone (${message})`);
     });
   }
 
   fence(): Promise<void> {
     const { rank, size, value } = this;
-    tell(this.hub!, this.fences === 0 ? { say: 'join', rank, size, value } : { say: 'fence' });
-    return this.gate.wait();
+    post(this.hub!, this.fences === 0 ? { type: 'join', rank, size, value } : { type: 'fence' });
+    return this.fenceWait.wait();
   }
 
   awaited(): string {
@@ -68,14 +68,14 @@ export class Spoke implements Launcher {
   }
 
   abort(status: number, message: string): void {
-    if (this.hub !== undefined) tell(this.hub, { say: 'abort', status, message });
+    if (this.hub !== undefined) post(this.hub, { type: 'abort', status, message });
   }
 
-  private take(word: Word): void {
-    if (word.say === 'abort') this.onAbort?.(word.status, word.message);
-    if (word.say !== 'go') return;
-    this.values = word.values ?? this.values;
+  private take(notice: Notice): void {
+    if (notice.type === 'abort') this.onAbort?.(notice.status, notice.message);
+    if (notice.type !== 'go') return;
+    this.values = notice.values ?? this.values;
     this.fences++;
-    this.gate.open();
+    this.fenceWait.open();
   }
 }

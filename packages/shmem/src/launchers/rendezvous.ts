@@ -8,7 +8,10 @@ import type { Launcher } from './launcher.js';
 import { Hub } from './rendezvous-hub.js';
 import { Spoke } from './rendezvous-spoke.js';
 
-/** A socket file stands for a port of this network namespace, in a folder of this user's alone. */
+/**
+ * The socket file that replaces a port. It is specific to the network namespace, and private to the
+ * user.
+ */
 function fileFor(port: number): string {
   const user = process.geteuid!();
   const folder = join(tmpdir(), `hawser-jobs-${user}`);
@@ -22,7 +25,10 @@ function fileFor(port: number): string {
   return join(folder, `${namespace}-${port}.sock`);
 }
 
-/** The ports that an operator has set are for the PE's own context. */
+/**
+ * The configured host and port belong to the PE's own context, so the second context must not bind
+ * them.
+ */
 function withoutPorts(definition: ProviderDefinition): ProviderDefinition {
   if (definition.name !== 'tcp') return definition;
   return {
@@ -33,8 +39,8 @@ function withoutPorts(definition: ProviderDefinition): ProviderDefinition {
 }
 
 /**
- * Joins a job without MPI, through a second context. So the meeting has the secret's proof, TLS and
- * the watch for a vanished host, as any connection has.
+ * Joins a job without MPI, through a second context. That gives the rendezvous what any connection
+ * has: authentication, TLS, and detection of a vanished host.
  */
 export async function joinRendezvous(
   job: DescribedJob,
@@ -48,7 +54,7 @@ export async function joinRendezvous(
   try {
     const place: MeetingPlace = job.byFile ? { path: fileFor(port) } : { host, port };
     if (job.rank > 0) return new Spoke(job, context, place, { secret, wait: true, timeout });
-    // The others may know this host by a service's name, or by an address before NAT.
+    // Listen on every interface, since `host` may be a service's name, or an address outside NAT.
     const bound = job.oneHost ? place : { port };
     return new Hub(job, context, await context.listen(bound, { secret }));
   } catch (cause) {

@@ -1,9 +1,11 @@
 import { clearTimeout, setTimeout } from 'node:timers';
-import { DONE, messageOf } from '../errors.js';
-import { acquire, memoryBarrier } from '../operations/conditions.js';
+import { acquire, DONE, memoryBarrier, messageOf } from '@hawser/core';
 import type { Link } from './link.js';
 
-/** After this long, a failure that no quiet has reported may be why the program hangs. */
+/**
+ * Warn of a failure that no quiet has reported after this long, since it may be why a program
+ * hangs.
+ */
 const WARN_AFTER_MS = 2000;
 
 /** The operations between one quiet and the next. */
@@ -32,10 +34,15 @@ class Batch {
   };
 }
 
-/** What `fence` and `quiet` cover. Their cost follows the PEs in use, not the size of the job. */
+/**
+ * Tracks the operations that `fence` and `quiet` cover. The cost depends on the PEs in use, not the
+ * job's size.
+ */
 export class Completion {
   private dirty: Link[] = [];
-  /** The links of each unfinished drain. They are clean, but their puts may still be in flight. */
+  /**
+   * The links of each unfinished drain. They are no longer dirty, but their puts may be in flight.
+   */
   private readonly flushing = new Set<readonly Link[]>();
   private batch: Batch | undefined;
   private newest: Promise<unknown> | undefined;
@@ -50,25 +57,29 @@ export class Completion {
     return link;
   }
 
-  /** Takes charge of an operation whose promise the caller does not get. */
+  /** Tracks an operation whose promise the caller does not get, so that `quiet` waits for it. */
   follow(operation: Promise<unknown>): void {
-    // Operations that finish on the spot share one promise.
+    // Operations that finish at once all return the same promise.
     if (operation === this.newest) return;
     this.newest = operation;
     (this.batch ??= new Batch(this.fail)).add(operation);
   }
 
   fence(): void {
-    // Stores through `map` use no link. A processor that keeps loads in order keeps stores so too.
-    acquire(0);
+    // Orders plain stores through `map` too. A processor that keeps loads in order does so for
+    // stores.
+    acquire();
     for (const link of this.dirty) link.fence();
     if (this.flushing.size === 0) return;
     for (const links of this.flushing) for (const link of links) if (!link.dirty) link.fence();
   }
 
-  /** Waits for all that has been issued, unless there is nothing. Failures are kept for `report`. */
+  /**
+   * Waits for every operation issued so far, or gives `undefined` if there is none. `report` throws
+   * any failure.
+   */
   drain(): Promise<unknown> | undefined {
-    // Stores through `map` use no link.
+    // Makes plain stores through `map` visible too.
     memoryBarrier();
     if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
     const batch = this.batch ?? new Batch(this.fail);

@@ -1,5 +1,4 @@
-import type { Peer, RemoteRegion } from '@hawser/core';
-import { DONE, ignore } from '../errors.js';
+import { DONE, ignore, type Peer, type RemoteRegion } from '@hawser/core';
 import { orAbort } from '../limits.js';
 import type { Segment } from '../memory/segment.js';
 
@@ -8,14 +7,17 @@ export interface Dialler {
   fetchKey(link: Link, segment: Segment): Promise<string>;
 }
 
-/** The way to one PE. Operations that find no connection or no key wait here, in their order. */
+/**
+ * The connection to one PE, made on first use. Operations that need it, or a key, queue here in
+ * order.
+ */
 export class Link {
   peer: Peer | undefined;
-  /** Where that PE's messages arrive. It differs from `peer` only for the own rank. */
-  inlet: Peer | undefined;
+  /** Where that PE's messages arrive. It differs from `peer` only in a PE's link to itself. */
+  receiver: Peer | undefined;
   /** Something has been issued since the last quiet. */
   dirty = false;
-  /** How many steps wait. Only at 0 may an operation go straight to the peer. */
+  /** How many operations are queued. Only at 0 may a new one go straight to the peer. */
   backlog = 0;
   private last: Promise<unknown> = DONE;
   private connecting: Promise<Peer> | undefined;
@@ -26,15 +28,15 @@ export class Link {
     private readonly dialler: Dialler,
   ) {}
 
-  adopt(peer: Peer | undefined, inlet: Peer | undefined): void {
+  adopt(peer: Peer | undefined, receiver: Peer | undefined): void {
     this.peer ??= peer;
-    this.inlet ??= inlet;
-    if (this.peer && this.inlet) this.onAdopted();
+    this.receiver ??= receiver;
+    if (this.peer && this.receiver) this.onAdopted();
   }
 
-  /** The other PE's call may get there first. */
+  /** It also resolves if the other PE connects to this one first. */
   connect(): Promise<Peer> {
-    if (this.peer && this.inlet) return Promise.resolve(this.peer);
+    if (this.peer && this.receiver) return Promise.resolve(this.peer);
     return (this.connecting ??= new Promise<Peer>((resolve, reject) => {
       this.onAdopted = () => resolve(this.peer!);
       this.dialler.dial(this.rank).catch(reject);
@@ -56,8 +58,10 @@ export class Link {
     });
   }
 
-  /** Starts an operation in its turn, once `needs` has given what it needs. */
-  later<Needed, T>(
+  /**
+   * Queues an operation. It starts after those before it have started, and `needs` has resolved.
+   */
+  enqueue<Needed, T>(
     needs: () => Promise<Needed>,
     start: (needed: Needed) => Promise<T>,
     signal?: AbortSignal,
@@ -80,14 +84,14 @@ export class Link {
 
   withPeer<T>(start: (peer: Peer) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.backlog === 0 && this.peer !== undefined) return start(this.peer);
-    return this.later(() => this.connect(), start, signal);
+    return this.enqueue(() => this.connect(), start, signal);
   }
 
-  withInlet<T>(start: (inlet: Peer) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    if (this.backlog === 0 && this.inlet !== undefined) return start(this.inlet);
-    return this.later(
+  withReceiver<T>(start: (receiver: Peer) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (this.backlog === 0 && this.receiver !== undefined) return start(this.receiver);
+    return this.enqueue(
       () => this.connect(),
-      () => start(this.inlet!),
+      () => start(this.receiver!),
       signal,
     );
   }
@@ -103,7 +107,7 @@ export class Link {
   }
 
   private whenStarted(step: (peer: Peer) => Promise<void> | void): Promise<void> {
-    return this.later(
+    return this.enqueue(
       () => DONE,
       async () => this.peer && step(this.peer),
     );

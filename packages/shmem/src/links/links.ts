@@ -1,7 +1,6 @@
-import { type Context, HawserError, type Peer } from '@hawser/core';
+import { type Context, HawserError, ignore, type Peer } from '@hawser/core';
 import { toHawserError } from '@hawser/core/provider';
 import { checkRank } from '../arguments.js';
-import { ignore } from '../errors.js';
 import type { Launcher } from '../launchers/launcher.js';
 import { eachBounded } from '../limits.js';
 import type { Segment } from '../memory/segment.js';
@@ -16,7 +15,7 @@ export class Links implements Dialler {
   readonly size: number;
   readonly notes = new Notes();
   onLost: (rank: number, error: HawserError) => void = ignore;
-  /** A connection has ended in an orderly way. */
+  /** Called when a PE closes its connection without an error. */
   onClosed: (rank: number) => void = ignore;
   private readonly byRank: (Link | undefined)[];
   private readonly ranks = new Map<Peer, number>();
@@ -41,7 +40,7 @@ export class Links implements Dialler {
     return (this.byRank[checkRank(rank, this.size)] ??= new Link(rank, this));
   }
 
-  /** A connection's name, which both ends see, holds both ranks. */
+  /** Reads the rank from the connection's name, which holds the ranks of both ends. */
   rankOf(peer: Peer): number {
     const [from, to] = (peer.name ?? '').match(/\d+/g)?.map(Number) ?? [];
     return (from === this.rank ? to : from) ?? -1;
@@ -68,7 +67,10 @@ export class Links implements Dialler {
     throw new HawserError('HAWSER_NOT_SYMMETRIC', `PE ${rank} has freed that object.`);
   }
 
-  /** Each PE starts from its own rank, so that no PE has all the others call at once. */
+  /**
+   * Runs a task on every link. Each PE starts from its own rank, so that they do not all dial the
+   * same PE.
+   */
   everyone(task: (link: Link) => Promise<unknown>): Promise<void> {
     const ranks = this.byRank.map((_, step) => (this.rank + step) % this.size);
     return eachBounded(ranks, this.atOnce, (rank) => task(this.to(rank)));

@@ -1,5 +1,4 @@
-import type { HawserError, Peer } from '@hawser/core';
-import { ignore } from '../errors.js';
+import { type HawserError, ignore, type Peer } from '@hawser/core';
 import { NOTE } from './tags.js';
 
 interface Slot {
@@ -8,7 +7,10 @@ interface Slot {
   reject(error: Error): void;
 }
 
-/** Short texts between PEs, each under a topic that one call waits for, before or after it comes. */
+/**
+ * Short texts between PEs. One call waits for each topic, and the text may arrive before that call
+ * or after.
+ */
 export class Notes {
   private readonly slots = new Map<string, Slot>();
   private readonly handlers = new Map<string, (text: string, rank: number) => void>();
@@ -23,13 +25,13 @@ export class Notes {
     });
   }
 
-  /** Takes every note on a topic. */
+  /** Handles every note on a topic, in place of `take`. */
   handle(topic: string, handler: (text: string, rank: number) => void): void {
     this.handlers.set(topic, handler);
   }
 
   post(peer: Peer, topic: string, text = ''): Promise<void> {
-    return peer.send(Buffer.from(JSON.stringify([topic, text])), { tag: NOTE });
+    return peer.send(JSON.stringify([topic, text]), { tag: NOTE });
   }
 
   async take(topic: string): Promise<string> {

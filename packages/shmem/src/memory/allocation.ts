@@ -1,5 +1,5 @@
 import { constants } from 'node:buffer';
-import type { Region } from '@hawser/core';
+import { invalid, type Region } from '@hawser/core';
 import {
   type ArrayType,
   checkCount,
@@ -11,7 +11,7 @@ import { agree, type Claims } from '../collectives/agree.js';
 import { synchronize } from '../collectives/barrier.js';
 import type { Group } from '../collectives/group.js';
 import { reduceShort } from '../collectives/reduce-short.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 import type { Links } from '../links/links.js';
 import type { Parts } from '../parts.js';
 import type { Block } from './heap.js';
@@ -63,7 +63,7 @@ export class Allocation {
 
   free(data: unknown): Promise<void> {
     const { objects, heap, completion } = this.parts;
-    return this.world.run('allocate', async () => {
+    return this.world.run('free', async () => {
       await completion.drain();
       let object!: SymmetricObject;
       await agree(this.world, 'free', (): Claims => {
@@ -80,12 +80,13 @@ export class Allocation {
     });
   }
 
-  /** Makes room of the freed blocks whose arrays every PE has garbage-collected. */
+  /** Makes freed blocks reusable, once every PE has garbage-collected its arrays on them. */
   private async reclaim(): Promise<void> {
     const { heap } = this.parts;
     const used = heap.stillUsed();
     if (used === undefined) return;
-    // A PE that has made another call is found here, with an error that leaves the job in step.
+    // Check first that every PE is in `allocate`. A mismatch in the reduction would break the team
+    // for good.
     await agree(this.world, 'allocate', () => ({}));
     await reduceShort(this.world, used, used, 'max');
     heap.reuse(used);
@@ -93,7 +94,7 @@ export class Allocation {
 
   private allocate(read: () => Request): Promise<SymmetricObject> {
     const { objects, heap, completion, links, eager } = this.parts;
-    return this.world.run('free', async () => {
+    return this.world.run('allocate', async () => {
       const id = ++this.lastId;
       await completion.drain();
       await this.reclaim();

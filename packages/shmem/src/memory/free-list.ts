@@ -5,7 +5,9 @@ export function blockBytes(byteLength: number): number {
   return Math.max(1, Math.ceil(byteLength / ALIGNMENT)) * ALIGNMENT;
 }
 
-/** Best fit, with neighbours joined. The same calls give the same offsets on every PE. */
+/**
+ * A best-fit allocator that merges adjacent gaps. The same calls give the same offsets on every PE.
+ */
 export class FreeList {
   /** In order of offset. No two touch. */
   private readonly gaps: { start: number; end: number }[];

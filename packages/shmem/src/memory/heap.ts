@@ -6,8 +6,8 @@ import { Segment } from './segment.js';
 const MIN_SEGMENT_BYTES = 1 << 20;
 /** Each new segment is as large as the heap so far, up to this, so a heap has few of them. */
 const MAX_GROWTH_BYTES = 1 << 30;
-/** What each allocation adds to the allowance. A free adds one for each 4 KiB. */
-const LOOKS_PER_ALLOCATION = 16;
+/** What each allocation adds to the budget for checks. A free adds one for each 4 KiB. */
+const CHECKS_PER_ALLOCATION = 16;
 
 export interface Block {
   readonly segment: Segment;
@@ -26,8 +26,11 @@ interface Lingering extends Block {
 export class Heap {
   readonly segments: Segment[] = [];
   private lingering: Lingering[] = [];
-  /** How many lingering blocks a look may cover, so that its cost follows the calls that are made. */
-  private allowance = 0;
+  /**
+   * Lingering blocks are checked only once this reaches their number, which spreads the cost over
+   * many calls.
+   */
+  private checkBudget = 0;
 
   constructor(
     private readonly context: Context,
@@ -53,8 +56,8 @@ export class Heap {
   }
 
   /**
-   * A block that the application has had, through `regions`, lingers until `reuse`. A segment that the
-   * heap grew by goes back to the system with its last block.
+   * Frees a block. If the application has had it, through `regions`, it lingers until `reuse`. Any
+   * segment but the first goes back to the system with its last block.
    */
   async give({ segment, offset, byteLength }: Block, regions?: readonly Region[]): Promise<void> {
     if (--segment.blocks === 0 && segment.id !== 0) {
@@ -64,25 +67,27 @@ export class Heap {
     } else if (regions === undefined) {
       segment.space.give(offset, byteLength);
     } else {
-      this.allowance += byteLength / 4096;
+      this.checkBudget += byteLength / 4096;
       const uncount = shmemAddonIfLoaded() && countLingering(byteLength);
       this.lingering.push({ segment, offset, byteLength, regions, uncount });
     }
   }
 
   /**
-   * Call it before each allocation. If a look is due, it gives for each lingering block 1 if this PE may
-   * still use it. Every PE looks at the same time, and lists the same blocks.
+   * Call it before each allocation. If a check is due, it gives for each lingering block 1 if this
+   * PE may still use it. Every PE checks in the same allocation, and lists the same blocks.
    */
   stillUsed(): Uint8Array | undefined {
-    this.allowance += LOOKS_PER_ALLOCATION;
-    if (this.allowance < this.lingering.length) return undefined;
-    this.allowance = 0;
+    this.checkBudget += CHECKS_PER_ALLOCATION;
+    if (this.checkBudget < this.lingering.length) return undefined;
+    this.checkBudget = 0;
     if (this.lingering.length === 0) return undefined;
     return Uint8Array.from(this.lingering, ({ regions }) => Number(regions.some(isStillViewed)));
   }
 
-  /** Makes room of the blocks that have 0 in `used`, which is `stillUsed` combined over all PEs. */
+  /**
+   * Makes the blocks with 0 in `used` reusable. `used` is the maximum of `stillUsed` over all PEs.
+   */
   reuse(used: Uint8Array): void {
     this.stopLingering((_, index) => used[index] === 0);
   }

@@ -1,6 +1,6 @@
-import { HawserError, type Region } from '@hawser/core';
+import { HawserError, ignore, invalid, outOfRange, type Region } from '@hawser/core';
 import { isRegion } from '../arguments.js';
-import { ignore, invalid, outOfRange, show } from '../errors.js';
+import { show } from '../errors.js';
 import type { Block } from './heap.js';
 import type { Segment } from './segment.js';
 
@@ -8,7 +8,10 @@ import type { Segment } from './segment.js';
 export interface SymmetricObject extends Block {
   readonly id: number;
   readonly region: Region;
-  /** All of it, where one view can hold that. It is dropped when the object is freed. */
+  /**
+   * A view of the whole object, unless it is too long for one or on a device. It is dropped on
+   * `free`.
+   */
   view: ArrayBufferView | undefined;
   /** Parts of other PEs' copies that `map` has handed out, by rank. */
   readonly mapped: Map<number, Region>;
@@ -36,13 +39,14 @@ function placeIn(object: SymmetricObject, start: number, byteLength: number): Pl
   return { object, segment: object.segment, offset: object.offset + start, byteLength };
 }
 
-/** Knows the symmetric objects by sight. */
+/** Finds the symmetric object that an array or a region lies in. */
 export class Objects {
-  /** Each has a buffer of its own, unless the addon is missing. */
+  /** Each object has a buffer of its own, unless the addon is missing. */
   private readonly byBuffer = new Map<ArrayBufferLike, SymmetricObject[]>();
   private readonly all = new Set<SymmetricObject>();
   private readonly regions = new WeakMap<Region, Place>();
-  // Reading a view's `buffer` is a call into the runtime, which costs as much as a small put.
+  // A cache of recent look-ups. Reading a view's `buffer` calls into the runtime, and costs as much
+  // as a small put.
   private readonly recent: unknown[] = Array.from({ length: REMEMBERED }, () => this);
   private readonly recentPlaces: Place[] = [];
   private oldest = 0;
@@ -106,7 +110,7 @@ export class Objects {
 
   private findSubregion(region: Region): Place | undefined {
     try {
-      // This throws for a freed one, whose address may be another object's by now.
+      // This throws for a freed region, whose address may belong to another object by now.
       region.subregion(0, 0).free().catch(ignore);
     } catch {
       return undefined;

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers';
-import type { HawserError, Region, RemoteRegion } from '@hawser/core';
-import { ignore } from '../errors.js';
+import { type HawserError, ignore, type Region, type RemoteRegion } from '@hawser/core';
 import { blockBytes, FreeList } from './free-list.js';
 
 const ZEROED_AT_ONCE = 4 << 20;
@@ -16,7 +15,7 @@ export class Segment {
   readonly remotes: (RemoteRegion | undefined)[] = [];
   private readonly attaching = new Map<number, Promise<RemoteRegion>>();
   private readonly mappings = new Map<number, Promise<Region | undefined>>();
-  /** From here on it has never been handed out, so it is still zero and takes no memory. */
+  /** Memory from this offset on has never been handed out, so it is still zero and not resident. */
   private fresh = 0;
 
   constructor(
@@ -39,7 +38,7 @@ export class Segment {
     return attaching;
   }
 
-  /** An attached copy in this process's address space, where a transport can put it there. */
+  /** Maps an attached copy into this process, or gives `undefined` if no transport can. */
   map(rank: number): Promise<Region | undefined> {
     let mapping = this.mappings.get(rank);
     if (mapping === undefined) {
@@ -63,7 +62,7 @@ export class Segment {
     }
   }
 
-  /** Only once every PE has completed its operations on it. */
+  /** Call it only once every PE has completed its operations on the segment. */
   async release(): Promise<void> {
     for (const mapping of this.mappings.values()) await (await mapping.catch(ignore))?.free();
     for (const remote of this.attaching.values()) await (await remote.catch(ignore))?.detach();

@@ -4,8 +4,8 @@ import type { Segment } from '../memory/segment.js';
 import type { Parts } from '../parts.js';
 
 /**
- * The long way to a PE's copy of a segment: it connects and fetches the key if need be, keeps the
- * operation's place in line, and holds all of that to the caller's options.
+ * Starts an operation on a PE's copy of a segment. If need be it first connects and fetches the
+ * key, keeping the order of operations, under the caller's timeout and signal.
  */
 export function access<T>(
   { links, completion }: Parts,
@@ -18,9 +18,9 @@ export function access<T>(
   const remote = link.ready(segment);
   if (remote !== undefined) return start(remote, options);
   const needs = (): Promise<RemoteRegion> => link.attach(segment);
-  if (options === undefined) return link.later(needs, (attached) => start(attached, undefined));
+  if (options === undefined) return link.enqueue(needs, (attached) => start(attached, undefined));
   return limited(`operation on PE ${rank}`, options, (signal) =>
-    link.later(
+    link.enqueue(
       needs,
       (attached) => start(attached, { signal, stream: options.stream, event: options.event }),
       signal,

@@ -1,5 +1,4 @@
-import type { WaitOptions, Word } from '@hawser/core';
-import { invalid } from '../errors.js';
+import { invalid, type WaitOptions, type Word } from '@hawser/core';
 import type { Parts } from '../parts.js';
 import { access } from './access.js';
 import type { Cell } from './words.js';

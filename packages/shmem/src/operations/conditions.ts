@@ -1,7 +1,13 @@
-import type { Comparison, WaitOptions, Word } from '@hawser/core';
+import {
+  acquire,
+  checkOptions,
+  type Comparison,
+  invalid,
+  type WaitOptions,
+  type Word,
+} from '@hawser/core';
 import type { TypedArray } from '../arguments.js';
-import { invalid, show } from '../errors.js';
-import { checkOptions } from '../limits.js';
+import { show } from '../errors.js';
 
 /** What a test of several elements takes. */
 export interface TestSetOptions {
@@ -11,7 +17,7 @@ export interface TestSetOptions {
 
 /** What a wait on several elements takes. */
 export interface WaitSetOptions extends WaitOptions {
-  /** As for a test. */
+  /** As in `TestSetOptions`. */
   readonly exclude?: ArrayLike<number | boolean>;
 }
 
@@ -19,24 +25,17 @@ export interface WaitSetOptions extends WaitOptions {
 export type Values = Word | ArrayLike<Word>;
 
 const scratch = new Int32Array(1);
-const REORDERS_LOADS = process.arch !== 'x64';
 
-/** Keeps this thread's earlier loads and stores, plain ones too, ahead of its later ones. */
-export function memoryBarrier(): void {
-  Atomics.store(scratch, 0, 0);
-  Atomics.load(scratch, 0);
-}
-
-/** Call on a word just read. After it, whatever was written before that word can be read too. */
-export function acquire(word: Word): Word {
-  if (REORDERS_LOADS) memoryBarrier();
+/** Pass it a word just read. After it, whatever was written before that word can be read too. */
+export function acquired(word: Word): Word {
+  acquire();
   return word;
 }
 
 /** Unlike a plain read, this is one that no compiler may lift out of a caller's loop. */
 export function load(array: TypedArray, index: number): Word {
   Atomics.load(scratch, 0);
-  return acquire(array[index]!);
+  return acquired(array[index]!);
 }
 
 /** Numbers and bigints compare by value. */

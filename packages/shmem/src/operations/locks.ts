@@ -1,6 +1,5 @@
-import type { WaitOptions } from '@hawser/core';
+import { DONE, ignore, invalid, type WaitOptions } from '@hawser/core';
 import type { TypedArray } from '../arguments.js';
-import { DONE, ignore, invalid } from '../errors.js';
 import { limited, orAbort } from '../limits.js';
 import type { Parts } from '../parts.js';
 import { compareSwap, update } from './atomics.js';
@@ -9,35 +8,37 @@ import { type Cell, cellOf } from './words.js';
 interface Lock {
   readonly name: string;
   readonly cell: Cell;
-  /** The PE whose copy of the element holds the last rank in line, plus 1. */
+  /**
+   * The PE whose copy of the element holds the queue's tail: the last waiter's rank plus 1, or 0.
+   */
   readonly home: number;
 }
 
-/** The calls of this PE that want one lock. */
-interface Line {
+/** This PE's own calls that hold or wait for one lock. */
+interface LocalQueue {
   last: Promise<void>;
   length: number;
-  /** Set while one of them holds it. */
+  /** Lets the next call go on. It is set while one of them holds the lock. */
   leave: (() => void) | undefined;
 }
 
 /**
- * Queue locks after Mellor-Crummey and Scott: one atomic joins the line, and a note from the PE
- * ahead ends the wait. So they are first come, first served, and nobody polls another PE.
+ * Mellor-Crummey and Scott's queue locks. One atomic swap joins the queue, and a note from the PE
+ * ahead passes the lock on. So they are first come, first served, and no PE polls another.
  */
 export class Locks {
-  private readonly lines = new Map<string, Line>();
+  private readonly queues = new Map<string, LocalQueue>();
 
   constructor(private readonly parts: Parts) {}
 
   async lock(array: TypedArray, index: number, options: WaitOptions | undefined): Promise<void> {
     const lock = this.find(array, index);
-    const enter = (): Promise<boolean> => this.inLine(lock, () => this.join(lock));
+    const enter = (): Promise<boolean> => this.inLocalQueue(lock, () => this.join(lock));
     if (options === undefined) return enter().then(ignore);
     await limited('lock', options, (signal) => {
       const entering = enter();
       return orAbort(entering, signal).catch((error: unknown) => {
-        // Nobody can leave the middle of the line, so the lock is passed on when it comes.
+        // A PE cannot leave the middle of the queue, so it releases the lock as soon as it gets it.
         entering.then(() => this.release(lock)).catch(ignore);
         throw error;
       });
@@ -46,8 +47,8 @@ export class Locks {
 
   async tryLock(array: TypedArray, index: number): Promise<boolean> {
     const lock = this.find(array, index);
-    if (this.lines.has(lock.name)) return false;
-    return this.inLine(
+    if (this.queues.has(lock.name)) return false;
+    return this.inLocalQueue(
       lock,
       async () => (await this.replace(lock, 0, this.parts.links.rank + 1)) === 0,
     );
@@ -66,16 +67,16 @@ export class Locks {
     return { name: `${segment.id} ${offset}`, cell, home };
   }
 
-  /** A PE has one place in the job's line, so its own calls take turns at that. */
-  private async inLine({ name }: Lock, acquire: () => Promise<boolean>): Promise<boolean> {
-    const line = this.lines.get(name) ?? { last: DONE, length: 0, leave: undefined };
-    this.lines.set(name, line);
-    const ahead = line.last;
+  /** A PE can be in a lock's queue only once, so its own calls take turns. */
+  private async inLocalQueue({ name }: Lock, acquire: () => Promise<boolean>): Promise<boolean> {
+    const queue = this.queues.get(name) ?? { last: DONE, length: 0, leave: undefined };
+    this.queues.set(name, queue);
+    const ahead = queue.last;
     let pass!: () => void;
-    line.last = new Promise((resolve) => (pass = resolve));
-    line.length++;
+    queue.last = new Promise((resolve) => (pass = resolve));
+    queue.length++;
     const leave = (): void => {
-      if (--line.length === 0) this.lines.delete(name);
+      if (--queue.length === 0) this.queues.delete(name);
       pass();
     };
     let held = false;
@@ -83,7 +84,7 @@ export class Locks {
       await ahead;
       return (held = await acquire());
     } finally {
-      if (held) line.leave = leave;
+      if (held) queue.leave = leave;
       else leave();
     }
   }
@@ -94,21 +95,24 @@ export class Locks {
     if (ahead === -1) return true;
     if (ahead < 0 || ahead >= links.size)
       throw invalid('A lock must start as 0, and be used for nothing else.');
-    await this.tell(ahead, `behind ${name}`);
+    await this.notify(ahead, `behind ${name}`);
     await links.notes.take(`yours ${name}`);
     return true;
   }
 
   private async release(lock: Lock): Promise<void> {
     const { links, completion } = this.parts;
-    const line = this.lines.get(lock.name);
-    if (line?.leave === undefined) throw invalid(`PE ${links.rank} does not hold that lock.`);
-    const { leave } = line;
-    line.leave = undefined;
+    const queue = this.queues.get(lock.name);
+    if (queue?.leave === undefined) throw invalid(`PE ${links.rank} does not hold that lock.`);
+    const { leave } = queue;
+    queue.leave = undefined;
     try {
       await completion.drain();
       if ((await this.replace(lock, links.rank + 1, 0)) === links.rank + 1) return;
-      await this.tell(Number(await links.notes.take(`behind ${lock.name}`)), `yours ${lock.name}`);
+      await this.notify(
+        Number(await links.notes.take(`behind ${lock.name}`)),
+        `yours ${lock.name}`,
+      );
     } finally {
       leave();
     }
@@ -118,7 +122,7 @@ export class Locks {
     return Number(await compareSwap(this.parts, cell, expected, value, home));
   }
 
-  private async tell(rank: number, topic: string): Promise<void> {
+  private async notify(rank: number, topic: string): Promise<void> {
     const { links } = this.parts;
     await links.notes.post(await links.to(rank).connect(), topic, String(links.rank));
   }

@@ -11,11 +11,11 @@ export interface PeSendOptions extends TransferOptions {
 
 /** What `Pe.receive` gives. */
 export interface PeMessage {
-  /** The sender's. */
+  /** The sender's rank. */
   readonly rank: number;
   /** The length of `data`. */
   readonly byteLength: number;
-  /** The caller's to keep. */
+  /** The bytes, which the caller may keep. */
   readonly data: Buffer;
 }
 
@@ -47,7 +47,7 @@ export async function receive(
   const take = (signal?: AbortSignal): Promise<Message> => {
     const from = (peer: Pick<Peer, 'receive'>): Promise<Message> =>
       peer.receive({ tag: USER, signal });
-    return rank === undefined ? from(links.context) : links.to(rank).withInlet(from, signal);
+    return rank === undefined ? from(links.context) : links.to(rank).withReceiver(from, signal);
   };
   const { peer, byteLength, data } = await (options === undefined
     ? take()

@@ -3,8 +3,8 @@ import type { TypedArray } from '../arguments.js';
 import type { Link } from '../links/link.js';
 
 /**
- * Where the last put of one element went. That is a flag, as a rule, and is set again and again while
- * somebody waits for it. Checking and locating it anew is a fifth of that wait.
+ * Caches the target of the last put of one element. That is usually a flag, which is set repeatedly
+ * while another PE waits for it. Checking and locating it each time would add a fifth to that wait.
  */
 export class RecentPut {
   remote: RemoteRegion | undefined;
@@ -26,7 +26,7 @@ export class RecentPut {
     this.dest = this.source = this.link = this.remote = undefined;
   }
 
-  /** Whether this put is that one again, and needs nothing but to be handed to core. */
+  /** Whether this put repeats the cached one, and so can go straight to core. */
   covers(dest: object, source: object, rank: number): boolean {
     const { link } = this;
     return (

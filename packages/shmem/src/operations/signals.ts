@@ -1,6 +1,14 @@
-import type { Region, RemoteRegion, TransferOptions, Word } from '@hawser/core';
+import {
+  DONE,
+  ignore,
+  invalid,
+  type Region,
+  type RemoteRegion,
+  type TransferOptions,
+  type Word,
+} from '@hawser/core';
 import type { TypedArray } from '../arguments.js';
-import { DONE, ignore, invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 import { limited } from '../limits.js';
 import type { Parts } from '../parts.js';
 import { checkIntegers, type Update } from './atomics.js';
@@ -58,10 +66,10 @@ export function putSignal(
     if (target.tryPut(data, place.offset)) return signal(remote).then(ignore);
     const written = target.put(data, place.offset);
     written.catch(ignore);
-    // It may yet fail, as when its source is transferred, and a failed put must not signal.
-    return link.later(() => written.then(() => remote), signal).then(ignore);
+    // The put may still fail, as when its source is transferred, and then there must be no signal.
+    return link.enqueue(() => written.then(() => remote), signal).then(ignore);
   }
-  // These too hold the link's line until the put is over.
+  // In the other cases too, later operations on the link wait until the put has finished.
   const inTurn = (given?: TransferOptions): Promise<void> => {
     let writing = DONE;
     const write = async (): Promise<RemoteRegion> => {
@@ -69,7 +77,7 @@ export function putSignal(
       await (writing = copy.put(data, place.offset, given));
       return flags;
     };
-    return link.later(write, signal, given?.signal).then(ignore, async (error: unknown) => {
+    return link.enqueue(write, signal, given?.signal).then(ignore, async (error: unknown) => {
       await writing.catch(ignore);
       throw error;
     });

@@ -1,4 +1,4 @@
-import type { TransferOptions } from '@hawser/core';
+import { outOfRange, type TransferOptions } from '@hawser/core';
 import {
   checkArray,
   checkAttached,
@@ -6,7 +6,6 @@ import {
   checkSameType,
   type TypedArray,
 } from '../arguments.js';
-import { outOfRange } from '../errors.js';
 import { checkOpen, type Parts } from '../parts.js';
 import { access } from './access.js';
 

@@ -1,4 +1,4 @@
-import type { Region, TransferOptions } from '@hawser/core';
+import { invalid, type Region, type TransferOptions } from '@hawser/core';
 import {
   bytesOf,
   checkAttached,
@@ -7,7 +7,7 @@ import {
   isRegion,
   type TypedArray,
 } from '../arguments.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 import type { Place } from '../memory/objects.js';
 import { checkOpen, type Parts } from '../parts.js';
 import { access } from './access.js';
@@ -15,7 +15,7 @@ import { access } from './access.js';
 /** Either side of a transfer. */
 export type Memory = ArrayBufferView | Region;
 
-/** Core copies a longer array in the addon, unless it is an array of bytes. */
+/** Longer arrays go to core as bytes, which it copies faster than it does other types. */
 const MAX_SCRIPT_COPY_BYTES = 256;
 
 function isTyped(memory: Memory): memory is TypedArray {
@@ -47,7 +47,10 @@ export function sourceFor(place: Place, dest: Memory, source: Memory): Memory {
   return recast && ArrayBuffer.isView(source) ? bytesOf(source) : source;
 }
 
-/** A flag, as a rule, so somebody waits for it. The destination's type vouches for the source's. */
+/**
+ * Such a put usually sets a flag that a PE waits for. The destination's checks cover a source of
+ * its class.
+ */
 function isOneElement(place: Place, dest: Memory, source: Memory | undefined): boolean {
   return (
     (source as Partial<TypedArray> | undefined)?.length === 1 &&
@@ -75,7 +78,8 @@ export function put(
   return remote.put(data, offset, options);
 }
 
-// Apart, since a function that holds a closure allocates its context on every call.
+// A separate function, since one that holds a closure allocates the closure's context on every
+// call.
 function putLater(
   parts: Parts,
   segment: Place['segment'],

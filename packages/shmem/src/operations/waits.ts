@@ -1,13 +1,15 @@
 import {
+  checkOptions,
   type Comparison,
   HawserError,
+  ignore,
+  pacer,
   type Region,
   type WaitOptions,
   type Word,
 } from '@hawser/core';
 import { checkArray, checkIndex, type TypedArray } from '../arguments.js';
-import { ignore } from '../errors.js';
-import { checkOptions, limited } from '../limits.js';
+import { limited } from '../limits.js';
 import { blockBytes } from '../memory/free-list.js';
 import type { Place } from '../memory/objects.js';
 import { checkOpen, type Parts } from '../parts.js';
@@ -52,7 +54,7 @@ export class Waits {
     return { met, all: met.length === indices.length };
   }
 
-  /** One of these indices, or -1. */
+  /** Picks one of these indices, in rotation, or gives -1. */
   pick(found: readonly number[]): number {
     const index = found.find((each) => each >= this.turn) ?? found[0] ?? -1;
     if (index >= 0) this.turn = index + 1;
@@ -79,14 +81,14 @@ export class Waits {
     checkIndex(index, array.length);
     checkValue(value);
     if (options !== undefined) checkOptions(options);
-    const { spinner } = this;
-    // Made ahead, while there is time to spare: most waits end on the very value that they name.
-    const likely = spinner.finish(Promise.resolve(value));
+    // Make the promise before the spin, off the critical path. Most waits end on exactly this
+    // value.
+    const likely = pacer.finishWith(value, 0);
     const element = options?.signal?.aborted
       ? undefined
-      : spinner.poll(array, index, comparison, value);
+      : this.spinner.poll(array, index, comparison, value);
     if (element === value) return likely;
-    if (element !== undefined) return spinner.finish(Promise.resolve(element));
+    if (element !== undefined) return pacer.finishWith(element, 0);
     return this.sleep(place, array, index, comparison, value, options);
   }
 
@@ -102,8 +104,7 @@ export class Waits {
     const met = (): number[] =>
       indices.filter((index) => holds(load(array, index), comparison, valueAt(index)));
     let found = met();
-    if (found.length > 0 || indices.length === 0)
-      return this.spinner.finish(Promise.resolve(found));
+    if (found.length > 0 || indices.length === 0) return pacer.finishWith(found, 0);
     return limited('wait', options, async (signal) => {
       const waits = indices.map((index) =>
         this.watch(place, array, index, comparison, valueAt(index), signal).then(() => index),
@@ -168,7 +169,10 @@ export class Waits {
     );
   }
 
-  /** Core waits for a change in the word that holds the element, which may be of any type. */
+  /**
+   * Core waits only on aligned words, so this waits for a change in the word that holds the
+   * element.
+   */
   private async watch(
     { object, segment, offset }: Place,
     array: TypedArray,

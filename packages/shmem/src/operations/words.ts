@@ -1,6 +1,6 @@
-import type { Region, Word } from '@hawser/core';
+import { invalid, type Region, type Word } from '@hawser/core';
 import { checkIndex, type TypedArray, typeNameOf } from '../arguments.js';
-import { invalid, show } from '../errors.js';
+import { show } from '../errors.js';
 import type { Segment } from '../memory/segment.js';
 import { checkOpen, type Parts } from '../parts.js';
 
@@ -71,7 +71,9 @@ function codecOf(array: TypedArray | Region, sample: unknown): Codec {
   throw invalid(`Atomics, signals and locks need elements of 32 or 64 bits, not ${show(array)}.`);
 }
 
-/** A region has no elements of its own: they are as wide as the sample. */
+/**
+ * A region has no element type, so `sample` sets the width: 64 bits for a bigint, and otherwise 32.
+ */
 export function cellOf(
   parts: Parts,
   array: TypedArray | Region,

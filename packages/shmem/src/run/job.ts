@@ -1,15 +1,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { messageOf } from '../errors.js';
+import { messageOf } from '@hawser/core';
 import { PmiServer } from './pmi-server.js';
 import { signalGroup, startPe } from './processes.js';
 import { Reaper } from './reaper.js';
 
-/** These end the job. */
+/** Signals that end the job. */
 const ENDING = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-/** These are the PEs' business. */
-const PASSED_ON = ['SIGUSR1', 'SIGUSR2', 'SIGALRM', 'SIGCONT'] as const;
+/** Signals that are only forwarded to the PEs. */
+const FORWARDED = ['SIGUSR1', 'SIGUSR2', 'SIGALRM', 'SIGCONT'] as const;
 const REMEDIES: Partial<Record<string, string>> = {
   EMFILE: ' Each PE takes three descriptors here: raise the limit on open files (ulimit -n).',
   EAGAIN: " Raise the limit on processes (ulimit -u, or the container's pids limit).",
@@ -17,7 +17,7 @@ const REMEDIES: Partial<Record<string, string>> = {
 };
 /** How long a PE has to end by itself, once it has been asked to or has left the job. */
 const GRACE_MS = 2000;
-/** A PE's call of exit(0) may be read after its end is seen. */
+/** The abort request of a PE that called `exit(0)` may be read just after its process has ended. */
 const SETTLE_MS = 50;
 
 class Job {
@@ -38,30 +38,30 @@ class Job {
           status,
           status === 0 ? undefined : `PE ${rank} ended the job with status ${status}.`,
         ),
-      change: () => this.review(),
+      change: () => this.checkForMissingPes(),
     });
   }
 
   async run(command: readonly string[]): Promise<number> {
     const handlers = [
       ...ENDING.map((signal) => [signal, this.interrupt] as const),
-      ...PASSED_ON.map((signal) => [signal, this.passOn] as const),
+      ...FORWARDED.map((signal) => [signal, this.forward] as const),
       ['SIGTSTP', this.suspend] as const,
     ];
     for (const [signal, handler] of handlers) process.on(signal, handler);
     process.on('exit', this.kill);
-    const lives = [];
+    const runs = [];
     for (let rank = 0; rank < this.size && this.status === undefined; rank++) {
-      lives.push(this.live(command, rank));
+      runs.push(this.runPe(command, rank));
     }
-    await Promise.all(lives);
+    await Promise.all(runs);
     for (const [signal, handler] of handlers) process.off(signal, handler);
     this.reaper.dismiss();
     process.off('exit', this.kill);
     return this.status ?? 0;
   }
 
-  private async live(command: readonly string[], rank: number): Promise<void> {
+  private async runPe(command: readonly string[], rank: number): Promise<void> {
     let child: ChildProcess;
     let outcome: number | NodeJS.Signals;
     try {
@@ -89,16 +89,16 @@ class Job {
     else if (outcome !== 0) this.end(outcome, `PE ${rank} exited with status ${outcome}.`);
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     this.ended.push(rank);
-    this.review();
+    this.checkForMissingPes();
   }
 
-  /** Looks for a PE that the others would wait for in vain. */
-  private review(): void {
-    const { stages, expectant } = this.server;
+  /** Ends the job if a PE has gone that the others would wait for. */
+  private checkForMissingPes(): void {
+    const { stages, hasWaiters } = this.server;
     for (const rank of this.ended) {
       if (
         stages[rank] === 'finished' ||
-        (stages[rank] === 'absent' && !expectant) ||
+        (stages[rank] === 'absent' && !hasWaiters) ||
         this.size === 1
       )
         continue;
@@ -124,32 +124,36 @@ class Job {
     if (this.status !== undefined) return;
     this.status = status;
     if (message !== undefined) console.error(`hawser run: ${message}`);
-    this.passOn(signal);
-    // One that is stopped could not act on it.
-    this.passOn('SIGCONT');
+    this.forward(signal);
+    // A stopped PE would not handle the signal.
+    this.forward('SIGCONT');
     setTimeout(this.kill, this.graceMs).unref();
   }
 
   private readonly interrupt = (signal: NodeJS.Signals): void => {
-    // A scheduler may repeat its SIGTERM, and still expects the PEs to get their time.
+    // Only a second SIGINT kills at once. A scheduler may repeat its SIGTERM within the grace
+    // period.
     if (this.status !== undefined && signal === 'SIGINT') this.kill();
     this.end(128 + constants.signals[signal], undefined, signal);
   };
 
-  private readonly passOn = (signal: NodeJS.Signals): void => {
+  private readonly forward = (signal: NodeJS.Signals): void => {
     for (const child of this.running.values()) signalGroup(child, signal);
   };
 
-  /** The kernel drops SIGTSTP for a process group that has no terminal, as each PE's is. */
+  /**
+   * Uses SIGSTOP, since the kernel drops SIGTSTP for a process group with no terminal, as each PE's
+   * is.
+   */
   private readonly suspend = (): void => {
-    this.passOn('SIGSTOP');
+    this.forward('SIGSTOP');
     process.kill(process.pid, 'SIGSTOP');
   };
 
-  private readonly kill = (): void => this.passOn('SIGKILL');
+  private readonly kill = (): void => this.forward('SIGKILL');
 }
 
-/** Runs a command as so many PEs on this host, and gives the job's exit status. */
+/** Runs a command as `size` PEs on this host, and gives the job's exit status. */
 export function runJob(
   command: readonly string[],
   size: number,

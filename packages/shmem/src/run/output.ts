@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 
-/** An unfinished line is passed on after this long, or at this length. */
-const PATIENCE_MS = 100;
+/** An unfinished line is forwarded after this long, or at this length. */
+const MAX_HELD_MS = 100;
 const MAX_HELD_BYTES = 1 << 20;
 
 /** Passes output on in whole lines, so that those of different PEs do not mix. */
@@ -12,7 +12,8 @@ export function forwardLines(from: Readable, to: Writable): void {
     clearTimeout(timer);
     if (length > 0) {
       from.pause();
-      // A write that fails also calls back, so a reader that has left holds nobody up.
+      // A write that fails also calls back, so a PE does not block once its output's reader has
+      // gone.
       to.write(held.subarray(0, length), () => {
         from.resume();
         wait();
@@ -29,7 +30,7 @@ export function forwardLines(from: Readable, to: Writable): void {
       if (held === unfinished) pass(held.length);
     };
     // If this process was held up, the rest of the line may be waiting to be read.
-    if (held.length > 0) timer = setTimeout(() => setImmediate(giveUp), PATIENCE_MS);
+    if (held.length > 0) timer = setTimeout(() => setImmediate(giveUp), MAX_HELD_MS);
   };
   from.on('data', (chunk: Buffer) => {
     held = Buffer.concat([held, chunk]);

@@ -1,10 +1,10 @@
 import type { Duplex } from 'node:stream';
-import { ignore } from '../errors.js';
+import { ignore } from '@hawser/core';
 import { type Fields, formatLine, onLines } from '../launchers/pmi-wire.js';
 
 export interface PmiEvents {
   abort(rank: number, status: number): void;
-  /** A PE has entered a barrier or hung up. */
+  /** Called when a PE enters a barrier, or closes its socket. */
   change(): void;
 }
 
@@ -25,8 +25,8 @@ export class PmiServer {
     this.values = new Map([['PMI_process_mapping', `(vector,(0,1,${size}))`]]);
   }
 
-  /** Some PE is in a barrier. */
-  get expectant(): boolean {
+  /** Whether some PE is waiting in a barrier. */
+  get hasWaiters(): boolean {
     return this.waiting.length > 0;
   }
 

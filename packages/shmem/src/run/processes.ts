@@ -2,12 +2,14 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { forwardLines } from './output.js';
 
-/** What an outer launcher left in the environment would make a PE look for that launcher. */
+/** An outer launcher's variables. They are removed, or a PE would try to reach that launcher. */
 const OUTER = /^(PMIX?_|OMPI_COMM_WORLD_|TORCHELASTIC_RUN_ID$)/;
-/** Not --import, which would send the PE's own entry past the hooks of `require`. */
+/** With --import, the PE's entry point would bypass any hooks on `require`. */
 const NO_DEBUGGER = `--require ${JSON.stringify(fileURLToPath(new URL('no-debugger.cjs', import.meta.url)))}`;
 
-/** Starts one PE, as the leader of a process group that holds whatever it starts in turn. */
+/**
+ * Starts one PE as the leader of a process group, so that its children can be signalled with it.
+ */
 export function startPe(
   [program, ...args]: readonly string[],
   rank: number,
@@ -17,7 +19,7 @@ export function startPe(
   const inherited = Object.entries(process.env).filter(([name]) => !OUTER.test(name));
   const child = spawn(program!, args, {
     detached: true,
-    // A terminal keeps each write whole, and a PE that has it can use colours.
+    // A terminal is inherited: it keeps each write whole, and lets the PE use colours.
     stdio: [
       rank === 0 ? 'inherit' : 'ignore',
       stdout.isTTY ? 'inherit' : 'pipe',

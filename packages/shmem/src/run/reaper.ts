@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { ignore } from '../errors.js';
+import { ignore } from '@hawser/core';
 
 /** The reaper's program. Its input ends when the launcher does, however that happens. */
 function reap(): void {
@@ -37,7 +37,7 @@ export class Reaper {
       stdio: ['pipe', 'ignore', 'ignore'],
       env: { ...process.env, NODE_OPTIONS: '' },
     });
-    // Whatever keeps it from starting does the same to the PEs, whose failure is reported.
+    // If it cannot start, then neither can the PEs, and their failure is reported.
     this.child.on('error', ignore).unref();
     this.child.stdin?.on('error', ignore);
   }
@@ -46,7 +46,7 @@ export class Reaper {
     this.child.stdin?.write(`${pid}\n`);
   }
 
-  /** Its number may go to another process. */
+  /** Call it when a PE has ended, since its process id may be reused. */
   forget(pid: number): void {
     this.child.stdin?.write(`${-pid}\n`);
   }

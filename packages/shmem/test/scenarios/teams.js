@@ -99,13 +99,17 @@ export const scenarios = {
       new RegExp(`^Peer 'PE (\\d+ to PE ${other}|${other} to PE \\d+)'`),
     );
     if (pe.size === 1) return;
-    if (pe.rank === 1) await pe.receive(0);
-    const barrier = pe.barrier();
-    if (pe.rank === 0) {
-      assert.equal(pe.pending()[0].operation, 'barrier');
-      await pe.send(Uint8Array.of(1), 1);
-    }
-    await barrier;
+    const listed = async (name, ...args) => {
+      if (pe.rank === 1) await pe.receive(0);
+      const call = pe[name](...args);
+      if (pe.rank === 0) {
+        assert.equal(pe.pending()[0].operation, name);
+        await pe.send(Uint8Array.of(1), 1);
+      }
+      return call;
+    };
+    await listed('barrier');
+    await listed('free', await listed('allocate', Int32Array, 1));
   },
 
   async 'a barrier that times out names the PE that it waited for'(pe) {
