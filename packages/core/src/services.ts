@@ -32,7 +32,7 @@ export class Services {
   readonly mover: Mover;
   readonly downgrades: Downgrades;
   readonly refusals = new Refusals();
-  /** Those that are no other's subregion. */
+  /** The regions that are not subregions. */
   readonly regions = new Set<LocalRegion>();
   readonly transports: Transport[] = [];
   readonly books = new Books();

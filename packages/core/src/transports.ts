@@ -70,7 +70,7 @@ export async function openTransport(
   } catch (cause) {
     const error = toHawserError(cause, 'HAWSER_UNSUPPORTED', `open ${name}`);
     if (error.code === 'HAWSER_CONFIG') throw error;
-    // Most hosts lack most hardware, which is news only to someone who asked for it.
+    // Most hosts lack most hardware, so report that only if the transport was asked for by name.
     if (named || error.code !== 'HAWSER_NO_DEVICE')
       downgrades.report(error.code, name, 'here', error.message);
     return { name, reason: error.message };

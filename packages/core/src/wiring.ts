@@ -15,8 +15,9 @@ interface Part {
 }
 
 /**
- * One context's container. Each provider registers in a child of its own, so that core knows whose
- * a part is; the services that any of them supplies are then lifted up for all to resolve.
+ * One context's container. Each provider registers in a child container, so that core knows whose
+ * each part is. Services that any provider supplies are then copied to the parent, for all to
+ * resolve.
  */
 export class Wiring {
   private readonly container = rootContainer.createChildContainer();

@@ -6,5 +6,5 @@ import shm from '@hawser/provider-shm';
 import tcp from '@hawser/provider-tcp';
 import verbs from '@hawser/provider-verbs';
 
-/** Of two that cost the same, the later one is chosen. */
+/** Where two transports cost the same, the later one in this list is chosen. */
 export const builtIns: readonly ProviderDefinition[] = [shm, cudaIpc, neuron, tcp, efa, verbs];

@@ -3,6 +3,6 @@ import type { SettingsBySection } from './setting-names.js';
 
 /** What `open` takes. An option overrides its variable, which overrides the file; `providers` adds up. */
 export interface OpenOptions extends Omit<UncheckedOptions, 'settings'> {
-  /** By provider name, `core` and `shmem`. */
+  /** By section: a provider's name, `core` or `shmem`. */
   readonly settings?: SettingsBySection;
 }

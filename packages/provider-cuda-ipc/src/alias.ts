@@ -14,8 +14,8 @@ export function withSegment<T>(host: Mapping, use: (segment: Handle<'descriptor'
 }
 
 /**
- * A second mapping of a host segment, of which the GPUs reach the parts that have been pinned. It is
- * unmapped only as it is unpinned, whatever becomes of the first.
+ * A second mapping of a host segment. GPUs reach the parts of it that are pinned. It is unmapped
+ * only when it is unpinned, so it can outlive the first mapping.
  */
 export class Alias extends HostMemory {
   beforeFree?: Set<() => void>;

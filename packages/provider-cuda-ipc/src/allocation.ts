@@ -7,19 +7,19 @@ import type { Gpu } from './gpus.js';
 /** One end of a copy. */
 export interface Side {
   readonly handle: Handle<'memory'>;
-  /** From the start of that memory. Pinned host memory has none, and no GPU. */
+  /** From the start of that memory. It is absent for pinned host memory, and so is `gpu`. */
   readonly offset?: number;
-  /** Whose kernels reach it. */
+  /** The GPU whose kernels can reach it. */
   readonly gpu?: Gpu;
   /** Whether its bytes are known to be on that GPU, and not merely mapped there. */
   readonly resident?: boolean;
   /** The UUID of the GPU that has its bytes, if that is another. */
   readonly elsewhere?: string | undefined;
-  /** For a lease of a peer's memory. */
+  /** Ends the lease, where this is a peer's memory. */
   readonly release?: () => void;
 }
 
-/** Core passes only our own allocations and our own staging memory. */
+/** The cast is safe, since core passes only this provider's allocations and staging memory. */
 export const sideOf = (allocation: Allocation): Side => allocation as unknown as Side;
 
 /** A range inside one of this process's blocks, or inside a mapping of a peer's. */

@@ -3,11 +3,11 @@ import { driver } from './driver.js';
 import type { Gpu } from './gpus.js';
 import { type Extent, survey } from './survey.js';
 
-/** What a peer maps in one piece. It lives while any region lies in it. */
+/** A range of GPU memory that a peer maps as a whole. It lives while any region lies in it. */
 export class Block {
   readonly id: number;
   readonly size: number;
-  /** Told when the last region is gone. Each resolves once its peer has no mapping left. */
+  /** Called when the last region is freed. Each resolves once its peer has closed its mappings. */
   readonly watchers = new Set<(block: Block) => Promise<unknown>>();
   regions = 0;
 
@@ -47,7 +47,10 @@ export class Blocks {
     );
   }
 
-  /** Gives a promise if peers must unmap it first: until they have, freeing it is undefined. */
+  /**
+   * Gives a promise if peers must unmap the block first. CUDA leaves it undefined to free it
+   * sooner.
+   */
   release(block: Block): Promise<unknown> | undefined {
     if (--block.regions > 0) return undefined;
     this.byIdentity.delete(block.extent.identity);

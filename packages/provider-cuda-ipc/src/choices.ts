@@ -1,9 +1,9 @@
-// Where a peer's memory is mapped, and what copies it.
+// Decides on which GPU a peer's memory is mapped, and which engine copies it.
 import type { Plan } from '@hawser/core/provider';
 
 export type Engine = 'auto' | 'kernel' | 'copy';
 
-/** Up to this, sharing a launch saves more than the copy engine would. */
+/** Up to this size, a copy is faster in a kernel launch that it shares than on the copy engine. */
 const MAX_MERGED_BYTES = 1 << 20;
 
 export function isContiguous(plans: readonly Plan[]): boolean {
@@ -11,9 +11,10 @@ export function isContiguous(plans: readonly Plan[]): boolean {
 }
 
 /**
- * The GPUs to try for a mapping, the best first. A context costs hundreds of MB, and cannot be had on
- * a GPU that another process has to itself, so those that are open come first. `owner` is missing if
- * that GPU is not visible here, and `local` for a host buffer.
+ * The GPUs on which to try a mapping, the best first. Those with a CUDA context come first, since a
+ * new context costs hundreds of MB, and fails on a GPU that another process holds exclusively.
+ *
+ * `owner` is `undefined` if the owner's GPU is not visible here, and `local` is for a host buffer.
  */
 export function mappingOrder<G extends { readonly open: boolean }>(
   owner: G | undefined,

@@ -10,8 +10,8 @@ import { bytesOf, Cursor, halves } from './rows.js';
 import { Stopwatch } from './stopwatch.js';
 
 /**
- * Each direction has hardware of its own, and so has the link to each other GPU, so each has a stream.
- * Those to other GPUs are named by UUID.
+ * A GPU's streams, by name. Each direction of the bus, and the link to each other GPU, has its own
+ * hardware and so its own stream. Streams to other GPUs are named by UUID.
  */
 type Streams = Partial<Record<string, Queue>>;
 
@@ -28,14 +28,14 @@ function jobOf(
   return new Job(target.handle, source.handle, cursor, kernel, target.resident === true, release);
 }
 
-/** Even after a failure, it waits until no part touches memory. */
+/** Waits for every part, even after one has failed, so that none still touches memory. */
 async function together(parts: readonly Promise<unknown>[], release?: () => void): Promise<void> {
   await Promise.allSettled(parts);
   release?.();
   await Promise.all(parts);
 }
 
-/** One context's copies, each between a GPU's memory and more of that, or pinned host memory. */
+/** One context's copies. Each is between GPU memory and either GPU memory or pinned host memory. */
 export class Copies {
   private readonly queues = new Map<Gpu, Streams>();
   private readonly stopwatches = new Map<Gpu, Record<'toHost' | 'fromHost', Stopwatch>>();
@@ -52,7 +52,10 @@ export class Copies {
     return { ...this.services.counters, ...this.hostBytes };
   }
 
-  /** One that is `alone` has nothing to share a launch with. Unless it throws, it releases a lease. */
+  /**
+   * A copy that is `alone` starts at once, rather than wait to share a launch. If either side is a
+   * lease, it is released when the copy ends, but not if this throws.
+   */
   copy(target: Side, source: Side, plans: readonly Plan[], alone: boolean): Started {
     if (target.gpu === undefined || source.gpu === undefined) {
       return this.copyWithHost(target, source, plans);
@@ -69,10 +72,13 @@ export class Copies {
     const kernel = launch ? this.kernelOn(gpu) : undefined;
     const queue = this.queueFor(gpu, link ?? 'within', false);
     const job = jobOf(target, source, plans, kernel, target.release ?? source.release);
-    return alone ? queue.rush(job) : queue.push(job);
+    return alone ? queue.runNow(job) : queue.push(job);
   }
 
-  /** Launches one short piece within a GPU, if nothing is in the way. The caller must `follow` it. */
+  /**
+   * Launches one short piece within a GPU, if its queue is idle. The caller must then call
+   * `trackShort`.
+   */
   launchShort(target: Side, source: Side, plan: Plan): Queue | undefined {
     const queue = target.resident ? this.queues.get(target.gpu!)?.within : undefined;
     const to = target.offset! + plan.targetOffset;

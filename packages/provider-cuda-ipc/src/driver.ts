@@ -27,7 +27,9 @@ export const { call: driver, explain: fromDriver } = libraryCalls(
   ({ code = '' }) => meanings[code],
 );
 
-/** A GPU that will not open rules out one route, which core takes from this code. */
+/**
+ * HAWSER_UNREACHABLE makes core take another route, which is right for a GPU that will not open.
+ */
 export function asUnreachable(error: unknown): unknown {
   if (!(error instanceof HawserError) || error.code !== 'HAWSER_NO_DEVICE') return error;
   return new HawserError('HAWSER_UNREACHABLE', error.message, { cause: error.cause });

@@ -14,7 +14,7 @@ import { CudaKey } from './remote-key.js';
 export class CudaEndpoint implements Endpoint {
   constructor(
     private readonly copies: Copies,
-    /** A copy cannot be called back, and settles by itself. */
+    /** Copies cannot be cancelled, so this leaves them to finish. */
     readonly close: () => void,
   ) {}
 
@@ -55,12 +55,12 @@ export class CudaEndpoint implements Endpoint {
       throw new HawserError('HAWSER_INVALID_ARGUMENT', 'That is not a CUDA key.');
     const local = sideOf(allocation);
     const remote = alone ? key.peek(local.gpu) : undefined;
-    // The records are made after the launch, while the GPU is at work, which saves a microsecond.
+    // Launch first, and do the bookkeeping while the GPU works. That saves a microsecond.
     const launched =
       remote && this.copies.launchShort(put ? remote : local, put ? local : remote, plans[0]!);
     const lease = key.lease(local.gpu);
     if (launched) {
-      const outcome = launched.follow();
+      const outcome = launched.trackShort();
       if (outcome === 'done') lease.release();
       else outcome.then(lease.release, lease.release);
       return outcome;

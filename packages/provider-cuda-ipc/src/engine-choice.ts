@@ -1,6 +1,7 @@
-// Between a GPU and the host, the kernel is fastest on an idle GPU. Beside a busy process it waits for
-// time slices. The copy engine does not, but slows down if that process keeps the GPU's memory busy,
-// and then giving each of them half is best. Nothing tells which is the case but trying.
+// Between a GPU and the host, the kernel is fastest on an idle GPU, but waits for time slices
+// beside a busy process. The copy engine does not wait, but slows down if that process keeps the
+// GPU's memory busy. Then it is best to give each of them half. Only timing them shows which case
+// holds.
 
 const COPIERS = ['kernel', 'copy', 'both'] as const;
 export type Copier = (typeof COPIERS)[number];
@@ -11,13 +12,16 @@ const SAMPLES = 5;
 const FIRST_TRIAL_AFTER = 3;
 /** A trial is judged by the faster of this many transfers, since a change of engine slows the first. */
 const TRIAL_TRANSFERS = 2;
-/** A slower engine is tried again once the best has run for this many times what that loses. */
-const PATIENCE = 200;
+/**
+ * A slower engine is tried again only after the best has run for this many times the time that the
+ * trial would lose.
+ */
+const RETRY_FACTOR = 200;
 
 class Candidate {
   /** The time for each byte, or Infinity until it has been tried. */
   cost = Infinity;
-  /** How many transfers the best has made since this one's last. */
+  /** How many transfers the best engine has made since this one was last used. */
   waited = 0;
   private samples: number[] = [];
   private trial: number[] = [];
@@ -30,7 +34,7 @@ class Candidate {
 
   tried(cost: number): void {
     if (this.trial.push(cost) < TRIAL_TRANSFERS) return;
-    // What was known of it is out of date.
+    // Its earlier samples are out of date.
     this.samples = [(this.cost = Math.min(...this.trial))];
     this.trial = [];
   }
@@ -73,9 +77,9 @@ export class EngineChoice {
     const { candidates } = this;
     const { cost, waited } = candidates[copier];
     const best = candidates[this.best].cost;
-    // It cannot be faster than the copy engine's half of it.
+    // Using both takes at least as long as the copy engine needs for its half.
     if (copier === 'both' && candidates.copy.cost / 2 >= best) return false;
     if (cost === Infinity) return waited >= FIRST_TRIAL_AFTER;
-    return waited >= TRIAL_TRANSFERS * (SAMPLES + PATIENCE * (cost / best - 1));
+    return waited >= TRIAL_TRANSFERS * (SAMPLES + RETRY_FACTOR * (cost / best - 1));
   }
 }

@@ -11,7 +11,7 @@ export class Gpu {
 
   constructor(
     readonly ordinal: number,
-    /** The only name of it that means the same in another process. */
+    /** Unlike the ordinal, it means the same in every process. */
     readonly uuid: string,
     readonly name: string,
     readonly pciAddress: string | undefined,
@@ -49,7 +49,7 @@ export class Gpu {
 
 let listed: readonly Gpu[] | undefined;
 
-/** Loads the driver, and claims nothing. */
+/** Lists the GPUs. It loads the driver, but makes no CUDA context. */
 export function gpus(): readonly Gpu[] {
   return (listed ??= driver('use CUDA', (native) => native.cudaListDevices()).map(
     ({ uuid, name, bus }, ordinal) =>
@@ -71,7 +71,10 @@ export function expectUse(of: Gpu | undefined): void {
   lastAttached = of ?? lastAttached;
 }
 
-/** For work that any GPU can do: one that is open, or soon will be, spares making another context. */
+/**
+ * For work that any GPU can do. It prefers one that has a context, or soon will, to avoid making
+ * another.
+ */
 export function anyGpu(): Gpu {
   return gpus().find(({ open }) => open) ?? lastAttached ?? gpu(0);
 }

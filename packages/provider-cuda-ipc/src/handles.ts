@@ -4,14 +4,14 @@ import { type CudaAddon, type Handle, NativeDescriptor } from '@hawser/native';
 import type { Block } from './blocks.js';
 import { driver } from './driver.js';
 
-/** Well under what one message can pass, and what a process may have open. */
+/** Well under the descriptors that one message can pass, and that a process may have open. */
 const CHUNKS_AT_ONCE = 64;
 
 function share<T>(what: string, call: (native: CudaAddon) => T): T {
   return driver(`share ${what}`, call, 'HAWSER_UNSUPPORTED');
 }
 
-/** Core has sent it by the next microtask. */
+/** Closes the descriptor in the next microtask, by when core has sent it. */
 function lend(handle: Handle<'descriptor'>): NativeDescriptor {
   const descriptor = new NativeDescriptor(handle);
   queueMicrotask(() => descriptor.close());

@@ -1,7 +1,7 @@
 /**
- * The owner's record of the blocks that one peer has been given keys to, and so of the handles that
- * it holds. A block's id belongs to one allocation on one GPU, so a new allocation at an old address
- * is never taken for known.
+ * The owner's record of the blocks that one peer has had keys to, and so has handles for. Blocks
+ * are compared by identity, so a new allocation at an old address is never mistaken for a known
+ * one.
  */
 export class Holdings<Block> {
   private readonly keys = new Map<Block, number>();
@@ -19,13 +19,13 @@ export class Holdings<Block> {
     return known === undefined || !this.remember;
   }
 
-  /** The peer has let go of one key, and may well keep the mapping. */
+  /** The peer has released one key. It may still have the mapping cached. */
   release(block: Block): void {
     const known = this.keys.get(block);
     if (known !== undefined) this.keys.set(block, known - 1);
   }
 
-  /** Only then may the peer ask for the handle again. */
+  /** The peer may ask for a block's handle only while it has a key to it. */
   hasKey(block: Block): boolean {
     return (this.keys.get(block) ?? 0) > 0;
   }

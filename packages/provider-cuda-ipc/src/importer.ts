@@ -16,12 +16,17 @@ import type { Session } from './session.js';
 
 const pairOf = (key: Key, on: Gpu): string => `${key.uuid} ${key.sort} ${on.ordinal}`;
 
-/** Our side of one peer's memory. */
+/** Maps one peer's GPU memory into this process. */
 export class Importer {
-  /** The owner's GPUs whose memory has opened here. Later keys to those wait for a transfer. */
-  private readonly proven = new Set<string>();
-  /** Pairs of an owner's GPU and ours where mapping has failed, and that has been reported. */
-  private readonly barred = new Set<string>();
+  /**
+   * The owner's GPUs whose memory has been mapped here. Later keys to them are mapped at their
+   * first transfer.
+   */
+  private readonly mappedBefore = new Set<string>();
+  /**
+   * Pairs of an owner's GPU and one of ours between which mapping has failed, and been reported.
+   */
+  private readonly failedPairs = new Set<string>();
   private readonly owner: string;
   private closed = false;
 
@@ -43,26 +48,26 @@ export class Importer {
     const order = mappingOrder(home, undefined, gpus());
     expectUse(home);
     const own = sent.process === cudaAddon().cudaProcessName();
-    const [twin] = this.cache.survivors(this.owner, sent);
+    const [earlier] = this.cache.currentMappings(this.owner, sent);
     if (own || sent.sort !== 'ipc') {
       const held = await this.openOnFirst(
         sent,
-        own && home ? [home] : this.unbarred(sent, order),
+        own && home ? [home] : this.withoutFailed(sent, order),
         own,
       );
       return new CudaKey(this, sent, remote, home, held);
     }
     const handle =
       sent.handle ??
-      twin?.name.handle ??
-      (await this.asker(sent)(0, (answer) => readHandle(answer.details)));
+      earlier?.name.handle ??
+      (await this.requesterFor(sent)(0, (answer) => readHandle(answer.details)));
     const key = { ...sent, handle };
     const [on = gpu(0), ...others] = order;
-    // Where there is a choice of GPUs, only the first transfer tells which context is worth making.
+    // Map now only if there is no choice of GPU. Otherwise the first transfer shows which to use.
     const settled = others.length === 0 && (on.open || gpus().length === 1);
-    if (settled && !this.proven.has(key.uuid)) {
+    if (settled && !this.mappedBefore.has(key.uuid)) {
       this.cache.release(this.acquire(key, on));
-      this.proven.add(key.uuid);
+      this.mappedBefore.add(key.uuid);
     }
     return new CudaKey(this, key, remote, home, undefined);
   }
@@ -80,24 +85,25 @@ export class Importer {
     });
   }
 
-  /** Leaves out those that have been passed over. The last is always tried. */
-  unbarred(key: Key, order: readonly Gpu[]): readonly Gpu[] {
-    if (this.barred.size === 0) return order;
-    return order.filter((on) => on === order.at(-1) || !this.barred.has(pairOf(key, on)));
+  /** Leaves out the GPUs on which mapping has failed. The last in the order is always kept. */
+  withoutFailed(key: Key, order: readonly Gpu[]): readonly Gpu[] {
+    if (this.failedPairs.size === 0) return order;
+    return order.filter((on) => on === order.at(-1) || !this.failedPairs.has(pairOf(key, on)));
   }
 
-  /** Mapping on this GPU has failed. It throws unless one of the others may do better. */
-  passOver(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void {
+  /** Handles a failure to map on this GPU. It throws, unless one of `others` is worth trying. */
+  onMapFailure(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void {
     const error = asUnreachable(cause);
     const unreachable = error instanceof HawserError && error.code === 'HAWSER_UNREACHABLE';
     if (!unreachable || others.length === 0) throw error;
     if (on === local) {
-      // From the owner's GPU the copy engine still reaches it, and the driver does the staging.
+      // Mapped on the owner's GPU, the memory is still reached by the copy engine, through the
+      // host.
       this.session.fallbacks.report(
         `with peer access between cuda:${on.ordinal} and another GPU`,
         error,
       );
-      this.barred.add(pairOf(key, on));
+      this.failedPairs.add(pairOf(key, on));
     }
   }
 
@@ -118,29 +124,32 @@ export class Importer {
     try {
       return await this.openForKey(key, on, own);
     } catch (error) {
-      this.passOver(key, on, error, others);
+      this.onMapFailure(key, on, error, others);
       return this.openOnFirst(key, others, own);
     }
   }
 
-  /** These cannot be opened at a moment's notice, so a key holds its mapping from the start. */
+  /**
+   * Opening any sort but `ipc` may need a request to the owner, so its key holds a mapping from the
+   * start.
+   */
   private async openForKey(key: Key, on: Gpu, own: boolean): Promise<Entry<Mapping>> {
     const found = this.cache.find(this.owner, key, on.ordinal);
     if (found !== undefined) return found;
-    // For managed memory, the owner's answer is its reason.
+    // Managed memory cannot be shared. The owner's answer is then an error that says so.
     const open = key.sort === 'vmm' ? openChunks : openPooled;
-    const mapping = own ? openOwn(key, on) : await open(key, on, this.asker(key));
+    const mapping = own ? openOwn(key, on) : await open(key, on, this.requesterFor(key));
     let entry: Entry<Mapping> | undefined;
     try {
       this.checkOpen();
       return (entry = this.cache.acquire(this.owner, key, on.ordinal, () => mapping));
     } finally {
-      // Another key to the block may have been quicker.
+      // Another key to the same block may have mapped it meanwhile.
       if (entry?.mapping !== mapping) mapping.close();
     }
   }
 
-  private asker({ id }: Key): Ask {
+  private requesterFor({ id }: Key): Ask {
     return async (first, use) => {
       const answer = await this.link.request('handle', { id, first });
       try {
@@ -151,7 +160,7 @@ export class Importer {
     };
   }
 
-  /** Nobody would be left to say when the memory is freed. */
+  /** A mapping made after the peer has closed would never be told to close. */
   private checkOpen(): void {
     if (this.closed) throw new HawserError('HAWSER_PEER_LOST', 'The peer has closed or died.');
   }

@@ -1,8 +1,11 @@
 import type { Handle } from '@hawser/native';
 import type { Cursor } from './rows.js';
 
-/** How one transfer ends, or several that share a launch. It gets a promise only if somebody must wait. */
-export class Ending {
+/**
+ * The outcome of one transfer, or of several that share a launch. It makes a promise only if a
+ * caller must wait.
+ */
+export class Completion {
   private left = 0;
   private error: Error | undefined;
   private promise: Promise<void> | undefined;
@@ -30,26 +33,26 @@ export class Ending {
 
 /** One transfer on a queue. */
 export class Job {
-  /** Set as it is queued, and until it ends. */
-  ending: Ending | undefined = undefined;
+  /** Set from when the job is queued until it ends. */
+  completion: Completion | undefined = undefined;
 
   constructor(
     readonly target: Handle<'memory'>,
     readonly source: Handle<'memory'>,
     readonly cursor: Cursor,
-    /** Without one, the copy engine does it. */
+    /** The kernel that copies it, or `undefined` for the copy engine. */
     readonly kernel: Handle<'kernel'> | undefined,
     /** Whether the target is the queue's GPU's own memory. */
     readonly resident: boolean,
-    /** Lets go of a peer's mapping, once the GPU has. */
+    /** Releases the lease of a peer's mapping. It is called once the GPU has finished. */
     private readonly release: (() => void) | undefined,
   ) {}
 
   end(error?: Error): void {
-    const { ending } = this;
-    if (ending === undefined) return;
-    this.ending = undefined;
+    const { completion } = this;
+    if (completion === undefined) return;
+    this.completion = undefined;
     this.release?.();
-    ending.end(error);
+    completion.end(error);
   }
 }

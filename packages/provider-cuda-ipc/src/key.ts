@@ -18,19 +18,19 @@ export type Sort = (typeof sorts)[number];
 
 /** A whole allocation of the driver's, or a run of VMM chunks, as its owner sees it. */
 export interface BlockName {
-  /** The owner never uses it again, though the driver reuses addresses. */
+  /** The owner never reuses an id, though the driver reuses addresses. */
   readonly id: number;
   /** The owner's GPU, in 32 hexadecimal digits. */
   readonly uuid: string;
   readonly base: bigint;
   readonly size: number;
-  /** The driver's 64 bytes, in hexadecimal. */
+  /** The 64 bytes of a CUDA IPC handle, in hexadecimal. */
   readonly handle?: string | undefined;
 }
 
 export interface Key extends BlockName {
   readonly sort: Sort;
-  /** Of the exported memory, from `base`. */
+  /** Where the exported memory starts, from `base`. */
   readonly offset: number;
   /** Any text that names the owner's process. Peers in that process need no handle. */
   readonly process: string;

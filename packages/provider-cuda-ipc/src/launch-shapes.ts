@@ -5,11 +5,13 @@ export const MAX_PIECE_BYTES = 256 << 10;
 /** A lone piece up to this gets a single block. */
 export const MAX_SHORT_BYTES = 32 << 10;
 
-/** Enough to fill a GPU. More would only read the table, across the bus, more often. */
+/** Enough blocks to fill a GPU. More would only read the table across the bus more often. */
 const BLOCKS = 2048;
 const WARP = 32;
 
-/** The bus is slow to answer, so it needs a thread for each word to keep enough reads in flight. */
+/**
+ * The bus has a long latency, so it takes a thread for each word to keep enough reads in flight.
+ */
 const threadsOnBus = (bytes: number): number =>
   Math.min(256, WARP * Math.ceil(bytes / (WARP * 16)));
 

@@ -2,15 +2,19 @@ import type { BlockName } from './key.js';
 import { type Ranged, RangeMap } from './range-map.js';
 
 export interface CachePolicy<M> {
-  /** Both are 0 with the cache off. Mappings in use count, and may exceed them. */
+  /**
+   * Both limits are 0 with the cache off. Mappings in use count towards them, and may exceed them.
+   */
   readonly maxEntries: number;
   readonly maxBytes: number;
   close(mapping: M): void;
   /** Whether a failure to open says that another mapping is in the way. */
-  isInTheWay(error: unknown): boolean;
-  /** Has the process's other caches close their idle mappings, which share its address space. */
+  isConflict(error: unknown): boolean;
+  /**
+   * Makes the process's other caches close their idle mappings, since all share one address space.
+   */
   clearOthers?(): void;
-  /** Told when it comes to hold a mapping, and when it holds none any more. */
+  /** Called when the cache gains its first mapping, and when it loses its last. */
   onOccupied?(occupied: boolean): void;
 }
 
@@ -18,22 +22,27 @@ export interface Entry<M> extends Ranged {
   readonly mapping: M;
   readonly name: BlockName;
   users: number;
-  /** The count of releases when it was last released. */
+  /** When it was last released, by the cache's count of releases. */
   lastUsed: number;
-  /** Where it is found, until it is dropped. From then on it lives only for its users. */
+  /**
+   * The map that it is listed in. Once dropped from that, it stays open only until its users
+   * finish.
+   */
   space: RangeMap<Entry<M>> | undefined;
 }
 
 const endOf = ({ base, size }: BlockName): bigint => base + BigInt(size);
 
-/** A name with no handle trusts to the rest. */
+/** If `name` has no handle, only its other fields are compared. */
 function isSame(known: BlockName, name: BlockName): boolean {
   const { id, uuid, base, size, handle = known.handle } = name;
   const samePlace = uuid === known.uuid && base === known.base && size === known.size;
   return samePlace && id === known.id && handle === known.handle;
 }
 
-/** Mappings of peers' blocks, by owner, the owner's GPU and the GPU that maps. Each closes once. */
+/**
+ * Mappings of peers' blocks, by owner, the owner's GPU and the GPU that maps. Each is closed once.
+ */
 export class MappingCache<M> {
   readonly counters = {
     mappingHits: 0,
@@ -44,17 +53,20 @@ export class MappingCache<M> {
     mappedBytes: 0,
   };
   private readonly owners = new Map<string, Map<string, RangeMap<Entry<M>>>>();
-  /** All that can be found. Keeping them in order of use would cost every transfer more. */
+  /**
+   * Every entry that has not been dropped. It is unordered, since an LRU list would slow every
+   * transfer.
+   */
   private readonly entries = new Set<Entry<M>>();
   private releases = 0;
 
   constructor(private readonly policy: CachePolicy<M>) {}
 
   /**
-   * The block's mappings on every GPU. An owner's GPUs share one address space, so whatever else
-   * overlaps the block has been freed, and is dropped.
+   * Gives the block's mappings on every GPU, and drops any other that overlaps it. An owner's GPUs
+   * share one address space, so such a mapping is of memory that has been freed.
    */
-  survivors(owner: string, name: BlockName): Entry<M>[] {
+  currentMappings(owner: string, name: BlockName): Entry<M>[] {
     return this.overlapping(owner, name.base, endOf(name)).filter((entry) => {
       if (isSame(entry.name, name)) return true;
       this.counters.staleMappings++;
@@ -81,9 +93,9 @@ export class MappingCache<M> {
     const found = this.find(owner, name, device);
     if (found !== undefined) return found;
     this.counters.mappingMisses++;
-    const twins = this.survivors(owner, name);
-    const mapping = this.openClearing(open, [
-      () => this.evictIdle(twins),
+    const sameBlock = this.currentMappings(owner, name);
+    const mapping = this.openWithRemedies(open, [
+      () => this.evictIdle(sameBlock),
       () => {
         this.evictIdle(this.allOf(owner));
         this.policy.clearOthers?.();
@@ -129,13 +141,13 @@ export class MappingCache<M> {
     for (const entry of suspects) if (entry.users === 0 && entry.space) this.evict(entry);
   }
 
-  /** Tries again after each remedy in turn. */
-  private openClearing(open: () => M, remedies: readonly (() => void)[]): M {
+  /** While another mapping is in the way, applies each remedy in turn and tries again. */
+  private openWithRemedies(open: () => M, remedies: readonly (() => void)[]): M {
     for (const remedy of remedies) {
       try {
         return open();
       } catch (error) {
-        if (!this.policy.isInTheWay(error)) throw error;
+        if (!this.policy.isConflict(error)) throw error;
         remedy();
       }
     }

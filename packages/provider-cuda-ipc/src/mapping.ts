@@ -5,7 +5,10 @@ import { driver } from './driver.js';
 import type { Gpu } from './gpus.js';
 import { asSize, field, type Key, malformed, readHandle } from './key.js';
 
-/** Asks the owner for the block's handle, from one chunk on, and lends `use` the answer. */
+/**
+ * Asks the owner for the block's handle, from chunk `first` on. The answer is valid only within
+ * `use`.
+ */
 export type Ask = <T>(first: number, use: (answer: Required<Parcel>) => T) => Promise<T>;
 
 function reach<T>(on: Gpu, call: (native: CudaAddon) => T): T {

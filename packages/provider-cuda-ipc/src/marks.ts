@@ -3,7 +3,7 @@ import { HawserError, type Poller, type Progress } from '@hawser/core/provider';
 import { type CudaAddon, cudaAddon, type Handle } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';
 
-/** The driver takes about a microsecond to answer for each. */
+/** The most events to query in one poll. The driver takes about a microsecond for each. */
 const ASKED_AT_ONCE = 64;
 
 interface Wait {
@@ -12,9 +12,12 @@ interface Wait {
   reject(error: unknown): void;
 }
 
-/** Waits for callers' streams and events. Those may take any time, so no thread is tied up. */
+/**
+ * Waits for callers' streams and events. They may take any time, so it polls rather than block a
+ * thread.
+ */
 export class Marks implements Poller {
-  /** The longest unasked first. */
+  /** In the order in which to poll them. One that is not ready goes to the back. */
   private readonly waits = new Set<Wait>();
   private stopPolling: (() => void) | undefined;
   private timer: NodeJS.Timeout | undefined;

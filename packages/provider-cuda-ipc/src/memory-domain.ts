@@ -34,7 +34,7 @@ export class CudaDomain implements MemoryDomain {
       maxEntries: cache ? cacheEntries : 0,
       maxBytes: cache ? cacheBytes : 0,
       close: (mapping) => mapping.close(),
-      isInTheWay: isAlreadyMapped,
+      isConflict: isAlreadyMapped,
       clearOthers: () => clearNeighbours(this.cache),
       onOccupied: (occupied) => setOccupied(this.cache, occupied),
     });

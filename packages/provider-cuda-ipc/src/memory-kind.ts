@@ -14,14 +14,15 @@ import type { Session } from './session.js';
 import { survey } from './survey.js';
 
 /**
- * The driver packs smaller allocations into blocks of this size, and a peer maps whole blocks. It
- * would see the neighbours, and could write into memory that had been freed and given out again.
+ * The driver packs smaller allocations into blocks of this size, and a peer maps whole blocks.
+ * Without rounding up, it could read its neighbours, and write into memory that had been freed and
+ * reused.
  */
 const BLOCK_BYTES = 2 << 20;
 
 const nearest = (near: DeviceAllocation | undefined): Gpu => (near ? gpu(near.device) : anyGpu());
 
-/** A process that can have no context reaches a peer's GPU memory by another route. */
+/** If no CUDA context can be made, core reaches the peer's GPU memory by another route. */
 function contextForCopies(on: Gpu): Handle<'device'> {
   try {
     return on.handle;

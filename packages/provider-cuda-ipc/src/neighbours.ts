@@ -1,4 +1,4 @@
-// Every context of a process maps into one address space, so one's idle mapping can be in another's way.
+// All contexts of a process map into one address space, so one's idle mapping can block another's.
 import { BroadcastChannel } from 'node:worker_threads';
 
 interface Cache {
@@ -31,7 +31,10 @@ export function setOccupied(cache: Cache, occupied: boolean): void {
   }
 }
 
-/** Those on this thread close their idle mappings at once, and the others as their loops turn. */
+/**
+ * Other caches on this thread close their idle mappings at once, and those on other threads when
+ * their event loops turn.
+ */
 export function clearNeighbours(of: Cache): void {
   clear(of);
   channel().postMessage(null);

@@ -12,7 +12,10 @@ export interface OwnerCounters {
   handleRequests: number;
 }
 
-/** A peer in another process asks, and is told the reason. One in this process needs none. */
+/**
+ * A failure is ignored here. A peer in another process then asks for the handle, and gets the
+ * error. One in this process needs no handle.
+ */
 function handleIfAny(block: Block): string | undefined {
   try {
     return ipcHandle(block);
@@ -21,7 +24,7 @@ function handleIfAny(block: Block): string | undefined {
   }
 }
 
-/** Our side of what one peer maps. */
+/** Exports this context's GPU memory to one peer. */
 export class Owner {
   private readonly holdings: Holdings<Block>;
   private readonly byId = new Map<number, Block>();
@@ -64,7 +67,9 @@ export class Owner {
     for (const block of this.holdings.blocks) this.forget(block);
   }
 
-  /** The driver gives nothing back while a peer has it mapped. */
+  /**
+   * Asks the peer to unmap the block, since the driver frees nothing while a peer has it mapped.
+   */
   private readonly onFreed = (block: Block): Promise<unknown> => {
     this.forget(block);
     const details = { id: block.id, base: block.extent.base.toString(16) };

@@ -2,7 +2,7 @@ import type { Handle } from '@hawser/native';
 import type { Job } from './job.js';
 import { MAX_PIECE_BYTES } from './launch-shapes.js';
 
-/** Each takes two arguments of a native call. */
+/** Each run takes two arguments of a native call. */
 const MAX_RUNS = 1024;
 
 /** The table of one launch for pages of one size, in many regions. */
@@ -24,7 +24,9 @@ export class PageRuns {
     this.pages = 0;
   }
 
-  /** Takes all of a job, if that is pages like those before it, and they fit. */
+  /**
+   * Adds a whole job, if its pages have the size of those before it, and fit. Says whether it did.
+   */
   take(job: Job): boolean {
     const { jobs, runs, indices, pages } = this;
     const { cursor } = job;

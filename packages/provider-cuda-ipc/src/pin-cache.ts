@@ -13,9 +13,12 @@ import type { Gpu } from './gpus.js';
 import { bytesIn, GRANULE, isFragmented, type PlanSide, rangesFor, unitFor } from './pin-ranges.js';
 import { bytesOf } from './rows.js';
 
-/** Staging this much costs less than pinning anything does. */
+/**
+ * An allocation is pinned only once this many of its bytes have moved. Staging that much is
+ * cheaper.
+ */
 const MIN_MOVED_BYTES = 64 << 10;
-/** Each is a mapping, of which a process may have about 65,000. */
+/** Each alias is a mapping, of which a process may have about 65,000. */
 const MAX_ALIASES = 4096;
 const OCCASION = 'to reach host memory in place, so it is staged';
 
@@ -49,9 +52,9 @@ export class PinCache {
   private readonly histories = new WeakMap<Mapping, History>();
   /** The least recently used first. */
   private readonly aliases = new Map<Mapping, Alias>();
-  /** Those that have left the cache, and wait for their users. */
+  /** Aliases that have left the cache, and are unpinned when their transfers end. */
   private readonly retired = new Set<Alias>();
-  /** The driver does one at a time, so more would only tie up libuv's threads. */
+  /** Pins run in turn. The driver does one at a time, so more would only tie up libuv's threads. */
   private pinning: Promise<unknown> = Promise.resolve();
   private unpinning: Promise<unknown> = Promise.resolve();
   private closed = false;
@@ -70,7 +73,8 @@ export class PinCache {
     if (!(host instanceof Mapping) || this.maxBytes === 0 || this.closed) return undefined;
     const request = { host, plans, side, on };
     if (host.shared) return this.hold(request);
-    // The stores of a private mapping must stay in it, and a transfer from it must see them.
+    // An alias shows the shared pages. So a private mapping can use one only as a source, and only
+    // where it has not been written to.
     if (side === 'target') return undefined;
     if (host.neverWritten) return this.hold(request);
     return cudaAddon()
@@ -137,10 +141,10 @@ export class PinCache {
       await alias.pin(ranges);
     } catch (error) {
       lent?.release();
-      // With no GPU to be had, staging fails too, and says so.
+      // No GPU could be opened. Staging fails too, and reports that.
       if (error instanceof HawserError) return undefined;
       this.retire(host);
-      return this.refuse((history.refusal = refusalFor(error)));
+      return this.refuse((history.refusal = pinFailure(error)));
     }
     this.counters.pins += ranges.length / 2;
     this.counters.pinnedBytes += bytes;
@@ -158,7 +162,7 @@ export class PinCache {
     if (history.unit > usage.unit && isFragmented(usage, history.unit)) this.retire(host);
   }
 
-  /** Evicts nothing unless that is enough. */
+  /** Says whether there is room. It evicts nothing unless that would make enough. */
   private async makeRoom(bytes: number, keep: Mapping): Promise<boolean> {
     const maxBytes = (this.maxBytes ??= halfOfMemory());
     const isOver = (freed: number, dropped: number): boolean =>
@@ -215,7 +219,7 @@ export class PinCache {
   }
 }
 
-function refusalFor(cause: unknown): HawserError {
+function pinFailure(cause: unknown): HawserError {
   const message = `Could not pin host memory (${(cause as Error).message}). Check the limit on locked memory, or set cuda-ipc.pinnedBytes to 0.`;
   return new HawserError('HAWSER_UNSUPPORTED', message, { cause });
 }

@@ -5,7 +5,9 @@ export type PlanSide = 'source' | 'target';
 
 /** The least that is pinned, and a multiple of every page size. */
 export const GRANULE = 64 << 10;
-/** The driver blocks every thread's calls while it registers, which takes 50 µs for each MiB. */
+/**
+ * The most in one registration. The driver blocks every thread's calls meanwhile, for 50 µs a MiB.
+ */
 export const MAX_PIN_BYTES = 32 << 20;
 /** Beyond this many registrations, a sparsely used allocation gets longer ones. */
 const MAX_PINS = 16_384;
@@ -29,8 +31,8 @@ export function everyPiece(
 }
 
 /**
- * The offsets and lengths, in turn, that cover each `unit` of bytes that the plans touch, less the
- * granules that are `done`. None crosses a multiple of `MAX_PIN_BYTES`.
+ * The ranges to pin, as offset, length, offset, and so on. They cover each `unit` of bytes that the
+ * plans touch, except the granules that are `done`. None crosses a multiple of `MAX_PIN_BYTES`.
  */
 export function rangesFor(
   plans: readonly Plan[],
@@ -64,7 +66,7 @@ export function bytesIn(ranges: readonly number[]): number {
 
 export interface Usage {
   readonly byteLength: number;
-  /** What has pages already. */
+  /** How much of the allocation is in memory already. */
   readonly residentBytes: number;
   /** The unit and the number of its registrations so far. */
   readonly unit: number;

@@ -3,13 +3,13 @@ import { Fifo, type Poller, type Progress } from '@hawser/core/provider';
 import { cudaAddon, type Handle } from '@hawser/native';
 import { driver, fromDriver } from './driver.js';
 import type { Gpu } from './gpus.js';
-import { Ending, type Job } from './job.js';
+import { Completion, type Job } from './job.js';
 import { MAX_PIECE_BYTES, MAX_SHORT_BYTES, pagesShape, piecesShape } from './launch-shapes.js';
 import { PageRuns } from './page-runs.js';
 import { bytesOf, Rows } from './rows.js';
 import type { Tracer } from './tracer.js';
 
-/** Each has an event, so this bounds those. */
+/** Each submission in flight holds a CUDA event. */
 const MAX_SUBMISSIONS = 128;
 /** The driver blocks the thread when about a thousand copies and launches are queued. */
 const MAX_CALLS = 512;
@@ -17,15 +17,24 @@ const MAX_CALLS = 512;
 const CALLS_AT_ONCE = 256;
 /** The driver starts a batch only when it has read all of it, so short ones keep the bus busier. */
 const BATCH_PIECES = 256;
-/** So many pieces of a batch take as long as one call. */
+/** This many pieces of a batch take as long as one call. */
 const BATCHED_PER_CALL = 4;
-/** This keeps a GPU at work for longer than a launch takes, so it need not wait for company. */
+/**
+ * This many bytes keep a GPU busy for longer than a launch takes, so they start without waiting for
+ * more jobs.
+ */
 const EAGER_BYTES = 32 << 20;
 const MAX_LAUNCH_PIECES = 16_384;
-/** A short copy ends within this, which is sooner than the event loop would come round to ask. */
-const RUSH_MICROSECONDS = 15;
+/**
+ * How long to spin for a short copy. It ends within this, sooner than the next turn of the event
+ * loop.
+ */
+const SHORT_SPIN_MICROSECONDS = 15;
 
-/** Waking from a sleep adds up to 0.2 ms, so a transfer of a few milliseconds is polled to its end. */
+/**
+ * A transfer over the bus gets one spin for each this many bytes, since waking from a sleep adds up
+ * to 0.2 ms.
+ */
 const BUS_BYTES_EACH_SPIN = 16 << 20;
 const MAX_SPINS = 8;
 
@@ -41,8 +50,8 @@ export interface QueueServices {
 }
 
 interface Submission {
-  /** All but the last end with it. */
-  readonly jobs: readonly (Job | Ending)[];
+  /** Every job but the last ends with this submission. The last does if `lastEnds`. */
+  readonly jobs: readonly (Job | Completion)[];
   readonly lastEnds: boolean;
   readonly calls: number;
   readonly bytes: number;
@@ -50,8 +59,8 @@ interface Submission {
 }
 
 /**
- * One stream. The kernel's jobs of one microtask share a launch, and a long job takes several. It
- * polls for a while, and then leaves the waiting to a thread.
+ * One CUDA stream. Kernel jobs that are pushed in one microtask share a launch, and a long job
+ * takes several. The queue polls for a while, and then leaves the waiting to a thread.
  */
 export class Queue implements Poller {
   private readonly native = cudaAddon();
@@ -61,12 +70,12 @@ export class Queue implements Poller {
   private readonly waiting = new Fifo<Job>();
   private readonly inFlight = new Fifo<Submission>();
   private readonly stopPolling: () => void;
-  /** Once it has been launched here. */
+  /** Set once the kernel has been launched on this stream. */
   private kernel: Handle<'kernel'> | undefined;
   private calls = 0;
   /** These two are for the jobs that were pushed since the stream was last filled. */
   private pushedBytes = 0;
-  private shared: Ending | undefined;
+  private shared: Completion | undefined;
   private bytesInFlight = 0;
   private due = false;
   private threadWaits = false;
@@ -84,9 +93,11 @@ export class Queue implements Poller {
 
   push(job: Job): 'done' | Promise<void> {
     const bytes = bytesOf(job.cursor.plans);
-    // Short jobs of the kernel will share a launch, and so end together anyway.
+    // Short kernel jobs will share a launch, so they can share one promise.
     const shares = job.kernel !== undefined && bytes < EAGER_BYTES;
-    const ending = (job.ending = (shares ? (this.shared ??= new Ending()) : new Ending()).join());
+    const completion = (job.completion = (
+      shares ? (this.shared ??= new Completion()) : new Completion()
+    ).join());
     this.waiting.push(job);
     if ((this.pushedBytes += bytes) >= EAGER_BYTES) {
       this.fill();
@@ -94,19 +105,22 @@ export class Queue implements Poller {
       this.due = true;
       void NOW.then(this.start);
     }
-    return ending.outcome();
+    return completion.outcome();
   }
 
-  /** Starts a job at once, and waits a moment for it. */
-  rush(job: Job): 'done' | Promise<void> {
-    const ending = (job.ending = new Ending().join());
+  /** Starts a job at once, and spins briefly for its end. */
+  runNow(job: Job): 'done' | Promise<void> {
+    const completion = (job.completion = new Completion().join());
     this.waiting.push(job);
     this.fill();
-    if (this.inFlight.size === 1) this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS));
-    return ending.outcome();
+    if (this.inFlight.size === 1)
+      this.collect(Math.min(this.services.spin, SHORT_SPIN_MICROSECONDS));
+    return completion.outcome();
   }
 
-  /** Says whether it did. If so, `follow` must be the next call. */
+  /**
+   * Launches a short copy if the queue is idle, and says whether it did. If so, call `trackShort` next.
+   */
   launchShort(
     target: Handle<'memory'>,
     source: Handle<'memory'>,
@@ -125,14 +139,20 @@ export class Queue implements Poller {
     }
   }
 
-  follow(): 'done' | Promise<void> {
-    const ending = new Ending().join();
-    this.inFlight.push({ jobs: [ending], lastEnds: true, calls: 1, bytes: 0, range: undefined });
+  trackShort(): 'done' | Promise<void> {
+    const completion = new Completion().join();
+    this.inFlight.push({
+      jobs: [completion],
+      lastEnds: true,
+      calls: 1,
+      bytes: 0,
+      range: undefined,
+    });
     this.calls++;
     this.services.counters.launches++;
     this.services.counters.launchedPieces++;
-    if (!this.collect(Math.min(this.services.spin, RUSH_MICROSECONDS))) this.goOn();
-    return ending.outcome();
+    if (!this.collect(Math.min(this.services.spin, SHORT_SPIN_MICROSECONDS))) this.stirOrFinish();
+    return completion.outcome();
   }
 
   poll(): boolean {
@@ -156,10 +176,10 @@ export class Queue implements Poller {
     }
   }
 
-  /** What it was given finishes first. */
+  /** The jobs that are queued finish first. */
   close(): void {
     this.closed = true;
-    this.goOn();
+    this.stirOrFinish();
   }
 
   private readonly start = (): void => {
@@ -178,7 +198,9 @@ export class Queue implements Poller {
     return this.calls > before;
   }
 
-  /** Pages with nothing to share a launch with need no rows: the kernel takes their indices. */
+  /**
+   * A lone job of pages needs no table of rows, since the kernel reads its page indices directly.
+   */
   private launchPlan(): boolean {
     const job = this.waiting.peek()!;
     const { kernel, target, source, cursor } = job;
@@ -207,7 +229,7 @@ export class Queue implements Poller {
     return true;
   }
 
-  /** Nor do pages of one size in several regions. */
+  /** Several jobs whose pages have one size need no table of rows either. */
   private launchPageRuns(): boolean {
     const { waiting } = this;
     const { kernel } = waiting.peek()!;
@@ -278,7 +300,7 @@ export class Queue implements Poller {
     } catch (error) {
       this.fail(submission, error);
     }
-    this.goOn();
+    this.stirOrFinish();
   }
 
   private collect(spin: number): boolean {
@@ -296,18 +318,18 @@ export class Queue implements Poller {
       for (const submission of this.inFlight.drain()) this.fail(submission, error);
       this.calls = this.bytesInFlight = 0;
     }
-    this.goOn();
+    this.stirOrFinish();
     return true;
   }
 
-  /** The stream has run dry, so no earlier part of these jobs still touches memory. */
+  /** By now the stream is idle, so no earlier part of these jobs still touches memory. */
   private fail({ jobs, range }: Submission, cause: unknown): void {
     this.services.tracer.end(range);
     if (jobs.at(-1) === this.waiting.peek()) this.waiting.shift();
     for (const job of jobs) job.end(fromDriver(cause, 'copy on the GPU'));
   }
 
-  private goOn(): void {
+  private stirOrFinish(): void {
     if (this.inFlight.size > 0 || this.waiting.size > 0) {
       const spins = this.withHost ? Math.ceil(this.bytesInFlight / BUS_BYTES_EACH_SPIN) : 1;
       this.services.progress.stir(this.services.spin * Math.max(1, Math.min(spins, MAX_SPINS)));

@@ -3,7 +3,7 @@ export interface Ranged {
   readonly end: bigint;
 }
 
-/** Address ranges that do not overlap, in order, and searched by halving. */
+/** Sorted address ranges that do not overlap, with binary search. */
 export class RangeMap<R extends Ranged> {
   readonly all: R[] = [];
 
@@ -19,12 +19,12 @@ export class RangeMap<R extends Ranged> {
     return this.all.slice(first, last);
   }
 
-  /** Nothing here may overlap it. */
+  /** The range must not overlap any in the map. */
   add(range: R): void {
     this.all.splice(this.firstEndingAfter(range.base), 0, range);
   }
 
-  /** It must be here. */
+  /** The range must be in the map. */
   delete(range: R): void {
     this.all.splice(this.firstEndingAfter(range.base), 1);
   }

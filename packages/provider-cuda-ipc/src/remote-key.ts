@@ -6,7 +6,9 @@ import type { Key } from './key.js';
 import type { Mapping } from './mapping.js';
 import type { Entry, MappingCache } from './mapping-cache.js';
 
-/** A peer's memory, which stays mapped until this is released once for each time that it was given. */
+/**
+ * A hold on a mapping of a peer's memory. Call `release` once for each time that `lease` gave it.
+ */
 export interface Lease extends Side {
   readonly offset: number;
   readonly gpu: Gpu;
@@ -17,8 +19,8 @@ export interface Lease extends Side {
 interface KeyImporter {
   readonly cache: MappingCache<Mapping>;
   acquire(key: Key, on: Gpu): Entry<Mapping>;
-  unbarred(key: Key, order: readonly Gpu[]): readonly Gpu[];
-  passOver(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void;
+  withoutFailed(key: Key, order: readonly Gpu[]): readonly Gpu[];
+  onMapFailure(key: Key, on: Gpu, cause: unknown, others: readonly Gpu[], local?: Gpu): void;
   forget(key: Key): void;
 }
 
@@ -38,7 +40,7 @@ export class CudaKey implements RemoteKey {
     /** The one mapping that serves every GPU, for a block that has no IPC handle to open. */
     private readonly held: Entry<Mapping> | undefined,
   ) {
-    // A GPU has no mapping whose stores stay private.
+    // A GPU has no copy-on-write mapping, so a read-only key cannot be mapped.
     if (access === 'read') return;
     this.map = () => {
       const lease = this.leaseOnFirst([...new Set([home ?? anyGpu(), anyGpu()])]);
@@ -50,10 +52,13 @@ export class CudaKey implements RemoteKey {
   lease(local: Gpu | undefined): Lease {
     const { importer, key, home } = this;
     if (local !== undefined && local === home) return this.leaseOn(local);
-    return this.leaseOnFirst(importer.unbarred(key, mappingOrder(home, local, gpus())), local);
+    return this.leaseOnFirst(importer.withoutFailed(key, mappingOrder(home, local, gpus())), local);
   }
 
-  /** Where the last transfer went, if that is resident on this GPU and `lease` would give it again. */
+  /**
+   * The last transfer's lease, without taking a hold, if it is resident on this GPU and still
+   * cached.
+   */
   peek(on: Gpu | undefined): Side | undefined {
     const { lastLease: side } = this;
     return this.last?.space && side?.resident && side.gpu === on ? side : undefined;
@@ -62,7 +67,8 @@ export class CudaKey implements RemoteKey {
   release(): void {
     if (this.held === undefined) return;
     this.importer.cache.release(this.held);
-    // The driver wants importers to let go first, and the owner waits only for its keys.
+    // The driver requires importers of a pool to unmap before the owner frees, and the owner waits
+    // only for keys.
     if (this.key.sort === 'pool') this.importer.forget(this.key);
   }
 
@@ -70,7 +76,7 @@ export class CudaKey implements RemoteKey {
     try {
       return this.leaseOn(on!);
     } catch (error) {
-      this.importer.passOver(this.key, on!, error, others, local);
+      this.importer.onMapFailure(this.key, on!, error, others, local);
       return this.leaseOnFirst(others, local);
     }
   }

@@ -18,7 +18,7 @@ function slice(plan: Plan, first: number, end: number): Plan {
   };
 }
 
-/** Divides two or more pieces into two lots. */
+/** Divides two or more pieces into two halves. */
 export function halves(plans: readonly Plan[]): [Plan[], Plan[]] {
   if (plans.length > 1) return [plans.slice(0, plans.length >> 1), plans.slice(plans.length >> 1)];
   const plan = plans[0]!;
@@ -41,7 +41,10 @@ export class Cursor {
     return this.plan === this.plans.length;
   }
 
-  /** Takes all that there is, if that is one plan of several pieces, not begun and within these limits. */
+  /**
+   * Consumes the whole cursor, if it is one plan of several pieces, not yet begun, and within these
+   * limits.
+   */
   takeWhole(maxPieces: number, maxBytes: number): Plan | undefined {
     const plan = this.plans[0]!;
     const untouched = this.plans.length === 1 && this.piece === 0 && this.byte === 0;

@@ -5,7 +5,9 @@ import { bytesOf } from './rows.js';
 
 const NOW = Promise.resolve();
 
-/** The transfers of one stretch of code. They use one engine, and are timed together. */
+/**
+ * The transfers that start before the next microtask. They use one engine, and are timed together.
+ */
 interface Lap {
   readonly choice: EngineChoice;
   readonly copier: Copier;
@@ -14,7 +16,10 @@ interface Lap {
   running: number;
 }
 
-/** Pieces within a factor of two, in transfers within a factor of four, behave alike. */
+/**
+ * Groups transfers that behave alike: piece sizes within a factor of two, and totals within a
+ * factor of four.
+ */
 function shapeOf(plans: readonly Plan[], bytes: number): number {
   const pieces = plans.reduce((sum, { count }) => sum + count, 0);
   return 64 * Math.floor(Math.log2(bytes / pieces)) + Math.floor(Math.log2(bytes) / 2);
@@ -36,7 +41,7 @@ export class Stopwatch {
     if (outcome === 'done') return outcome;
     lap.bytes += bytes;
     lap.running++;
-    // A lap with a failure never ends.
+    // A lap with a failure never ends, and so is not recorded.
     outcome.then(
       () => this.end(lap),
       () => undefined,
@@ -54,7 +59,7 @@ export class Stopwatch {
   private end(lap: Lap): void {
     if (--lap.running > 0) return;
     const now = performance.now();
-    // The time that it spent behind earlier ones is theirs.
+    // Time spent queued behind earlier laps does not count.
     lap.choice.record(lap.copier, lap.bytes, now - Math.max(lap.start, this.lastEnd));
     this.lastEnd = now;
   }

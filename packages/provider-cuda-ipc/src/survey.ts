@@ -11,7 +11,7 @@ export interface Extent {
   readonly base: bigint;
   /** Of each chunk, or of the one allocation. */
   readonly sizes: readonly number[];
-  /** Differs from that of anything else that lies, or lay, at these addresses. */
+  /** Unique to this allocation, even if another has had the same addresses. */
   readonly identity: string;
 }
 

@@ -24,7 +24,7 @@ class World {
     this.cache = new MappingCache({
       ...limits,
       close: (mapping) => this.closed.push(mapping),
-      isInTheWay: (error) => error === 'in the way',
+      isConflict: (error) => error === 'in the way',
     });
   }
 
@@ -69,11 +69,11 @@ class World {
 
     this.drop((each) => each.owner === owner && each.block !== block && overlap(each.block, block));
     const twins = this.open.filter((each) => each.block === block && !each.dropped);
-    const survivors = this.cache.survivors(
+    const currentMappings = this.cache.currentMappings(
       owner.name,
       carried ? block : { ...block, handle: undefined },
     );
-    assert.deepEqual(new Set(survivors.map(({ mapping }) => mapping)), new Set(twins));
+    assert.deepEqual(new Set(currentMappings.map(({ mapping }) => mapping)), new Set(twins));
 
     const hit = twins.find((each) => each.device === device);
     const fresh = { owner, block, device, users: 0 };
@@ -190,7 +190,7 @@ test('the caches do as their model does, and leave nothing open', (t) => {
 test('a hit needs the same handle as well as the same id', (t) => {
   const closed = [];
   const close = (mapping) => closed.push(mapping);
-  const cache = new MappingCache({ maxEntries: 9, maxBytes: 99, close, isInTheWay: () => false });
+  const cache = new MappingCache({ maxEntries: 9, maxBytes: 99, close, isConflict: () => false });
   for (const handle of ['old', 'old', 'new']) {
     const name = { id: 1, uuid: 'gpu', base: 0n, size: 8, handle };
     cache.release(cache.acquire('owner', name, 0, () => `${handle} after ${closed.length}`));

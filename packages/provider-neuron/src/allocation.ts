@@ -3,14 +3,15 @@ import { type Handle, neuronAddon } from '@hawser/native';
 import { runtime } from './runtime.js';
 
 /**
- * A tensor, or a slice of one. It offers no dma-buf, so a NIC registers it by address. At
- * deregistration Neuron's driver frees the descriptor's number itself, whatever has that by then.
+ * A tensor, or a slice of one. It offers no dma-buf, so a NIC registers it by address. With a
+ * dma-buf, Neuron's driver would close the descriptor's number at deregistration, even if it had
+ * been reused.
  */
 export class NeuronAllocation implements DeviceAllocation {
   readonly kind = 'neuron';
   readonly device: number;
   readonly address: bigint;
-  /** That of the NIC which the runtime says is attached to the core. */
+  /** The address of the NIC that the runtime says is attached to the core. */
   readonly pciAddress: string | undefined;
 
   constructor(

@@ -5,7 +5,10 @@ import { fromRuntime } from './runtime.js';
 
 let last: Promise<unknown> = Promise.resolve();
 
-/** The runtime's copies block and take turns, so one at a time holds a thread of libuv's pool. */
+/**
+ * The runtime's copies block, and run one at a time. Queueing them here ties up only one of libuv's
+ * threads.
+ */
 export function copy(target: Allocation, source: Allocation, plan: Plan): Promise<void> {
   const handleOf = (side: Allocation) => (side as NeuronAllocation | HostMemory).handle;
   const copied = last

@@ -6,7 +6,7 @@ import { shareOf } from './share.js';
 
 const VISIBLE = 'NEURON_RT_VISIBLE_CORES';
 
-/** Those that this process has claimed, or could. It claims none. */
+/** Counts the cores that this process has claimed, or could claim. It claims none. */
 export function countCores(): { visible: number; claimed: boolean } {
   const cores = runtime('find NeuronCores', (native) => native.neuronCores());
   if (cores.visible > 0) return cores;
@@ -32,7 +32,7 @@ function ownShare(
   );
 }
 
-/** Sees to it that this process owns its cores, for good, and that `core` is one of them. */
+/** Claims this process's cores, for the rest of its life, and checks that `core` is one of them. */
 export function claimCore(core: number, settings: NeuronSettings): void {
   const native = neuronAddon();
   const before = native.getVariable(VISIBLE);
@@ -49,7 +49,7 @@ export function claimCore(core: number, settings: NeuronSettings): void {
   try {
     runtime('claim the NeuronCores', () => native.neuronClaim());
   } finally {
-    // The runtime has read it, and a child process must not take our share for its own.
+    // Restore it once the runtime has read it, or a child process would inherit our share.
     if (share !== undefined) native.setVariable(VISIBLE, before);
   }
 }

@@ -20,7 +20,10 @@ function elsewhere(): HawserError {
   );
 }
 
-/** Shows that a side is in this process. It differs by side, so an echo of ours proves nothing. */
+/**
+ * Proves that an endpoint is in this process. The two sides' proofs differ, so a peer cannot echo
+ * ours.
+ */
 function proof({ secret }: PeerLink, dialled: boolean): string {
   return createHmac('sha256', neuronAddon().neuronProcessSecret())
     .update(secret)
@@ -28,7 +31,7 @@ function proof({ secret }: PeerLink, dialled: boolean): string {
     .digest('hex');
 }
 
-/** To another context of this process, on any thread. */
+/** Connects to another context of this process, on any thread. */
 export class NeuronEndpoint implements Endpoint {
   readonly address: Parcel;
 

@@ -25,7 +25,7 @@ export const neuronDomain: MemoryDomain = {
     }
     const map = (): NeuronAllocation => NeuronAllocation.sliceAt(BigInt(details), byteLength);
     const allocation = map();
-    // A slice cannot keep its stores private.
+    // A slice has no copy-on-write, so a read-only key cannot be mapped.
     return {
       allocation,
       map: access === 'read-write' ? map : undefined,

@@ -14,7 +14,7 @@ export const neuronProvider: Provider = {
     try {
       neuronAddon();
     } catch (cause) {
-      // Then there is no Neuron memory either, and nothing to be warned of.
+      // Without the addon there is no Neuron memory either, so this is no downgrade to warn of.
       throw new HawserError('HAWSER_NO_DEVICE', (cause as Error).message, { cause });
     }
     return neuronIface;

@@ -1,8 +1,9 @@
 import { HawserError } from '@hawser/core/provider';
 
 /**
- * One rank's run of the `count` cores that are `visible`, in the notation of NEURON_RT_VISIBLE_CORES.
- * All ranks get the same number, so that `neuron:N` exists for all of them or for none.
+ * One rank's share of the `count` cores that are `visible`, in the notation of
+ * NEURON_RT_VISIBLE_CORES. All ranks get the same number, so that `neuron:N` exists for all of them
+ * or for none.
  */
 export function shareOf(
   visible: string | undefined,

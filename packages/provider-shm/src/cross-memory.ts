@@ -9,7 +9,10 @@ import {
 } from '@hawser/core/provider';
 import { addon, system, UnixSocket } from '@hawser/native';
 
-/** What a peer reads on trial. Finding it proves that the read reached this very process. */
+/**
+ * A peer reads these bytes first, as a test. Finding them proves that the read reached this
+ * process.
+ */
 const token = randomFillSync(Buffer.allocUnsafeSlow(16));
 
 export function describeForAttach({ address }: Allocation): unknown {
@@ -56,7 +59,8 @@ export class CrossMemoryKey implements RemoteKey {
     try {
       system((native) => native.copyAcross(this.pid, this.address + BigInt(offset), local, write));
     } catch (error) {
-      // Permission is checked on every call, and goes when either process changes its user.
+      // The kernel checks permission on every call, and withdraws it if either process changes its
+      // user.
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === 'EPERM') throw refused(message, error, 'HAWSER_UNREACHABLE');
       throw toHawserError(error, 'HAWSER_PEER_LOST', "reach the peer's memory");

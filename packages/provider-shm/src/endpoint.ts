@@ -20,7 +20,7 @@ export class ShmEndpoint implements Endpoint, Poller {
   private readonly reader: RingReader;
   private writer: RingWriter | undefined = undefined;
   private readonly cleanUps: (() => void)[] = [];
-  /** The length of the packet that found no room. */
+  /** The length of the packet that last found the ring full. */
   private blocked = NOT_BLOCKED;
 
   constructor(
@@ -34,7 +34,7 @@ export class ShmEndpoint implements Endpoint, Poller {
   }
 
   connect({ details: size, descriptors }: Parcel): void {
-    // A link-only peer has no ring, and so no use for ours.
+    // A peer that sends packets only on the control link offers no ring, and does not use ours.
     if (size === undefined) return this.close();
     if (
       typeof size !== 'number' ||

@@ -30,7 +30,9 @@ export class ShmIface implements Iface {
     };
   }
 
-  /** In a sweep, one packet beat several at every size, and a read of a region drew level at 256 KiB. */
+  /**
+   * As measured, one packet beat several at every size, and reading a region caught up at 256 KiB.
+   */
   thresholds(kind: string): Partial<Thresholds> {
     return kind === 'host' ? { maxEager: 256 << 10, minRead: 256 << 10 } : {};
   }

@@ -17,7 +17,7 @@ export const sharedMemory: MemoryKind = {
   name: 'host',
 
   allocate(byteLength) {
-    // Pages are found only when touched, and then a shortage is the kernel killing the process.
+    // Pages are allocated only when touched, and a shortage then makes the kernel kill the process.
     if (byteLength > (limit ??= memoryLimit())) {
       const message = `${byteLength} bytes are more than the ${limit} that this host or container has. Ask for less.`;
       throw new HawserError('HAWSER_NO_RESOURCE', message);

@@ -13,7 +13,9 @@ const RECORD_HEAD = 8;
 /** A record of this type sends the reader back to the start. */
 const WRAP = 0xff;
 const RECORDS_PER_POLL = 64;
-/** A poll ends after such a record, so that the next receive can be made before the next is taken. */
+/**
+ * A poll ends after a record this long, so that the application can post its next receive first.
+ */
 const LONG_BYTES = 4 << 10;
 /** Up to this a loop beats `set`, which is a call into the engine. */
 const LOOP_BYTES = 8;
@@ -23,7 +25,10 @@ const ORDERED = process.arch === 'x64';
 
 export const ringBytes = (wanted: number): number => wanted - (wanted % 4096);
 
-/** An eighth may be unreported, and what is free may lie in two parts. This always fits one. */
+/**
+ * The largest packet that always fits an empty ring, where an eighth may be unreported and the free
+ * space may be in two parts.
+ */
 export const maxPacketBytes = (size: number): number => size / 4;
 
 function corrupt(): HawserError {
@@ -96,7 +101,10 @@ export class RingWriter {
     return needed <= this.room;
   }
 
-  /** Short packets keep to the first half while the reader keeps up, so the other costs no memory. */
+  /**
+   * Short packets wrap at the middle while the reader keeps up, so the second half is never made
+   * resident.
+   */
   private endFor(needed: number, head: number): number {
     const size = this.bytes.length;
     const half = size >> 1;
@@ -151,7 +159,7 @@ export class RingReader {
     return header === WRAP || this.head + recordBytes(header >>> 8) + RECORD_HEAD <= this.size;
   }
 
-  /** Says whether it has told the writer of more room. */
+  /** Delivers one record, and says whether it then told the writer of more room. */
   private take(header: number): boolean {
     const { head, words } = this;
     const length = header >>> 8;

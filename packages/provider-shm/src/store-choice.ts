@@ -1,8 +1,11 @@
 /** Costs are compared after each run of this many bytes. */
 export const RUN_BYTES = 2 << 20;
-/** One run in so many goes the slower way, since threads move and the answer changes. */
+/** One run in this many uses the slower kind of store, since the answer changes as threads move. */
 export const RUNS_PER_TRIAL = 64;
-/** The reader of streamed bytes fetches them from memory, so the writer has to gain this much. */
+/**
+ * Streaming must be this many times faster to win, since the reader then fetches the bytes from
+ * memory.
+ */
 const MIN_GAIN = 1.5;
 
 /**
@@ -15,15 +18,18 @@ const MIN_GAIN = 1.5;
 export class StoreChoice {
   /** Whether the next copy should stream. */
   streaming = false;
-  /** The time for a byte, or 0 until that way has been tried. */
+  /** The time for each byte, or 0 until that kind of store has been tried. */
   private ordinaryCost = 0;
   private streamingCost = 0;
-  /** The run's quickest copy counts, as any other may have lost its core or faulted pages in. */
+  /**
+   * Only the run's quickest copy counts, since any other may have been preempted or have faulted
+   * pages in.
+   */
   private leastCost = Infinity;
   private bytes = 0;
   private runs = 0;
 
-  /** Takes the time of a copy that went as `streaming` said. */
+  /** Records the time of a copy that used the kind of store that `streaming` asked for. */
   report(byteLength: number, time: number): void {
     this.leastCost = Math.min(this.leastCost, time / byteLength);
     this.bytes += byteLength;

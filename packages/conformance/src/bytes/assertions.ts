@@ -29,12 +29,15 @@ export async function failsWith(code: ErrorCode, ...promises: Promise<unknown>[]
   );
 }
 
-/** Gives what must not happen the time to. A slow machine can only make a rule more lenient. */
-export function lull(): Promise<void> {
+/**
+ * Waits long enough for something that must not happen to show itself. A slow machine can only make
+ * a rule more lenient.
+ */
+export function briefPause(): Promise<void> {
   return sleep(40);
 }
 
 export async function staysPending(promise: Promise<unknown>, what: string): Promise<void> {
-  const settled = await Promise.race([codeOf(promise).then(() => true), lull()]);
+  const settled = await Promise.race([codeOf(promise).then(() => true), briefPause()]);
   assert.ok(settled !== true, `${what} settled too early`);
 }

@@ -1,7 +1,7 @@
 import type { Data, RemoteRegion } from '@hawser/core';
 import { dice, shuffled } from './seeded.js';
 
-/** Which bytes go where, as data that both sides can expand. */
+/** Describes which bytes go where, as plain data from which both sides compute the same layout. */
 export type Move =
   | { readonly whole: number; readonly offset: number }
   | { readonly pages: number; readonly pageBytes: number }
@@ -12,9 +12,9 @@ export type Direction = 'put' | 'get';
 export interface Course {
   readonly nearBytes: number;
   readonly farBytes: number;
-  /** The target's bytes once the source's have moved. */
+  /** What the target should hold after the move. */
   outcome(target: Uint8Array, source: Uint8Array): Uint8Array;
-  /** Spoils its index arrays once the operation has settled. */
+  /** Does the move, and then overwrites its index arrays, as a caller may. */
   run(remote: RemoteRegion, data: Data): Promise<void>;
 }
 
@@ -36,7 +36,7 @@ function layOut(move: Move): Layout {
   }
   const count = 'pages' in move ? move.pages : move.ranges;
   const slot = 'pages' in move ? move.pageBytes : move.longest + 16;
-  // Each side has slots that are left out, and a few bytes after the last.
+  // Each side has slots that are not moved, and a few bytes after the last, to catch stray writes.
   const sizes = { nearBytes: (count + 2) * slot + 3, farBytes: (count + 5) * slot + 1 };
   const near = shuffled(1, count + 2).slice(0, count);
   const far = shuffled(2, count + 5).slice(0, count);

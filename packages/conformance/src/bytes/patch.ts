@@ -30,12 +30,12 @@ export class Patch {
     return patch;
   }
 
-  /** Host memory has changed by the time that this returns. */
+  /** For host memory the write is synchronous, though the function is async. */
   async fill(bytes: Uint8Array): Promise<void> {
     await Promise.all(this.images(bytes).map((image, i) => this.pieces[i]!.write(image)));
   }
 
-  /** Reuses the memory, as an application may once an operation on it has settled. */
+  /** Overwrites the memory, as an application may once an operation on it has settled. */
   scribble(): Promise<void> {
     return this.fill(new Uint8Array(this.byteLength).fill(0xdd));
   }

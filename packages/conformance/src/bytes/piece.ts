@@ -5,13 +5,15 @@ import type { Shape } from './shapes.js';
 export interface Piece {
   readonly data: Uint8Array | Region;
   readonly margin: number;
-  /** Both take in the margins, and go round `data`, so they work once that is freed. */
+  /**
+   * These two include the margins, and do not go through `data`, so they work after that is freed.
+   */
   read(): Promise<Uint8Array>;
   write(bytes: Uint8Array): Promise<void>;
   free(): Promise<void>;
 }
 
-/** Words stay aligned, but vectors, cache lines and pages do not. */
+/** This keeps words aligned, but misaligns vectors, cache lines and pages. */
 const REGION_MARGIN = 72;
 const BUFFER_MARGIN = 67;
 

@@ -4,7 +4,7 @@ export function dice(seed: number): (limit: number) => number {
   return (limit) => (state = next(state)) % limit;
 }
 
-/** Bytes that depend on the seed alone, and have no period that a misplaced copy could hide in. */
+/** Bytes that depend on the seed alone. They do not repeat, so a copy to the wrong offset shows. */
 export function seeded(seed: number, byteLength: number): Uint8Array {
   const words = new Int32Array(Math.ceil(byteLength / 4));
   let state = Math.imul(2 * seed + 1, 0x9e37_79b1);

@@ -12,7 +12,7 @@ export function regions(kinds: readonly string[]): Shape[] {
   return kinds.map((kind) => ({ form: 'region', kind }));
 }
 
-/** Those that a peer can be given a key to. */
+/** The shapes that a peer can be given a key to. */
 export function exportable(kinds: readonly string[]): Shape[] {
   return [
     ...regions(kinds),

@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 
 /**
- * Begins a write of Node's own, to a socket that nobody reads, so the bytes must be more than a socket
- * buffers. The result lets the write finish, and gives what arrived.
+ * Starts a Node write to a socket that nobody reads. Give it more bytes than a socket buffers, so
+ * that it stalls. The function that it gives lets the write finish, and gives what arrived.
  */
 export async function stalledWrite(bytes: Uint8Array): Promise<() => Promise<Buffer>> {
   const path = join(tmpdir(), `hawser-${randomUUID().slice(0, 8)}`);

@@ -1,4 +1,4 @@
-// The program of both processes. It plays its half of each rule that it is told to.
+// The program of both processes. It runs its half of each rule that the suite sends it.
 import { inspect } from 'node:util';
 import type { Context, OpenOptions, Peer } from '@hawser/core';
 import { rules } from '../rules/index.js';
@@ -33,7 +33,7 @@ async function open({ module, options = {} }: Subject, rule: Rule): Promise<Cont
 }
 
 /** Gives the function that makes a connection between the two sides. */
-async function joiner(
+async function connector(
   context: Context,
   role: Role,
   { listen }: Subject,
@@ -49,14 +49,14 @@ async function joiner(
 async function play(task: Task, role: Role, subject: Subject): Promise<void> {
   const rule = rules.find(({ name }) => name === task.rule)!;
   const context = await open(subject, rule);
-  const join = await joiner(context, role, subject);
+  const join = await connector(context, role, subject);
   const peer = await join();
-  const obstacle = task.type === 'probe' ? rule.obstacle?.(peer.explain(), subject) : undefined;
+  const skipReason = task.type === 'probe' ? rule.skipReason?.(peer.explain(), subject) : undefined;
   if (task.type === 'run') await rule[role](new Side(context, peer, subject, channel, join));
   if (task.type === 'probe' || !rule.fatal) await channel.meet();
   channel.begin('closing the context');
   await context.close();
-  report({ type: 'done', obstacle });
+  report({ type: 'done', skipReason });
 }
 
 process.on('uncaughtException', fail);

@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** What a process holds. Each counts in units so large that one a connection is surely a leak. */
+/**
+ * The resources that a process holds. Each is counted in units so large that a growth of one for
+ * each connection must be a leak.
+ */
 export type Holdings = Readonly<Record<string, number>>;
 
 const MEMORY_UNIT = 256 << 10;

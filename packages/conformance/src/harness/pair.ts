@@ -7,7 +7,9 @@ import type { Task } from './wire.js';
 const ROLES = ['origin', 'target'] as const;
 const TIMEOUT = 60_000;
 
-/** Two processes, which play one rule at a time. After a failure they are fit only to be stopped. */
+/**
+ * Two processes, which run one rule at a time. After a failure they must be stopped, not reused.
+ */
 export class Pair {
   private readonly players: Record<Role, Player>;
   private readonly meeting = new Map<Role, unknown>();
@@ -30,7 +32,7 @@ export class Pair {
     };
   }
 
-  /** Gives the obstacle that a probe found. */
+  /** For a probe, gives the reason to skip the rule, if there is one. */
   async play(task: Task, fatal: boolean): Promise<string | undefined> {
     const { timeout = TIMEOUT } = this.subject;
     let timer: NodeJS.Timeout | undefined;
@@ -39,7 +41,8 @@ export class Pair {
         clearTimeout(timer);
         timer = setTimeout(() => reject(new Error(`It hung for ${ms} ms.`)), ms);
       };
-      // A short timeout is for the rule, and not for starting Node on a busy host.
+      // Starting Node on a busy host can be slow, so a short timeout starts only once the contexts
+      // are open.
       allow(Math.max(timeout, TIMEOUT));
       this.onOpened = () => allow(timeout);
     });
@@ -73,7 +76,7 @@ export class Pair {
       player.onReport = (report) => {
         if (report.type === 'meet') this.arrive(role, report.value);
         else if (report.type === 'case') this.cases[role] = report.text;
-        else if (report.type === 'done') resolve(report.obstacle);
+        else if (report.type === 'done') resolve(report.skipReason);
         else fail(`failed: ${report.text}`);
       };
       player.process.tell({ ...task, role, subject: this.subject });

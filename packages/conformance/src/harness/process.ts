@@ -13,7 +13,7 @@ export interface Observer {
 
 /** One of the two processes, on any host. */
 export interface Process {
-  /** Says how it ended. */
+  /** Resolves with a description of how the process ended. */
   readonly ended: Promise<string>;
   tell(order: Order): void;
   stop(): Promise<void>;
@@ -37,10 +37,11 @@ export function startHere({ prefix = [], env }: Launch, observer: Observer): Pro
   });
   return {
     ended,
-    // A process that cannot be told has ended, and `ended` reports that.
+    // Sending fails only if the process has ended, and `ended` reports that.
     tell: (order) => child.send(order, () => undefined),
     async stop() {
-      // Behind a prefix that forks, the signal misses Node, which exits when its channel closes.
+      // If the prefix forks, the signal does not reach Node. Node also exits when its channel
+      // closes.
       if (child.connected) child.disconnect();
       child.kill('SIGKILL');
       await ended;

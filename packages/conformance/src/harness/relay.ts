@@ -5,7 +5,7 @@ import { type Starter, startHere } from './process.js';
 import type { Subject } from './subject.js';
 import type { Order, Report, Task } from './wire.js';
 
-/** A subject stays on its own host, since it holds that host's paths and environment. */
+/** No subject is sent: each host uses its own, which holds that host's paths and environment. */
 type Instruction = Extract<Order, { type: 'met' }> | (Task & Pick<Subject, 'memory'>);
 type News = { readonly report: Report } | { readonly output: string } | { readonly ended: string };
 

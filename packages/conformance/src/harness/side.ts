@@ -6,7 +6,7 @@ import type { Subject } from './subject.js';
 export interface Channel {
   /** Waits until the other side has called it too, and gives that side's value. */
   readonly meet: <T = void>(value?: unknown) => Promise<T>;
-  /** Names the case in hand, for the report of a failure or a hang. */
+  /** Names the current case, for the report of a failure or a hang. */
   readonly begin: (text: string) => void;
 }
 
@@ -54,7 +54,7 @@ export class Side {
     return this.peer.attach(await this.meet<string>());
   }
 
-  /** Begins each case as it is reached. */
+  /** Iterates over the cases, and calls `begin` for each. */
   *each<Case extends object>(cases: Iterable<Case>): Generator<Case> {
     for (const each of cases) {
       this.begin(JSON.stringify(each));

@@ -2,7 +2,7 @@ import type { MeetingPlace, OpenOptions } from '@hawser/core';
 
 /** How one of the two processes is started. */
 export interface Launch {
-  /** A command that runs Node in its turn, such as `['ip', 'netns', 'exec', 'left']`. */
+  /** A command to run Node under, such as `['ip', 'netns', 'exec', 'left']`. */
   readonly prefix?: readonly string[];
   /** Added to this process's environment, less its `HAWSER_*` variables. */
   readonly env?: Readonly<Record<string, string>>;

@@ -11,9 +11,14 @@ export interface Check {
   readonly name: string;
   /** What an application can no longer rely on if this fails. */
   readonly promise: string;
-  /** Why the subject cannot be held to this rule. Report it as skipped, and do not run it. */
+  /**
+   * Why the rule does not apply to the subject. If set, report the rule as skipped, and do not run
+   * it.
+   */
   readonly skipped: string | undefined;
-  /** Rejects, naming the rule, if it is broken. Calls take turns, and none outlasts the timeout. */
+  /**
+   * Rejects, naming the rule, if it is broken. Calls run one at a time, each within the timeout.
+   */
   run(): Promise<void>;
 }
 
@@ -25,8 +30,8 @@ export interface Suite {
   close(): Promise<void>;
 }
 
-/** Plays rules in turn, on one pair of processes for as long as that is sound. */
-class Stage {
+/** Runs rules one at a time, and reuses one pair of processes until a rule fails or kills one. */
+class Runner {
   private pair: Pair | undefined;
   private last: Promise<unknown> = Promise.resolve();
 
@@ -40,9 +45,9 @@ class Stage {
     return this.inTurn(async () => {
       try {
         const pair = (this.pair ??= new Pair(this.subject, this.startTarget));
-        const obstacle = await pair.play({ type, rule: rule.name }, fatal);
+        const skipReason = await pair.play({ type, rule: rule.name }, fatal);
         if (fatal) await this.clear();
-        return obstacle;
+        return skipReason;
       } catch (cause) {
         await this.clear();
         const heading =
@@ -81,18 +86,18 @@ export async function prepareSuiteWith(
   subject: Subject,
   startTarget: Starter | undefined,
 ): Promise<Suite> {
-  const stage = new Stage(subject, startTarget);
+  const runner = new Runner(subject, startTarget);
   const checks: Check[] = [];
   for (const rule of rules) {
     const { name, promise } = rule;
-    const skipped = rule.obstacle && (await stage.play('probe', rule));
+    const skipped = rule.skipReason && (await runner.play('probe', rule));
     const run = async (): Promise<void> => {
       if (skipped !== undefined) throw new Error(`"${name}" does not apply: ${skipped}.`);
-      await stage.play('run', rule);
+      await runner.play('run', rule);
     };
     checks.push({ name, promise, skipped, run });
   }
   // A runner that selects none of the checks may never call `close`, and must still be able to exit.
-  await stage.close();
-  return { checks, close: () => stage.close() };
+  await runner.close();
+  return { checks, close: () => runner.close() };
 }

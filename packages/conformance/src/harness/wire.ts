@@ -3,7 +3,7 @@ import type { Role } from './rule.js';
 import type { Subject } from './subject.js';
 
 export interface Task {
-  /** `probe` only connects, and looks for the rule's obstacle. */
+  /** `probe` only connects, and finds out whether to skip the rule. */
   readonly type: 'run' | 'probe';
   readonly rule: string;
 }
@@ -15,5 +15,5 @@ export type Order =
 export type Report =
   | { readonly type: 'meet'; readonly value: unknown }
   | { readonly type: 'case'; readonly text: string }
-  | { readonly type: 'done'; readonly obstacle: string | undefined }
+  | { readonly type: 'done'; readonly skipReason: string | undefined }
   | { readonly type: 'failed'; readonly text: string };

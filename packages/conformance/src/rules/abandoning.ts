@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { setImmediate as turn } from 'node:timers/promises';
 import type { Peer } from '@hawser/core';
-import { codeOf, lull, sameBytes } from '../bytes/assertions.js';
+import { codeOf, briefPause, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { BUFFER, exportable, REGION, regions } from '../bytes/shapes.js';
-import { keeping, type Rule } from '../harness/rule.js';
+import { withPromise, type Rule } from '../harness/rule.js';
 import { MIXED } from './series.js';
 
 const SIZE = 1 << 20;
-/** Longer than borrowed memory is given to come back. */
+/** Longer than core waits for a peer to finish with the caller's memory, after an abort. */
 const BUSY_MS = 1300;
 /** After how many turns of the event loop an operation is given up. */
 const DELAYS = [0, 1, 3, 10, 40];
@@ -50,14 +50,14 @@ function overwriting(name: string, barrier: (peer: Peer) => unknown): Omit<Rule,
         const seen = await patch.read();
         sameBytes(seen.subarray(0, last.length), last, 'the later put');
         checks.push(() => patch.holds(seen, 'a region, some time after its flush'));
-        await lull();
+        await briefPause();
       }
       for (const check of checks) await check();
     },
   };
 }
 
-export const abandoning = keeping(
+export const abandoning = withPromise(
   'An abort or timeout costs no other operation, and not the peer. What it leaves behind keeps its order.',
   [
     {

@@ -1,7 +1,7 @@
 import { failsWith, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 
 const SIZE = 4096;
@@ -16,7 +16,7 @@ async function stayUntouched(side: Side, access?: 'read'): Promise<void> {
   await failsWith('HAWSER_TIMEOUT', side.peer.receive({ timeout: 10 }));
 }
 
-export const access = keeping('What a key does not allow is refused before any byte moves.', [
+export const access = withPromise('What a key does not allow is refused before any byte moves.', [
   {
     name: 'a read-only key serves gets, and refuses puts and atomics',
     async origin(side) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { RemoteRegion } from '@hawser/core';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, REGION } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 
 const models = {
   fetchAdd: (word: bigint, value: bigint) => word + value,
@@ -17,7 +17,7 @@ const models = {
 const VALUES = [1n, -1n, 0x7fff_ffff_7fff_ffffn, -0x1234_5678_9abc_def1n];
 const ROUNDS = 400;
 
-/** Works every atomic out on a model of the region, and on the region too if it is given. */
+/** Applies every atomic to a model of the region, and to the region too if it is given. */
 async function exercise(bytes: Uint8Array, remote?: RemoteRegion): Promise<Uint8Array> {
   const model = Buffer.from(bytes);
   for (const [bits, offset] of [
@@ -25,7 +25,7 @@ async function exercise(bytes: Uint8Array, remote?: RemoteRegion): Promise<Uint8
     [64, 24],
     [32, 60],
   ] as const) {
-    // One call serves both widths, which the overloads cannot say.
+    // The cast lets one call serve both widths, which the overloads cannot express.
     const word = (n: bigint) =>
       (bits === 64 ? BigInt.asIntN(64, n) : Number(BigInt.asIntN(32, n))) as bigint;
     for (const value of VALUES) {
@@ -37,7 +37,7 @@ async function exercise(bytes: Uint8Array, remote?: RemoteRegion): Promise<Uint8
         if (bits === 64) model.writeBigInt64LE(after, offset);
         else model.writeInt32LE(Number(after), offset);
         if (remote === undefined) continue;
-        // A miss differs in the top bit alone, which a comparison of too few bits overlooks.
+        // A miss differs in the top bit alone, to catch a comparison of too few bits.
         const expected = name === 'hit' ? before : before ^ (1n << BigInt(bits - 1));
         const found = await (name === 'hit' || name === 'miss'
           ? remote.compareSwap(offset, word(expected), word(operand))
@@ -49,7 +49,7 @@ async function exercise(bytes: Uint8Array, remote?: RemoteRegion): Promise<Uint8
   return model;
 }
 
-export const atomics = keeping(
+export const atomics = withPromise(
   'An atomic changes one word at once, and gives it as it was, signed.',
   [
     {

@@ -1,32 +1,35 @@
 import assert from 'node:assert/strict';
-import { lull, sameBytes } from '../bytes/assertions.js';
+import { briefPause, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { REGION } from '../bytes/shapes.js';
 import { javaScriptBytes } from '../harness/holdings.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 
 const NOTICES = 200;
 const ROUNDS = 2000;
 const PASSING = seeded(1, 4000);
-/** Half of what passes in one run of rounds. */
+/** The growth that is tolerated: half of the bytes that one run of rounds moves. */
 const ALLOWANCE = ROUNDS * PASSING.length;
 
-/** Pools fill in the first run. Buffers are given back a little after they are collected. */
+/**
+ * The first run fills pools. The pauses are because buffers are given back a little after they are
+ * collected.
+ */
 async function staysLevel({ meet }: Side, run: () => Promise<void>): Promise<void> {
   await run().then(meet);
-  await lull().then(javaScriptBytes).then(lull);
+  await briefPause().then(javaScriptBytes).then(briefPause);
   const before = javaScriptBytes();
   await meet().then(run).then(meet);
   let growth = Infinity;
   for (let tries = 0; growth > ALLOWANCE && tries < 25; tries++) {
-    growth = (await lull().then(javaScriptBytes)) - before;
+    growth = (await briefPause().then(javaScriptBytes)) - before;
   }
   assert.ok(growth <= ALLOWANCE, `it holds ${growth >> 20} MiB more after the second run`);
   await meet();
 }
 
-export const bounds = keeping(
+export const bounds = withPromise(
   'Every queue is bounded in the bytes that it really holds, and a full one makes promises resolve later.',
   [
     {
@@ -43,7 +46,7 @@ export const bounds = keeping(
         const done = putAll();
         for (let before = -1; before < settled;) {
           before = settled;
-          await lull();
+          await briefPause();
         }
         assert.ok(settled < NOTICES / 2, `${settled} puts settled with no notice received`);
         await Promise.all([done, side.meet()]);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { codeOf, failsWith, lull, sameBytes } from '../bytes/assertions.js';
+import { codeOf, failsWith, briefPause, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { BUFFER, REGION, regions } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import { LONG, MIXED } from './series.js';
 
 const LARGE = 6 << 20;
@@ -18,13 +18,13 @@ async function interrupt(
   return code;
 }
 
-/** Lets promises run, but no news come in, and then holds the thread. */
+/** Lets promise callbacks run, but no I/O, and then blocks the thread. */
 async function blockOnceStarted(milliseconds: number): Promise<void> {
   for (let i = 0; i < 20; i++) await Promise.resolve();
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
-export const cancellation = keeping(
+export const cancellation = withPromise(
   'An abort or timeout cancels what has not started, and what has started drains before the promise settles.',
   [
     {
@@ -126,7 +126,7 @@ export const cancellation = keeping(
           const remote = await side.take();
           await interrupt((signal) => remote.get(patch.data, 0, { signal }));
           await patch.fill(seeded(0, LARGE));
-          await lull();
+          await briefPause();
           await patch.holds(seeded(0, LARGE), 'the target');
           const code = await interrupt((signal) => remote.put(patch.data, 0, { signal }));
           await patch.scribble();

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { sameBytes, staysPending } from '../bytes/assertions.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import { MIXED, nth, receiveNth, sendSeries } from './series.js';
 
 const COUNT = 21;
 
-export const handlers = keeping('A handler gets its tag in order, ahead of any receive.', [
+export const handlers = withPromise('A handler gets its tag in order, ahead of any receive.', [
   {
     name: 'a handler gets queued and new messages of every size, until it unsubscribes',
     core: MIXED,

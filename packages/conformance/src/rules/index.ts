@@ -23,7 +23,7 @@ import { transfers } from './transfers.js';
 import { views } from './views.js';
 import { waiting } from './waiting.js';
 
-/** Those that end a process come last, so that one pair serves all the others. */
+/** Rules that end a process come last, so that one pair of processes serves all the others. */
 export const rules: readonly Rule[] = [
   reporting,
   transfers,

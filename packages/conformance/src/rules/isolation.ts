@@ -3,12 +3,14 @@ import type { Peer, RemoteRegion } from '@hawser/core';
 import { codeOf, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { REGION } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import { MIXED } from './series.js';
 
 const SIZE = 1 << 20;
-/** Core acts on an endpoint's failure only after it has waited for a goodbye. */
-const VERDICT_MS = 300;
+/**
+ * Core acts on an endpoint's failure only after it has waited to see whether the peer is closing.
+ */
+const FAILURE_DELAY_MS = 300;
 
 async function roundTrip(peer: Peer, remote: RemoteRegion, seed: number): Promise<void> {
   const back = new Uint8Array(SIZE);
@@ -18,7 +20,7 @@ async function roundTrip(peer: Peer, remote: RemoteRegion, seed: number): Promis
   sameBytes(back, seeded(seed, SIZE), 'what was read');
 }
 
-export const isolation = keeping("One connection's failure is its own.", [
+export const isolation = withPromise("One connection's failure is its own.", [
   {
     name: 'a connection that is broken off amid transfers costs another nothing',
     core: MIXED,
@@ -31,7 +33,7 @@ export const isolation = keeping("One connection's failure is its own.", [
       await Promise.all([roundTrip(peer, remote, 1), ...broken.map(codeOf), doomed.closed]);
       await codeOf(doomed.flush());
       await side.meet();
-      await sleep(VERDICT_MS);
+      await sleep(FAILURE_DELAY_MS);
       await roundTrip(peer, remote, 2);
     },
     async target(side) {

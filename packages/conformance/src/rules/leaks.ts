@@ -4,16 +4,18 @@ import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { regions } from '../bytes/shapes.js';
 import { type Holdings, holdings } from '../harness/holdings.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 
 const SIZE = 100_000;
-/** Pools fill, threads start and code is compiled in these. */
+/** Rounds that are not counted, in which pools fill, threads start and code is compiled. */
 const WARM_ROUNDS = 2;
 const ROUNDS = 8;
 const SETTLING_MS = 3000;
 
-/** A leak grows with every round. One short of that allows for a baseline taken amid a release. */
+/**
+ * A leak grows with every round. Allow one less, in case the baseline was taken during a release.
+ */
 function growth(before: Holdings): string[] {
   return Object.entries(holdings())
     .map(([what, count]) => [what, count - before[what]!] as const)
@@ -37,7 +39,7 @@ async function leavesNothing(side: Side, round: () => Promise<void>): Promise<vo
   assert.ok(leaked.length === 0, `${ROUNDS} connections leaked ${leaked.join(', ')}`);
 }
 
-export const leaks = keeping('What a peer or a key held is given back when it ends.', [
+export const leaks = withPromise('What a peer or a key held is given back when it ends.', [
   {
     name: 'peers and keys that come and go leave nothing behind',
     origin: (side) =>

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import { LONG, MIXED, nth } from './series.js';
 
 const COUNT = 42;
@@ -16,7 +16,7 @@ function largeMappings(): number {
 }
 
 export const lending = [
-  ...keeping('A handler that returns a promise may use its data until that settles.', [
+  ...withPromise('A handler that returns a promise may use its data until that settles.', [
     {
       name: "a handler's promise keeps its data while later messages come",
       core: MIXED,
@@ -41,26 +41,29 @@ export const lending = [
       },
     },
   ]),
-  ...keeping('Sending part of an allocation opens no more of it to a peer with no key into it.', [
-    {
-      name: 'a peer that is sent part of a pool neither reads nor maps the pool',
-      core: MIXED,
-      async origin({ context, peer, meet }) {
-        const part = context.allocate(POOL).subregion(4096, LONG);
-        part.bytes.set(seeded(1, LONG));
-        await meet();
-        await peer.send(part);
-        const reads = Object.values(context.stats().transports).map(
-          ({ protocols }) => protocols['long-read'] + protocols['runting-read'],
-        );
-        assert.ok(!reads.some(Boolean), 'the peer was given a key to read it by');
+  ...withPromise(
+    'Sending part of an allocation opens no more of it to a peer with no key into it.',
+    [
+      {
+        name: 'a peer that is sent part of a pool neither reads nor maps the pool',
+        core: MIXED,
+        async origin({ context, peer, meet }) {
+          const part = context.allocate(POOL).subregion(4096, LONG);
+          part.bytes.set(seeded(1, LONG));
+          await meet();
+          await peer.send(part);
+          const reads = Object.values(context.stats().transports).map(
+            ({ protocols }) => protocols['long-read'] + protocols['runting-read'],
+          );
+          assert.ok(!reads.some(Boolean), 'the peer was given a key to read it by');
+        },
+        async target({ peer, meet }) {
+          const before = largeMappings();
+          await meet();
+          sameBytes((await peer.receive()).data, seeded(1, LONG), 'the message');
+          assert.ok(largeMappings() <= before, 'the whole pool is mapped here');
+        },
       },
-      async target({ peer, meet }) {
-        const before = largeMappings();
-        await meet();
-        sameBytes((await peer.receive()).data, seeded(1, LONG), 'the message');
-        assert.ok(largeMappings() <= before, 'the whole pool is mapped here');
-      },
-    },
-  ]),
+    ],
+  ),
 ];

@@ -3,10 +3,10 @@ import type { Explanation, Protocol } from '@hawser/core';
 import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { BUFFER, everyShape, LIST, pairs, regions, type Shape } from '../bytes/shapes.js';
-import { keeping, type Rule } from '../harness/rule.js';
+import { withPromise, type Rule } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 import type { Subject } from '../harness/subject.js';
-import { routeAt, sendRoutes, sizesAround, travels } from './routes.js';
+import { routeAt, sendRoutes, sizesAround, assertRoute } from './routes.js';
 
 interface Case {
   readonly from: Shape;
@@ -30,7 +30,7 @@ function sending(choose: (side: Side) => Case[]): Pick<Rule, 'origin' | 'target'
         const patch = await side.place(from, seeded(++tag, size));
         const send = (): Promise<void> => side.peer.send(patch.data, { tag });
         if (from.form === 'list') await send();
-        else await travels(side, routeAt(sendRoutes(explanation, from), size), send);
+        else await assertRoute(side, routeAt(sendRoutes(explanation, from), size), send);
         await patch.scribble();
         await patch.free();
       }
@@ -74,12 +74,12 @@ function forced(protocol: Protocol, core: Rule['core']): Omit<Rule, 'promise'> {
   return {
     name: `the ${protocol} protocol, when forced, carries messages and is counted`,
     core,
-    obstacle: protocol.endsWith('-read') ? unlessReadable : undefined,
+    skipReason: protocol.endsWith('-read') ? unlessReadable : undefined,
     ...sending((side) => bySize(side, [200, 4096, 4105, 300_001], protocol)),
   };
 }
 
-export const messages = keeping(
+export const messages = withPromise(
   'A message of any size and memory kind arrives whole, by the route that explain gives, and when send settles its source may be reused.',
   [
     {

@@ -3,9 +3,9 @@ import type { Peer, Region, RemoteRegion } from '@hawser/core';
 import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, REGION } from '../bytes/shapes.js';
-import { keeping, type Rule } from '../harness/rule.js';
+import { withPromise, type Rule } from '../harness/rule.js';
 
-/** Too long for a put into a mapping to be over within its call. */
+/** Too long for a put into a mapping to finish synchronously. */
 const SIZE = 600_000;
 const ROUNDS = [1, 2, 3];
 
@@ -64,7 +64,7 @@ const byMessage: Signal['hear'] = async (peer, round) => {
 
 const notice = (round: number) => ({ tag: round, data: seeded(round, 12) });
 
-export const ordering = keeping(
+export const ordering = withPromise(
   'What follows a fence, or a notice, comes after the bytes are visible.',
   [
     signalling('a fence keeps a message behind a put', {

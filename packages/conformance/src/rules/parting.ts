@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { failsWith, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, REGION, regions } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 import { unlessMapped } from './routes.js';
 import { LONG, MIXED, receiveNth, sendSeries } from './series.js';
@@ -14,45 +14,48 @@ async function die(side: Side): Promise<void> {
   process.kill(process.pid, 'SIGKILL');
 }
 
-const closing = keeping('What was sent before close still arrives, and then the peer is closed.', [
-  {
-    name: 'messages and puts that nobody awaited arrive ahead of a close',
-    core: MIXED,
-    async origin(side) {
-      const remote = await side.take();
-      const sends = await sendSeries(side, COUNT);
-      void remote.put(seeded(1, LONG));
-      await side.peer.close();
-      await Promise.all(sends);
-      assert.equal(await side.peer.closed, undefined);
-      await failsWith('HAWSER_CLOSED', side.peer.send(seeded(0, 8)), remote.get(seeded(0, 8)));
+const closing = withPromise(
+  'What was sent before close still arrives, and then the peer is closed.',
+  [
+    {
+      name: 'messages and puts that nobody awaited arrive ahead of a close',
+      core: MIXED,
+      async origin(side) {
+        const remote = await side.take();
+        const sends = await sendSeries(side, COUNT);
+        void remote.put(seeded(1, LONG));
+        await side.peer.close();
+        await Promise.all(sends);
+        assert.equal(await side.peer.closed, undefined);
+        await failsWith('HAWSER_CLOSED', side.peer.send(seeded(0, 8)), remote.get(seeded(0, 8)));
+      },
+      async target(side) {
+        const { peer } = side;
+        const { patch } = await side.offer(REGION, seeded(0, LONG));
+        for (let i = 0; i < COUNT; i++) await receiveNth(peer, i);
+        await failsWith('HAWSER_CLOSED', peer.receive());
+        assert.equal(await peer.closed, undefined);
+        await patch.holds(seeded(1, LONG), 'the region');
+        await failsWith('HAWSER_CLOSED', peer.send(seeded(0, 8)));
+      },
     },
-    async target(side) {
-      const { peer } = side;
-      const { patch } = await side.offer(REGION, seeded(0, LONG));
-      for (let i = 0; i < COUNT; i++) await receiveNth(peer, i);
-      await failsWith('HAWSER_CLOSED', peer.receive());
-      assert.equal(await peer.closed, undefined);
-      await patch.holds(seeded(1, LONG), 'the region');
-      await failsWith('HAWSER_CLOSED', peer.send(seeded(0, 8)));
+    {
+      name: "short messages can be received after their sender's context has closed",
+      async origin({ context, peer }) {
+        for (let i = 0; i < 500; i++) void peer.send(seeded(i, 100));
+        await context.close();
+      },
+      async target({ peer }) {
+        assert.equal(await peer.closed, undefined);
+        for (let i = 0; i < 500; i++)
+          sameBytes((await peer.receive()).data, seeded(i, 100), `message ${i}`);
+        await failsWith('HAWSER_CLOSED', peer.receive());
+      },
     },
-  },
-  {
-    name: "short messages can be received after their sender's context has closed",
-    async origin({ context, peer }) {
-      for (let i = 0; i < 500; i++) void peer.send(seeded(i, 100));
-      await context.close();
-    },
-    async target({ peer }) {
-      assert.equal(await peer.closed, undefined);
-      for (let i = 0; i < 500; i++)
-        sameBytes((await peer.receive()).data, seeded(i, 100), `message ${i}`);
-      await failsWith('HAWSER_CLOSED', peer.receive());
-    },
-  },
-]);
+  ],
+);
 
-const dying = keeping('A dead peer is noticed without traffic, and nothing waits for it.', [
+const dying = withPromise('A dead peer is noticed without traffic, and nothing waits for it.', [
   {
     name: 'a killed peer fails what is pending and what follows',
     core: MIXED,
@@ -114,7 +117,7 @@ const dying = keeping('A dead peer is noticed without traffic, and nothing waits
   },
   {
     name: "a mapping stays readable after its owner's death",
-    obstacle: unlessMapped,
+    skipReason: unlessMapped,
     fatal: true,
     async origin(side) {
       const mapped = await (await side.take()).map();

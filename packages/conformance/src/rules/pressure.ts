@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { failsWith, lull, sameBytes, staysPending } from '../bytes/assertions.js';
+import { failsWith, briefPause, sameBytes, staysPending } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, REGION } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 
 const WINDOW = 16 << 10;
@@ -18,7 +18,7 @@ async function drain({ peer }: Side): Promise<void> {
   for (const i of indices) sameBytes((await peer.receive()).data, seeded(i, SIZE), `message ${i}`);
 }
 
-export const pressure = keeping(
+export const pressure = withPromise(
   'Any number of operations may be issued without awaiting, and what is buffered stays bounded.',
   [
     {
@@ -70,7 +70,7 @@ export const pressure = keeping(
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150);
         const kept: Buffer[] = [];
         while (kept.length < COUNT) kept.push((await peer.receive()).data);
-        await lull();
+        await briefPause();
         for (const [i, data] of kept.entries()) sameBytes(data, seeded(i, 4001), `message ${i}`);
       },
     },

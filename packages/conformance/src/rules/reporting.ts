@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, regions } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
-import { kindOf, routeAt, travels } from './routes.js';
+import { withPromise } from '../harness/rule.js';
+import { kindOf, routeAt, assertRoute } from './routes.js';
 
 const SIZE = 600_000;
 
-export const reporting = keeping('Nothing falls back in silence.', [
+export const reporting = withPromise('Nothing falls back in silence.', [
   {
     name: 'operations take the routes that explain gives, and the transport under test is used',
     async origin(side) {
@@ -24,11 +24,11 @@ export const reporting = keeping('Nothing falls back in silence.', [
           for (const size of [8, SIZE]) {
             side.begin(JSON.stringify({ near, far: shape, size }));
             const { data } = await side.place(near, seeded(1, size));
-            await travels(side, route('get', kindOf(near), size), () => remote.get(data));
-            await travels(side, route('put', kindOf(near), size), () => remote.put(data));
+            await assertRoute(side, route('get', kindOf(near), size), () => remote.get(data));
+            await assertRoute(side, route('put', kindOf(near), size), () => remote.put(data));
           }
         }
-        await travels(side, route('atomic', 'host', 4), () => remote.fetchAdd(0, 0));
+        await assertRoute(side, route('atomic', 'host', 4), () => remote.fetchAdd(0, 0));
         await remote.detach();
       }
       await peer.flush();

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { codeOf, failsWith, lull, sameBytes } from '../bytes/assertions.js';
+import { codeOf, failsWith, briefPause, sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { exportable, pairs, regions } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 import type { Offer, Side } from '../harness/side.js';
 
 const SIZE = 100_000;
@@ -12,12 +12,12 @@ function endings({ kinds }: Side) {
     shape,
     end: ({ region, key }: Offer) => (how === 'free' ? region.free() : region.revoke(key)),
     how,
-    // A region that was allocated by itself cannot be looked at once it is freed.
+    // A whole allocation cannot be inspected once it is freed.
     visible: how === 'revoke' || shape.form !== 'region',
   }));
 }
 
-export const revocation = keeping(
+export const revocation = withPromise(
   'Once revoke or free resolves, nothing more lands through that key.',
   [
     {
@@ -30,7 +30,8 @@ export const revocation = keeping(
           await remote.get(new Uint8Array(8));
           await side.meet();
           await side.meet();
-          // A side that cannot map may say that instead, until the news has reached it.
+          // A side that cannot map may fail with HAWSER_UNSUPPORTED instead, until it learns of the
+          // revocation.
           const mapping = codeOf(remote.map());
           await failsWith(
             'HAWSER_STALE_KEY',
@@ -84,7 +85,7 @@ export const revocation = keeping(
           await end(offer);
           const patch = visible ? offer.patch : await side.place(shape, seeded(0, SIZE));
           await patch.fill(seeded(2, SIZE));
-          await Promise.all([side.meet(), lull()]);
+          await Promise.all([side.meet(), briefPause()]);
           await patch.holds(seeded(2, SIZE), 'the reused memory');
         }
       },

@@ -1,4 +1,4 @@
-// Reading what `explain` foretells and what `stats` records.
+// Reads the routes that `explain` predicts, and compares them with what `stats` records.
 import assert from 'node:assert/strict';
 import type { Explanation, RouteExplanation } from '@hawser/core';
 import type { Shape } from '../bytes/shapes.js';
@@ -12,7 +12,7 @@ export function kindOf({ kind }: Shape): string {
 }
 
 export function sendRoutes({ routes }: Explanation, shape: Shape): RouteExplanation[] {
-  // The peer has no key into a subregion's allocation, so it may not read that for itself.
+  // The peer has no key into a subregion's allocation, so it may not read that memory directly.
   const partOfHost = shape.form === 'subregion' && shape.kind === 'host';
   const copied = shape.form === 'buffer' || shape.form === 'shared' || partOfHost;
   const source = copied ? 'buffer' : 'region';
@@ -33,7 +33,7 @@ export function sizesAround(routes: readonly RouteExplanation[], given: number[]
 }
 
 /** Asserts that one operation is counted under the route's transport and protocol. */
-export async function travels(
+export async function assertRoute(
   { context }: Side,
   { transport, protocol, operation }: RouteExplanation,
   start: () => Promise<unknown>,

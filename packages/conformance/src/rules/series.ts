@@ -5,7 +5,9 @@ import { seeded } from '../bytes/seeded.js';
 import { BUFFER, regions } from '../bytes/shapes.js';
 import type { Side } from '../harness/side.js';
 
-/** Puts the sizes below on all sides of the thresholds, whatever the transport's own are. */
+/**
+ * Thresholds that send the sizes below by every protocol, whatever the transport's defaults are.
+ */
 export const MIXED = { maxEager: 200, maxMedium: 20_000, minRead: 50_000, runt: 4096 };
 export const LONG = 70_001;
 
@@ -15,7 +17,7 @@ export function nth(index: number): Uint8Array {
   return seeded(index, SIZES[index % SIZES.length]!);
 }
 
-/** Issues them all at once, from buffers and regions by turns. Gives the promises of the sends. */
+/** Starts all the sends at once, from buffers and regions in turn, and gives their promises. */
 export async function sendSeries(
   side: Side,
   count: number,

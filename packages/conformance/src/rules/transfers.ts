@@ -2,7 +2,7 @@ import { courseOf, type Direction, type Move } from '../bytes/moves.js';
 import { seeded } from '../bytes/seeded.js';
 import { BUFFER, everyShape, exportable, LIST, pairs, regions } from '../bytes/shapes.js';
 import type { Shape } from '../bytes/shapes.js';
-import { keeping, type Rule } from '../harness/rule.js';
+import { withPromise, type Rule } from '../harness/rule.js';
 import type { Side } from '../harness/side.js';
 import { kindOf, sizesAround } from './routes.js';
 
@@ -79,7 +79,7 @@ function bySize(side: Side, direction: Direction): Case[] {
   });
 }
 
-export const transfers = keeping(
+export const transfers = withPromise(
   'Exactly the bytes that were named move, and when a transfer settles its buffers may be reused.',
   (['put', 'get'] as const).flatMap((direction) => [
     transferring(direction, ' moves any size at any offset, between any kinds of memory', (side) =>

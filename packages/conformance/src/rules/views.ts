@@ -1,7 +1,7 @@
 import { sameBytes } from '../bytes/assertions.js';
 import { seeded } from '../bytes/seeded.js';
 import { regions } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 
 type View = (buffer: ArrayBuffer, offset: number, byteLength: number) => ArrayBufferView;
 
@@ -39,7 +39,7 @@ function viewOn(type: string, bytes: Uint8Array) {
   };
 }
 
-export const views = keeping('A source or target is any view, and its bytes move unchanged.', [
+export const views = withPromise('A source or target is any view, and its bytes move unchanged.', [
   {
     name: 'put and get take every type of view',
     async origin(side) {

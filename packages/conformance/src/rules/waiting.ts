@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { staysPending } from '../bytes/assertions.js';
 import { exportable } from '../bytes/shapes.js';
-import { keeping } from '../harness/rule.js';
+import { withPromise } from '../harness/rule.js';
 
-export const waiting = keeping('Puts and atomics wake a waitUntil.', [
+export const waiting = withPromise('Puts and atomics wake a waitUntil.', [
   {
     name: 'a sleeping waitUntil is woken by a put and by an atomic, with no flush',
     async origin(side) {

@@ -26,7 +26,7 @@ export class Direct {
   constructor(
     private readonly endpoint: Endpoint,
     private readonly transfers: NonNullable<Capabilities['transfers']>,
-    /** Told when a transfer has started whose end is yet to come. */
+    /** Called when a transfer has started and not yet finished. */
     private readonly onPending: () => void,
   ) {}
 
@@ -89,7 +89,7 @@ export class Direct {
         ),
       moveAlone: (write, { allocation }, plan, others = false) => {
         if (!write) return endpoint.getRanges!(allocation, key, [plan], !others);
-        // A flush would have to know when this put is over.
+        // Refuse, since a later flush could not tell when this put has finished.
         return endpoint.flush ? 'later' : endpoint.putRanges!(key, allocation, [plan], !others);
       },
     };

@@ -56,7 +56,7 @@ export class Emulation {
     private readonly packets: PacketQueue,
     private readonly carrier: Carrier,
     private readonly copier: Copier,
-    /** Takes the requests that are declined here. */
+    /** Takes over the requests that an agent declines. */
     private readonly next?: Emulation,
   ) {}
 
@@ -93,7 +93,10 @@ export class Emulation {
     return word;
   }
 
-  /** Has the owner move the bytes between its exposure and our loan. */
+  /**
+   * Asks the owner to move the bytes itself, between its memory and ours, which we expose as
+   * `loan`.
+   */
   relay(isPut: boolean, exposure: number, loan: number, plan: Plan, guard: Guard): Promise<void> {
     const { count, pieceBytes } = plan;
     const offset = isPut ? plan.targetOffset : plan.sourceOffset;
@@ -119,7 +122,7 @@ export class Emulation {
     }
     try {
       if (!(answer instanceof Buffer)) throw answer as HawserError;
-      // The caller of an abandoned request has its memory back.
+      // Drop the reply to an abandoned request, since its caller may be reusing the memory.
       if (request.guard.error !== undefined) throw request.guard.error;
       request.onReply?.(answer);
       done.resolve();
@@ -229,7 +232,7 @@ export class Emulation {
   }
 }
 
-/** A transport cannot give memory back early, so it is lent none of a call that can be cancelled. */
+/** A transport cannot stop using lent memory early, so a call that can be cancelled lends none. */
 function canLend(place: HostPlace, guard: Guard): boolean {
   return isLendable(place) && (!guard.cancellable || place.pool !== undefined);
 }

@@ -30,7 +30,10 @@ export class Exposure {
     readonly access: Access,
     /** Its address modulo 8. */
     readonly misalignment: number,
-    /** For a message that can be withdrawn, its send. Requests are refused once that is cancelled. */
+    /**
+     * For a message that can be withdrawn, the guard of its send. Requests are refused once that is
+     * cancelled.
+     */
     readonly guard: Guard = UNSTOPPABLE,
   ) {}
 }

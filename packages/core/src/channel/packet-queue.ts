@@ -48,7 +48,7 @@ export class PacketQueue extends TaskQueue {
     this.add({ guard: undefined, attempt: () => this.send(type, word, payload), fail: ignore });
   }
 
-  /** Whether the first so many packets are known to be at the peer. */
+  /** Whether the first `packets` packets are known to have reached the peer. */
   hasDelivered(packets: number): boolean {
     return this.immediate || this.confirmed >= packets;
   }

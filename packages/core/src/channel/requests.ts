@@ -4,9 +4,9 @@ import { type Atomic, atomicNames, type Word } from '../memory/words.js';
 
 /** How many requests may be unanswered on one channel. */
 export const MAX_REQUESTS = 256;
-/** The same with the feature `window`, as long as they move few bytes. It fills a long round trip. */
+/** The limit with the feature `window`. Enough small requests to fill a long round trip. */
 export const MAX_REQUESTS_WIDE = 4096;
-/** No request is made while those that are unanswered move this much. */
+/** No further request is sent while the unanswered ones cover this many bytes. */
 export const WINDOW_BYTES = 4 << 20;
 /** The most that one relayed request moves. */
 export const MAX_RELAY_BYTES = 4 << 20;

@@ -16,7 +16,9 @@ const types: readonly unknown[] = [
 
 const reservedNames = [...ownSections.map(({ name }) => name), 'all'];
 
-/** Checks what a stranger's package exports. `specifier` is how the package was named, if it was. */
+/**
+ * Checks what a third party's package exports. `specifier` is how the package was named, if it was.
+ */
 export function checkDefinition(
   value: unknown,
   given: Given,

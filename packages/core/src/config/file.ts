@@ -19,7 +19,7 @@ export async function readConfigurationFile(name: string): Promise<Given> {
   }
   const file = parseText(unpaste(decode(bytes)), name);
   if (file.keys().length === 0) return file;
-  // The version comes first, since it would explain every other complaint.
+  // Check the version first, since a wrong one would explain every other error.
   checkVersion(file.optional('version'));
   check(fileShape, file);
   return file;

@@ -23,12 +23,12 @@ export function isMapping(value: unknown): value is Readonly<Record<string, unkn
   return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
 }
 
-/** People unset things by leaving them empty. */
+/** An empty value counts as not set. */
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && !value.trim());
 }
 
-/** A value as someone wrote it, which knows where it was written. */
+/** A value from the configuration as it was written, with its origin for error messages. */
 export class Given {
   constructor(
     readonly value: unknown,
@@ -48,7 +48,7 @@ export class Given {
     return new Given(value, this.origin, [...this.path, ...keys]);
   }
 
-  /** Nothing if it is blank. */
+  /** The value at `key`, or `undefined` if that is blank. */
   optional(key: string): Given | undefined {
     const child = this.at(key);
     return isBlank(child.value) ? undefined : child;
@@ -60,7 +60,7 @@ export class Given {
     return Object.keys(this.value);
   }
 
-  /** Completes a sentence whose subject is this value. */
+  /** Makes a sentence that names this value and its origin, and ends with `predicate`. */
   say(predicate: string): string {
     const { source, path } = this;
     switch (this.origin.layer) {

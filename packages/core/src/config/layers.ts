@@ -20,7 +20,7 @@ const optionNames = Object.keys({
 
 const fromOptions: Origin = { layer: 'option', locate: spellPath };
 
-/** Everything that was written, before any of it is understood. */
+/** The file, the variables and the options, as written and not yet parsed into settings. */
 export class Layers {
   private constructor(
     readonly fileName: string | undefined,
@@ -41,7 +41,7 @@ export class Layers {
     return new Layers(name, await readConfigurationFile(name), options);
   }
 
-  /** What each layer says of a top-level key, the weakest first. */
+  /** Each layer's value for a top-level key, the lowest priority first. */
   all(key: string, variable?: string): Given[] {
     const fromVariable = variable === undefined ? undefined : readVariable(variable);
     const layers = [this.file?.optional(key), fromVariable, this.options.optional(key)];

@@ -12,7 +12,7 @@ export function variableFor(...names: readonly string[]): string {
   return words.replaceAll('-', '_').toUpperCase();
 }
 
-/** A name comes before another's alias. */
+/** A match by name wins over a match by alias. */
 export function findNamed<T extends Pick<ProviderDefinition, 'name' | 'aliases'>>(
   name: string,
   candidates: readonly T[],
@@ -24,37 +24,39 @@ export function findNamed<T extends Pick<ProviderDefinition, 'name' | 'aliases'>
   );
 }
 
-function slips(typed: string, meant: string): number {
+function edits(typed: string, meant: string): number {
   const letters = (word: string): string => word.split('').sort().join('');
-  // Swapping two letters is two edits, which would set `abc` as far from `acb` as from `axy`.
+  // Count swapped letters as one edit, so that `acb` is nearer to `abc` than `axy` is.
   return letters(typed) === letters(meant) ? 1 : distance(typed, meant);
 }
 
 function nearest(name: string, known: readonly string[]): string | undefined {
-  const far = (other: string): number => slips(fold(name), fold(other));
+  const far = (other: string): number => edits(fold(name), fold(other));
   return known.toSorted((a, b) => far(a) - far(b))[0];
 }
 
-/** The known name of which this is probably a misspelling, and not a name in its own right. */
+/** The known name that this is probably a misspelling of. `undefined` if it may be a real name. */
 export function misspelt(name: string, known: readonly string[]): string | undefined {
   const best = nearest(name, known);
   if (best === undefined) return undefined;
   const [typed, meant] = [fold(name), fold(best)];
-  return slips(typed, meant) <= Math.max(1, meant.length >> 2) ? best : undefined;
+  return edits(typed, meant) <= Math.max(1, meant.length >> 2) ? best : undefined;
 }
 
-/** Sentences that offer the nearest name, unless it is far off, and then all of them. */
+/** Sentences for an error, which suggest the nearest name if one is near, and list all of them. */
 export function suggest(name: string, known: readonly string[]): string {
   const best = guess(name, known);
   const all = known.length ? `The choices are ${known.join(', ')}.` : 'There are none here.';
   return best === undefined ? all : `Did you mean '${best}'? ${all}`;
 }
 
-/** The known name to offer for one that is certainly wrong. */
+/**
+ * The known name to suggest for one that is certainly wrong. It is more lenient than `misspelt`.
+ */
 export function guess(name: string, known: readonly string[]): string | undefined {
   const typed = fold(name);
   const best = nearest(name, known);
-  const near = best !== undefined && slips(typed, fold(best)) <= Math.ceil(typed.length / 2);
+  const near = best !== undefined && edits(typed, fold(best)) <= Math.ceil(typed.length / 2);
   if (near) return best;
   return known.find((other) => fold(other).includes(typed) || typed.includes(fold(other)));
 }

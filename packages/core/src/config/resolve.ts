@@ -16,7 +16,7 @@ import { decide, type Decided, decideSections } from './sections.js';
 import type { ShmemSettings } from './shmem-settings.js';
 import { readTransports } from './transports.js';
 
-/** A configuration, and how it came about. */
+/** A configuration, with where each of its values came from. */
 export interface Resolution {
   readonly configuration: Configuration;
   readonly fileName: string | undefined;

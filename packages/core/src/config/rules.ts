@@ -22,7 +22,7 @@ export function readRules(
     }
     const prefer = names.flatMap((name) => {
       const found = findNamed(name, installed);
-      if (found === undefined) remarks.passOver(list, name, known);
+      if (found === undefined) remarks.noteAbsent(list, name, known);
       return found?.name ?? [];
     });
     return { when: readConditions(rule.when ?? {}, given.at(index, 'when')), prefer };

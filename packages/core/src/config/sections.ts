@@ -15,11 +15,11 @@ export interface Decided {
   readonly path: readonly string[];
   readonly setting: Setting;
   readonly value: Value | undefined;
-  /** Nothing for a default. */
+  /** Where the value was written, or `undefined` for a default. */
   readonly given: Given | undefined;
 }
 
-/** Takes the layers weakest first. A wrong value is an error even where another overrides it. */
+/** The last layer wins. A wrong value is an error even where a later layer overrides it. */
 export function decide(
   path: readonly string[],
   setting: Setting,
@@ -55,7 +55,10 @@ export function decideSections(
   );
 }
 
-/** Its own library may take more spellings than we do, so one that we cannot read is no error. */
+/**
+ * Reads another library's variable. That may take spellings that Hawser does not, so those only
+ * warn.
+ */
 function readOther(name: string, setting: Setting, remarks: Remarks): Given | undefined {
   const given = readVariable(name);
   if (given === undefined || parseValue(setting, given.value) !== undefined) return given;
@@ -75,7 +78,7 @@ function flatten(
     const keys = body.keys();
     const section = findNamed(name, sections);
     if (section === undefined) {
-      remarks.passOver(
+      remarks.noteAbsent(
         body,
         name,
         sections.map((known) => known.name),
@@ -92,7 +95,7 @@ function flatten(
       const match = declared.find((other) => fold(other) === fold(key));
       if (match === undefined) throw given.error(`is unknown. ${suggest(key, declared)}`);
       if (isBlank(given.value)) {
-        // A secret that went missing would turn off, in silence, whatever it guards.
+        // An empty secret is an error, since it would silently turn off whatever it protects.
         if (given.value === undefined) continue;
         if (!isSecret(section.settings[match]!)) {
           if (/tls/i.test(match)) remarks.warnings.push(given.say('is empty, so it is not set.'));

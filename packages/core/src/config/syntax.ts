@@ -17,7 +17,7 @@ import { Given, type Path } from './given.js';
 
 const MAX_DEPTH = 32;
 
-// The parser's own messages quote the text, which may be a secret.
+// Replacements for the parser's messages, which quote the text and so could show a secret.
 const faults: Partial<Record<ErrorCode, string>> = {
   BAD_ALIAS: "a '*' refers to no anchor. Quote a value that starts with one",
   BAD_DQ_ESCAPE: 'a backslash starts no known escape. Double it',
@@ -60,7 +60,8 @@ export function parseText(text: string, name: string): Given {
     Alias(_, alias) {
       if (alias.resolve(document) === undefined) throw refuse('BAD_ALIAS', alias.range![0]);
     },
-    // The declaration decides the type: as a string, 007 must keep its zeros.
+    // Keep the source text, since the setting's declaration decides the type. As a string, 007
+    // keeps its zeros.
     Scalar(_, scalar) {
       if (['number', 'boolean'].includes(typeof scalar.value)) scalar.value = scalar.source;
     },
@@ -71,7 +72,7 @@ export function parseText(text: string, name: string): Given {
   });
 }
 
-/** Building the document recurses, so this looks first. */
+/** Checks the nesting first, since building the document recurses and could overflow the stack. */
 function checkDepth(yaml: string, name: string): void {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(yaml)) {
@@ -98,7 +99,7 @@ function blankComments(json: string): string {
     .replaceAll('\t', ' ');
 }
 
-/** Where the last step of the path that the text spells out begins. */
+/** The offset in the text of the deepest step of the path that is written there. */
 function offsetOf(node: unknown, [step, ...rest]: Path): number | undefined {
   if (step === undefined) return undefined;
   const pair = isMap(node)

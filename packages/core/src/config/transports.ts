@@ -6,9 +6,9 @@ import { findNamed, fold, misspelt, suggest } from './names.js';
 import type { Remarks } from './remarks.js';
 import { readValue } from './values.js';
 
-/** What `transports` comes to. */
+/** The parsed value of `transports`. */
 export interface TransportFilter {
-  /** The list in its plainest spelling. */
+  /** The list in its normal form. */
   readonly list: readonly string[];
   judge(name: string): Pick<ConfiguredProvider, 'excluded' | 'named'>;
 }
@@ -18,7 +18,7 @@ const everything: TransportFilter = {
   judge: () => ({ excluded: undefined, named: false }),
 };
 
-/** A transport's name holds no separator, so any of them will do. */
+/** Splits at commas, semicolons and spaces, none of which can be in a transport's name. */
 export function splitNames(items: readonly string[]): string[] {
   return items
     .join()

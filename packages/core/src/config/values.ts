@@ -43,7 +43,7 @@ function range(
   return max === undefined ? `, at least ${spell(min)}` : `, from ${spell(min)} to ${spell(max)}`;
 }
 
-/** Gives nothing if the setting cannot take the value. */
+/** Gives `undefined` if the setting cannot take the value. */
 export function parseValue(setting: Setting, value: unknown): Value | undefined {
   if (setting.type === 'string') {
     if (typeof value !== 'string') return undefined;
@@ -93,10 +93,11 @@ export function parseList(value: unknown): string[] | undefined {
 /** Why a setting cannot take a value. */
 export function complaint(setting: Setting, value: unknown): string {
   const must = `must be ${expectation(setting)}`;
-  // A mapping or a list may be other settings, wrongly indented, with a secret among them.
+  // Do not quote a mapping or a list. It may be other settings, wrongly indented, with a secret
+  // among them.
   if (isSecret(setting) || scalarText(value) === undefined) return `${must}.`;
   const best = setting.type === 'choice' ? guess(String(value), setting.choices) : undefined;
-  // So may the rest of a string: YAML joins an over-indented `key:value` to the line above.
+  // Cut a string too, since YAML joins an over-indented `key:value` to the line above.
   const shown = typeof value === 'string' ? value.replace(/(\s\w+[:=]).*/s, '$1…') : value;
   return `${must}, not ${inspect(shown)}.${best === undefined ? '' : ` Did you mean '${best}'?`}`;
 }

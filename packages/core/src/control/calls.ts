@@ -10,7 +10,9 @@ import {
   noRoomForDescriptors,
 } from './frames.js';
 
-/** Its answer's descriptors must stay open until it has returned, so it cannot be async and have any. */
+/**
+ * The answer's descriptors are sent as the handler returns, so an async handler cannot give any.
+ */
 export type Handler = (details: unknown) => Parcel | undefined | Promise<Parcel | undefined>;
 
 /** Requests and notices on the control link. A notice has id 0, and gets no answer. */

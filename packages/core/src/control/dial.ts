@@ -32,7 +32,9 @@ async function prove(
   }
 }
 
-/** Of several failures, a refusal says the most: somebody was there. */
+/**
+ * Of several failures, a refusal is the most useful, since it shows that something was listening.
+ */
 function summarise(failures: readonly unknown[]): HawserError {
   const errors = failures.map((cause) => toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect'));
   const telling = errors.find(
@@ -103,11 +105,12 @@ async function dialOnce(
   try {
     if (address.hosts.length === 0) throw new AggregateError([]);
     const remote = await overNetwork(services, address, signal);
-    // It may be next door after all, where a Unix socket can pass descriptors.
+    // The peer may be on this host after all. Prefer its Unix socket, which can pass descriptors.
     const { incarnation } = remote;
     const local = await locally(localPath(incarnation), { ...address, incarnation }).catch(
       (cause: unknown) => {
-        // Exhaustion passes, so it should not leave the peer on a slow route for good.
+        // A lack of resources is temporary, so fail rather than leave the peer on a slow route for
+        // good.
         if (toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect').code !== 'HAWSER_NO_RESOURCE')
           return undefined;
         remote.frames.destroy();
@@ -124,7 +127,7 @@ async function dialOnce(
   }
 }
 
-/** With `onRetry`, it tries until somebody answers, and tells that of each failure. */
+/** With `onRetry`, it keeps trying until something listens, and calls that after each failure. */
 export async function dial(
   services: Services,
   address: Address,

@@ -9,9 +9,11 @@ import { Fields } from './fields.js';
 // A frame is: payload length (u32, little-endian), type (u8), number of descriptors (u8), two zero
 // bytes, and the payload.
 const HEADER_BYTES = 8;
-const MAX_STRANGER_BYTES = 512;
+const MAX_UNTRUSTED_BYTES = 512;
 const MAX_FRAME_BYTES = 1 << 20;
-/** Set-up takes turns, so a peer is never further ahead than this. */
+/**
+ * The two sides take turns during set-up, so a correct peer never has more unread steps than this.
+ */
 const MAX_UNREAD = 4;
 
 export const FrameType = { step: 1, call: 2, answer: 3, wake: 4, packet: 5 } as const;
@@ -22,7 +24,7 @@ export interface Frame {
   readonly payload: Buffer;
   /** The receiver closes them. */
   readonly descriptors: readonly Descriptor[];
-  /** Some were sent that this process had no room for. */
+  /** Whether some descriptors were lost, since this process had no room for them. */
   readonly short: boolean;
 }
 
@@ -162,7 +164,7 @@ export class FrameSocket implements LinkReader {
     let needed = HEADER_BYTES;
     while (rest.length >= HEADER_BYTES && this.error === undefined) {
       needed = HEADER_BYTES + rest.readUInt32LE(0);
-      if (needed - HEADER_BYTES > (this.trusted ? MAX_FRAME_BYTES : MAX_STRANGER_BYTES)) {
+      if (needed - HEADER_BYTES > (this.trusted ? MAX_FRAME_BYTES : MAX_UNTRUSTED_BYTES)) {
         throw violation('a frame that is too long, or not one of Hawser');
       }
       if (rest.length < needed) break;

@@ -24,7 +24,9 @@ export interface Listener extends AsyncDisposable {
 interface ListeningSocket extends Address {
   readonly server: LinkServer;
   readonly port?: number;
-  /** One that the application did not ask for does not keep the process alive. */
+  /**
+   * Set for a socket that the application did not ask for, which does not keep the process alive.
+   */
   readonly quiet: boolean;
 }
 
@@ -50,7 +52,8 @@ export class Listeners {
 
   async start(): Promise<void> {
     const { sockets, incarnation, network } = this.services;
-    // A caller who came by a port moves here with that port's secret. A path's may be empty.
+    // A local caller that came by a port redials here with that port's secret. A path's secret may
+    // be empty, so it is not accepted.
     const secrets = (): Buffer[] => [
       this.secret,
       ...[...this.sockets].filter(({ path }) => !path).map(({ secret }) => secret),
@@ -88,12 +91,13 @@ export class Listeners {
       hosts: listening.hosts,
     });
     const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
-    // It holds the secret, and some loggers copy an object's fields without asking it.
+    // The address holds the secret, and some loggers copy enumerable fields without calling
+    // `toJSON`.
     Object.defineProperty(listener, 'address', { enumerable: false });
     return showOnly(listener, 'Listener', ['port']);
   }
 
-  /** Holds the process open for a call that waits for somebody to come. */
+  /** Keeps the process alive while a call waits for a peer to connect. */
   setWaiting(waiting: boolean): void {
     this.local?.keepProcessAlive(waiting);
   }

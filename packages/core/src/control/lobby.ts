@@ -6,16 +6,19 @@ import type { LinkSocket } from '../provider/platform.js';
 import { FrameSocket } from './frames.js';
 import { FEATURES, type Proven, proveAsListener } from './handshake.js';
 
-/** Beyond this the oldest stranger is dropped, so that holding connections keeps nobody out. */
-const MAX_STRANGERS = 512;
-const PATIENCE_MS = 60_000;
+/**
+ * Beyond this many unauthenticated sockets the oldest is dropped, so idle connections cannot lock
+ * peers out.
+ */
+const MAX_UNAUTHENTICATED = 512;
+const HANDSHAKE_TIMEOUT_MS = 60_000;
 
 export const MAX_NAME_LENGTH = 1024;
 
 /** Where incoming sockets wait until they have proved a secret and asked to connect. */
 export class Lobby {
-  private readonly strangers = new Set<FrameSocket>();
-  private readonly guests = new Set<FrameSocket>();
+  private readonly unauthenticated = new Set<FrameSocket>();
+  private readonly authenticated = new Set<FrameSocket>();
 
   constructor(
     private readonly incarnation: string,
@@ -36,7 +39,8 @@ export class Lobby {
   }
 
   close(): void {
-    for (const frames of [...this.strangers, ...this.guests]) if (!frames.reader) frames.destroy();
+    for (const frames of [...this.unauthenticated, ...this.authenticated])
+      if (!frames.reader) frames.destroy();
   }
 
   private drop(frames: FrameSocket, code: HawserError['code'], when: string): void {
@@ -46,29 +50,29 @@ export class Lobby {
   }
 
   private async receive(frames: FrameSocket, secrets: () => readonly Buffer[]): Promise<void> {
-    for (const oldest of this.strangers) {
-      if (this.strangers.size < MAX_STRANGERS) break;
-      this.strangers.delete(oldest);
-      this.drop(oldest, 'HAWSER_NO_RESOURCE', `before ${MAX_STRANGERS} others came`);
+    for (const oldest of this.unauthenticated) {
+      if (this.unauthenticated.size < MAX_UNAUTHENTICATED) break;
+      this.unauthenticated.delete(oldest);
+      this.drop(oldest, 'HAWSER_NO_RESOURCE', `before ${MAX_UNAUTHENTICATED} others came`);
     }
-    this.strangers.add(frames);
+    this.unauthenticated.add(frames);
     const timer = setTimeout(
-      () => this.drop(frames, 'HAWSER_TIMEOUT', `within ${PATIENCE_MS} ms`),
-      PATIENCE_MS,
+      () => this.drop(frames, 'HAWSER_TIMEOUT', `within ${HANDSHAKE_TIMEOUT_MS} ms`),
+      HANDSHAKE_TIMEOUT_MS,
     ).unref();
     const proven = await proveAsListener(frames, this.incarnation, secrets, FEATURES).finally(
       () => {
         clearTimeout(timer);
-        this.strangers.delete(frames);
+        this.unauthenticated.delete(frames);
       },
     );
-    this.guests.add(frames);
+    this.authenticated.add(frames);
     try {
-      // The dialler may have proved itself on several sockets. It begins on one.
+      // The dialler may have authenticated on several sockets. It sends this step on only one.
       const begin = await frames.next();
       await this.admit(proven, begin.has('name') ? begin.text('name', MAX_NAME_LENGTH) : undefined);
     } finally {
-      this.guests.delete(frames);
+      this.authenticated.delete(frames);
     }
   }
 }

@@ -10,7 +10,7 @@ import type {
 import type { Pool } from './pool.js';
 import { HeapAllocation } from './plain-memory.js';
 
-/** An allocation, freed when its last holder lets go. Its maker is the first. */
+/** A reference-counted allocation. The count starts at 1, for whoever made it. */
 abstract class Counted<A extends Allocation> {
   readonly transfers = new Activity();
   /** Those of the transfers that may write to it. */
@@ -70,7 +70,10 @@ abstract class Counted<A extends Allocation> {
   }
 }
 
-/** No part that is asked for is longer, so windows of twice this, that overlap, hold any part. */
+/**
+ * No part that is asked for is longer than this. So overlapping windows of twice the length hold
+ * any part.
+ */
 const WINDOW_STEP = 2 ** 30;
 
 /**
@@ -117,7 +120,9 @@ export class HostBlock extends Counted<HostAllocation> {
     return window.subarray(offset - start, offset - start + byteLength);
   }
 
-  /** Its region is freed. Where views share one buffer, only this gives them length 0. */
+  /**
+   * Called when its region is freed. Where all views share one buffer, this is what detaches them.
+   */
   abandon(): void {
     if (this.detachable === undefined) return;
     this.detachable.moveOut();

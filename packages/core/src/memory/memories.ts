@@ -35,7 +35,7 @@ export class Memories {
     return [...this.kinds.keys()];
   }
 
-  /** Until then, what a transport says of this kind may change. */
+  /** Whether this kind has been used. Until then, a transport's capabilities for it may change. */
   hasMet(kind: string): boolean {
     return this.met.has(kind);
   }

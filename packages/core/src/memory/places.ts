@@ -8,7 +8,7 @@ const NO_BYTES = new Uint8Array(0);
 /** Bytes that this thread can touch. */
 export type HostPlace = HostBlock | ViewPlace;
 
-/** One piece of this process's memory. */
+/** One contiguous piece of this process's memory, on the host or a device. */
 export type NearPlace = HostPlace | DeviceBlock;
 
 /** A range of local memory. */
@@ -18,7 +18,9 @@ export interface Span<P = NearPlace | ListPlace> {
   readonly byteLength: number;
 }
 
-/** A caller's buffer. A reference does not pin it, so it is checked each time that it is used. */
+/**
+ * A caller's buffer. It can be transferred or resized at any time, so it is checked at each use.
+ */
 export class ViewPlace {
   readonly sort = 'view';
   readonly kind = 'host';

@@ -18,7 +18,7 @@ abstract class PlainAllocation implements HostAllocation {
   }
 
   closeView(): void {
-    // Detaching it would take every other view along.
+    // Detaching this view would detach every other, since they share a buffer.
   }
 
   /** The collector does the rest, even if the application keeps the freed region. */

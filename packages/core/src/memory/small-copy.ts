@@ -102,8 +102,8 @@ export function readSmall(
 }
 
 /**
- * Once a view of a resizable buffer has passed through it, Node 20's optimised code gives a detached
- * view the `length` that it used to have. A load of an element is not fooled.
+ * Use this in place of `length`. After a view of a resizable buffer has passed through it, Node
+ * 20's optimised code gives a detached view its old `length`. Loading an element is reliable.
  */
 export function lengthOfBytes(bytes: Uint8Array): number {
   return bytes[0] === undefined ? 0 : bytes.length;

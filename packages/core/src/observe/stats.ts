@@ -63,7 +63,10 @@ export interface PeerStats {
   readonly transports: Readonly<Record<string, Omit<TransportStats, 'counters'>>>;
 }
 
-/** One combination's count, held by whoever adds to it, so that counting needs no lookup. */
+/**
+ * The count for one transport, operation and protocol. Callers keep it, so that counting needs no
+ * lookup.
+ */
 export class Tally {
   operations = 0;
   bytes = 0;
@@ -80,7 +83,7 @@ export class Tally {
     if (operationEvents.hasSubscribers) this.publish(byteLength);
   }
 
-  /** Apart from `count`, so that it takes none of what V8 will inline into a small put. */
+  /** Separate from `count`, so that it does not use up V8's inlining budget for a small put. */
   private publish(byteLength: number): void {
     const { transport, operation, protocol } = this;
     operationEvents.publish({ transport, operation, protocol, byteLength });

@@ -3,7 +3,9 @@ import type { Cancellation } from '../progress/cancellation.js';
 import { Deferred } from '../progress/waiting.js';
 import type { Connection } from './connection.js';
 
-/** An application that only uses `receive` never accepts, so departed peers cannot pile up for ever. */
+/**
+ * Limits the closed peers that wait to be accepted, since an application may never call `accept`.
+ */
 const MAX_DEPARTED = 1024;
 
 /** Peers that have connected, and calls of `accept` that wait for one. */

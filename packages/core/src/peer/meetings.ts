@@ -13,8 +13,8 @@ const sideOf = (incarnation: string, dialled: boolean): string =>
   `${incarnation} ${String(dialled)}`;
 
 /**
- * A context's connections. When two contexts each connect to the other, at once or not, the second
- * joins the first, so that both hold the two ends of one connection. The lower incarnation decides.
+ * A context's connections. When two contexts each connect to the other, at the same time or not,
+ * the second call joins the first one's connection. The side with the lower incarnation decides.
  */
 export class Meetings {
   private readonly byId = new Map<string, Meeting>();
@@ -47,7 +47,7 @@ export class Meetings {
     if (decides) frames.step({ meeting: outcome });
     const connection = new Connection(this.host, proven, dialled, name);
     const meeting = { connection, id: outcome, ready: connection.open() };
-    // With itself, a context holds both ends.
+    // A context that connects to itself holds both ends, which need different keys.
     const key = own === incarnation ? `${outcome} ${String(dialled)}` : `${incarnation} ${outcome}`;
     this.byId.set(key, meeting);
     void connection.closed.promise.then(() => this.byId.delete(key));

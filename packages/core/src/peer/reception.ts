@@ -39,7 +39,7 @@ function toAddress(target: unknown, given: unknown): Address {
   return { ...where, secret: secret ?? Buffer.alloc(0) };
 }
 
-/** How a context comes by its peers, and what keeps its process alive. */
+/** Dials and accepts a context's peers, and decides what keeps its process alive. */
 export class Reception {
   readonly meetings: Meetings;
   readonly listeners: Listeners;
@@ -64,20 +64,20 @@ export class Reception {
 
   connect(target: unknown, options: ConnectOptions | undefined): Promise<Connection> {
     return cancellable('connect', options, async (wait) => {
-      const { secret, name, timeout, wait: patient = false } = options ?? {};
+      const { secret, name, timeout, wait: retries = false } = options ?? {};
       if (name !== undefined && !(typeof name === 'string' && name.length <= MAX_NAME_LENGTH)) {
         throw invalid(`name must be a string of at most ${MAX_NAME_LENGTH} characters.`);
       }
-      if (typeof patient !== 'boolean')
+      if (typeof retries !== 'boolean')
         throw invalid('wait must be true or false; timeout limits it.');
       const address = toAddress(target, secret);
       const abandoned = new AbortController();
-      const bounded = !patient && timeout === undefined;
+      const bounded = !retries && timeout === undefined;
       const limit = bounded ? this.services.config.core.connectTimeout : undefined;
       const attempt = new ConnectAttempt(address, wait, limit);
       this.dialling.set(wait, attempt);
       try {
-        return await wait.race(this.establish(address, name, patient, attempt, abandoned.signal));
+        return await wait.race(this.establish(address, name, retries, attempt, abandoned.signal));
       } catch (cause) {
         abandoned.abort();
         const error = toHawserError(cause, 'HAWSER_UNREACHABLE', 'connect');
@@ -128,7 +128,7 @@ export class Reception {
     }
   }
 
-  /** Lets nobody else in. */
+  /** Stops listening, and cancels the connects in progress. */
   close(error: HawserError): void {
     this.listeners.close();
     this.lobby.close();
@@ -139,14 +139,14 @@ export class Reception {
   private async establish(
     address: Address,
     name: string | undefined,
-    patient: boolean,
+    retries: boolean,
     attempt: ConnectAttempt,
     signal: AbortSignal,
   ): Promise<Connection> {
     const proven = await dial(
       this.services,
       address,
-      patient ? attempt.onRetry : undefined,
+      retries ? attempt.onRetry : undefined,
       signal,
     );
     attempt.onAnswer();

@@ -5,13 +5,15 @@ import type { Platform, SharedWords } from '../provider/platform.js';
 // A context's board is a page of words that it writes and its local peers read. It tells them,
 // without a system call, whether the context sleeps and whether a key still holds.
 
-/** Non-zero while polling has stopped. It differs for each sleep, so a peer rings only once. */
+/**
+ * Non-zero while polling has stopped. It differs for each sleep, so a peer sends only one wake-up.
+ */
 const ASLEEP = 0;
 /** The same, for a `waitUntil` that wants to hear of puts. */
 const WATCHING = 1;
-/** Non-zero if the context makes its peers pass a barrier when it changes one of those. */
+/** Non-zero if this context forces a memory barrier on its peers when it sets one of those two. */
 const PAYS_FOR_BARRIER = 2;
-/** Non-zero once the context has closed, which tells that from a death. */
+/** Non-zero once the context has closed, so that peers can tell a close from a crash. */
 const CLOSED = 3;
 /** From here on, a generation for each attachment and a doorbell for each peer. Pages that are never used cost nothing. */
 const FIRST_SLOT = 16;
@@ -67,8 +69,9 @@ export class Board {
   }
 
   /**
-   * After this, either a peer sees what was set, or we see what the peer stored before it looked.
-   * That needs a barrier on both sides; the sleeper pays for both, so that a put needs none.
+   * After this, either a peer sees the flags that were set, or we see what it stored before it read
+   * them. That needs a memory barrier on both sides. The side that sleeps forces both, so that a
+   * put needs none.
    */
   publish(): void {
     memoryBarrier();

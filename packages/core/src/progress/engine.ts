@@ -11,8 +11,9 @@ const TIGHT_SPIN_MICROSECONDS = 5;
 /** An answer over a network takes longer, and a turn of the event loop would see it 2 µs late. */
 const FAR_SPIN_MICROSECONDS = 50;
 /**
- * Each find since the last sleep lengthens the spin by a microsecond, up to this. So a busy pair
- * rides out a garbage collection awake, while a process that shares its core earns nothing.
+ * Each poll that has found work since the last sleep lengthens the spin by a microsecond, up to
+ * this. So two busy processes stay awake through a garbage collection, while one that shares a core
+ * sleeps soon.
  */
 const MAX_EARNED_MICROSECONDS = 1000;
 const POLLS_BETWEEN_LOOKS = 32;
@@ -81,7 +82,7 @@ export class Engine implements Progress {
     this.goOn = true;
   }
 
-  /** Somebody has polled for themselves, and found work. */
+  /** A caller has polled a transport directly, and found work. */
   succeeded(): void {
     this.finds++;
     this.stir();

@@ -22,7 +22,10 @@ class Pacer {
   private since = 0;
   private release: () => void = ignore;
 
-  /** Accounts for one operation on this many bytes. The clock costs more than a small put does. */
+  /**
+   * Counts one operation on this many bytes. It reads the clock only now and then, since that costs
+   * more than a small put.
+   */
   charge(byteLength: number): void {
     this.budget -= 1 + (byteLength >>> 9);
     if (this.budget < 0) this.check();
@@ -58,7 +61,8 @@ class Pacer {
     }
   }
 
-  // These two are apart from their callers, where a closure would cost 40 bytes on every call.
+  // These two are separate methods, since a closure in their callers would allocate 40 bytes on
+  // every call.
   private later<T>(value: T): Promise<T> {
     return this.result.then(() => value);
   }

@@ -35,7 +35,7 @@ export class Activity {
   }
 }
 
-/** A promise with its two ends. */
+/** A promise, with the functions that settle it. */
 export class Deferred<T = void> {
   resolve!: (value: T) => void;
   reject!: (error: unknown) => void;

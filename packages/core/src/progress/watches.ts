@@ -7,8 +7,8 @@ import { Signal } from './waiting.js';
 const LONGEST_NAP_MS = 100;
 
 /**
- * Waits on memory. A put rings the doorbell; a plain store or a kernel cannot, so a timer that backs
- * off looks as well.
+ * Waits for memory to change. A put wakes the waiter. A plain store or a GPU kernel cannot, so a
+ * timer with backoff also checks.
  */
 export class Watches implements Poller {
   private readonly conditions = new Set<() => boolean>();

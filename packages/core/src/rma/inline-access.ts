@@ -19,15 +19,18 @@ import {
 } from '../memory/small-copy.js';
 import type { Attachment } from './attachment.js';
 
-/** A scheduled transfer starts with a slice this long, so it would hold the event loop no less. */
+/**
+ * A scheduled transfer starts with a slice this long, so scheduling would block the event loop no
+ * less.
+ */
 export const MAX_INLINE_BYTES = SLICE_BYTES;
-/** Once the event loop is owed a turn, anything longer waits for it. */
+/** Once the event loop is overdue for a turn, anything longer than this is scheduled. */
 const MAX_OVERDUE_BYTES = 4 << 10;
 const MAX_WINDOW_BYTES = 2 ** 30;
 
 /**
- * Small operations on a mapped region, done on the spot. Each gives `undefined` if anything is
- * amiss, and the scheduled operation then does the work or reports the error.
+ * Small operations on a mapped region, done synchronously. Each gives `undefined` if it cannot
+ * finish at once, and the scheduled operation then does the work or reports the error.
  */
 export class InlineAccess {
   private readonly scheduler: Sequencer;
@@ -107,7 +110,7 @@ export class InlineAccess {
     return pacer.finishWith(before, 0);
   }
 
-  /** Apart from `put`, so that V8 can inline that whole. */
+  /** Separate from `put`, to keep that small enough for V8 to inline. */
   private copyIn(source: ArrayBufferView, offset: number, length: number): boolean {
     // The source may be another mapping of the target. A small one then goes through a scratch buffer.
     const { visible } = this.identity;

@@ -14,7 +14,7 @@ export interface Shape {
   readonly access: Access;
   /** The same for every key into one piece of memory. An older owner gives none. */
   readonly identity: string | undefined;
-  /** Where the allocation starts in that. */
+  /** Where the allocation starts in that memory. */
   readonly identityOffset: number;
   /** The transports whose agents serve it. */
   readonly agents: readonly unknown[];

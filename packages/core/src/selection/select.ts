@@ -111,7 +111,7 @@ export function breakpoints(
   return [...sizes].filter(Number.isSafeInteger).sort((a, b) => a - b);
 }
 
-/** The largest size up to which the answer is that for size 0. */
+/** The largest size up to which `select` gives the same candidate as for size 0. */
 export function reach(
   candidates: readonly Candidate[],
   query: Query,

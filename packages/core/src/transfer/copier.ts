@@ -7,7 +7,10 @@ import { inSlices, pipeline } from './pipeline.js';
 import type { HostPlace } from '../memory/places.js';
 import { chunks, contiguous, pieces, sizeOf, sourceStart, targetStart } from './plans.js';
 
-/** From here on a copy would only flush the caches, so it goes around them, on threads if it may. */
+/**
+ * From this size on, a copy would only flush the caches. It bypasses them, and uses threads if it
+ * can.
+ */
 const LARGE_BYTES = 8 << 20;
 const JOB_BYTES = 32 << 20;
 const JOB_PIECES = 1 << 16;
@@ -42,7 +45,8 @@ export class Copier {
         await guard.borrow(
           this.platform!.copyInBackground(this.whole(target)!, this.whole(source)!, job),
         );
-        // A view that was freed meanwhile did not get these bytes, or give them.
+        // These throw if a view was freed during the copy, which then did not move the caller's
+        // bytes.
         this.whole(target);
         this.whole(source);
       }),

@@ -1,5 +1,6 @@
-// A caller may change its page indices once the call is made, so they are copied. New arrays for that
-// cost more than a GPU takes to move 4,096 small pages, so those of finished transfers serve again.
+// A caller may change its page indices once the call is made, so they are copied. Allocating the
+// copies costs more than a GPU takes to move 4,096 small pages, so those of finished transfers are
+// reused.
 import type { Plan } from '../provider/plan.js';
 
 const MAX_SPARES = 8;

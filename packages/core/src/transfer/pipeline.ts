@@ -7,8 +7,9 @@ import { chunks, sizeOf } from './plans.js';
 
 export const SLICE_BYTES = 512 << 10;
 const SLICE_PIECES = 256;
-// On memory that has never been touched, each 4 KiB costs a fault: some microseconds, and over 50 in
-// a virtual machine whose host must find the page too. After a slice that slow, the next is cut up.
+// On memory that has never been touched, each 4 KiB costs a page fault: a few microseconds, or over
+// 50 in a virtual machine whose host faults too. After a slice this slow, the next is cut into
+// parts.
 const SLOW_SLICE_MS = 0.25;
 const PARTS_WHEN_SLOW = 4;
 

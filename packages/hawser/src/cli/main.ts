@@ -3,7 +3,7 @@ import { HawserError } from '@hawser/core/provider';
 import { UsageError } from './command.js';
 import { dispatch } from './dispatch.js';
 
-// A reader such as `head` may leave before the output ends.
+// A reader such as `head` may close the pipe before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });

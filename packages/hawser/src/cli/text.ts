@@ -22,7 +22,7 @@ export function paragraph(text: string, indent: number): string {
   return (text.match(line) ?? []).map((words) => ' '.repeat(indent) + words).join('\n');
 }
 
-/** In the largest unit that loses nothing to two decimals. */
+/** Formats a size in the largest unit in which it is a whole number of quarters. */
 export function byteCount(bytes: number): string {
   if (bytes >= Number.MAX_SAFE_INTEGER) return 'infinite';
   const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];

@@ -1,7 +1,7 @@
 import { prepareSuiteWith, remoteTarget, type Subject } from '@hawser/conformance';
 import { HawserError } from '@hawser/core';
 import { defineCommand, UsageError } from '../command.js';
-import { beOtherHost, describeHost, type Host, OtherHost } from '../conformance/other-host.js';
+import { serveAsOtherHost, describeHost, type Host, OtherHost } from '../conformance/other-host.js';
 import { listFailures, render, type Result, resultOf, tally } from '../conformance/results.js';
 import { measureSpeed } from '../conformance/speed.js';
 import { subjectFor } from '../conformance/subject.js';
@@ -43,23 +43,23 @@ export default defineCommand({
     },
     ...reportOptions,
   },
-  async run({ listen, connect, json = false, ...wishes }, provider) {
-    const { only = '', timeout = '60000' } = wishes;
+  async run({ listen, connect, json = false, ...choices }, provider) {
+    const { only = '', timeout = '60000' } = choices;
     if (!(Number(timeout) > 0 && Number(timeout) <= MAX_TIMEOUT)) {
       throw new UsageError(`--timeout takes milliseconds, up to ${MAX_TIMEOUT}, not '${timeout}'.`);
     }
     if (
       listen !== undefined &&
-      (connect ?? wishes.only ?? wishes.timeout ?? wishes.memory) !== undefined
+      (connect ?? choices.only ?? choices.timeout ?? choices.memory) !== undefined
     )
       throw new UsageError(
         '--connect, --memory, --only and --timeout are for the other host, not --listen.',
       );
     const place = listen === undefined ? undefined : placeAt(listen, 'conformance');
-    const subject = { ...(await subjectFor(provider, wishes)), timeout: Number(timeout) };
+    const subject = { ...(await subjectFor(provider, choices)), timeout: Number(timeout) };
     if (place !== undefined) {
-      const words = [provider, ...(wishes.transport ? ['--transport', wishes.transport] : [])];
-      return beOtherHost(subject, place, (address) =>
+      const words = [provider, ...(choices.transport ? ['--transport', choices.transport] : [])];
+      return serveAsOtherHost(subject, place, (address) =>
         json
           ? JSON.stringify({ address })
           : `hawser conformance ${words.map(quoted).join(' ')} --connect ${address}`,

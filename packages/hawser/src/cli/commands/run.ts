@@ -25,11 +25,11 @@ ${table([
   ['-h, --help', 'Show this'],
 ])}`;
 
-function misuse(message: string, cause?: unknown): UsageError {
+function usageError(message: string, cause?: unknown): UsageError {
   return new UsageError(`${message}\nSee 'hawser run --help'.`, { cause });
 }
 
-/** Our options end where the program begins. */
+/** Options after the program's name belong to the program. */
 function parse(given: readonly string[]): {
   pes?: string;
   grace?: string;
@@ -43,7 +43,7 @@ function parse(given: readonly string[]): {
   try {
     return { ...parseArgs({ args: args.slice(0, end), options }).values, command: args.slice(end) };
   } catch (cause) {
-    throw misuse((cause as Error).message, cause);
+    throw usageError((cause as Error).message, cause);
   }
 }
 
@@ -55,18 +55,18 @@ const run: Command = {
       print(help);
       return 0;
     }
-    if (pes === undefined) throw misuse('Say how many PEs to start, with -n.');
+    if (pes === undefined) throw usageError('Say how many PEs to start, with -n.');
     if (!/^[1-9]\d*$/.test(pes) || Number(pes) > MAX_PES) {
-      throw misuse(`-n takes a whole number from 1 to ${MAX_PES}, not '${pes}'.`);
+      throw usageError(`-n takes a whole number from 1 to ${MAX_PES}, not '${pes}'.`);
     }
     if (grace !== undefined && !/^\d{1,5}(\.\d+)?s?$/.test(grace)) {
-      throw misuse(`--grace takes a number of seconds, below 100000, not '${grace}'.`);
+      throw usageError(`--grace takes a number of seconds, below 100000, not '${grace}'.`);
     }
     const graceMs = grace === undefined ? undefined : 1000 * parseFloat(grace);
     const [program] = command;
-    if (!program) throw misuse('Name the program to run.');
+    if (!program) throw usageError('Name the program to run.');
     if (!/\.[cm]?[jt]s$/.test(program)) return runJob(command, Number(pes), graceMs);
-    if (!existsSync(program)) throw misuse(`There is no file ${program}.`);
+    if (!existsSync(program)) throw usageError(`There is no file ${program}.`);
     return runJob([process.execPath, ...command], Number(pes), graceMs);
   },
 };

@@ -60,8 +60,11 @@ async function answer(peer: Peer, subject: Subject): Promise<void> {
   else await reply(peer, await describeHost(subject));
 }
 
-/** Is the target's host until a signal ends it. `announce` gives the line that tells the address. */
-export async function beOtherHost(
+/**
+ * Serves as the other host until a signal ends it. `announce` makes the line that prints the
+ * address.
+ */
+export async function serveAsOtherHost(
   subject: Subject,
   place: MeetingPlace,
   announce: (address: string) => string,
@@ -84,7 +87,7 @@ export async function beOtherHost(
   }
 }
 
-/** The host that runs `beOtherHost`. */
+/** A client of the host that runs `serveAsOtherHost`. */
 export class OtherHost {
   private constructor(
     private readonly context: Context,

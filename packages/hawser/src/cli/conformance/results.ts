@@ -1,6 +1,6 @@
 import type { Check } from '@hawser/conformance';
 
-/** How one rule fared. `reason` says why it was skipped, or how it was broken. */
+/** The outcome of one rule. `reason` says why it was skipped, or how it was broken. */
 export interface Result {
   readonly rule: string;
   readonly promise: string;
@@ -33,7 +33,9 @@ export function tally(results: readonly Result[]): Record<Result['outcome'], num
 
 const MAX_LISTED = 20;
 
-/** For the end of a run, by when the failures have scrolled away. Empty if there were none. */
+/**
+ * Repeats the failures at the end of a run, when they have scrolled away. Empty if there were none.
+ */
 export function listFailures(results: readonly Result[]): string {
   const failed = results.filter(({ outcome }) => outcome === 'failed').map(({ rule }) => rule);
   if (failed.length === 0) return '';

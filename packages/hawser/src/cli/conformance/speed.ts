@@ -6,7 +6,10 @@ import { sweep } from '../perf/sweep.js';
 import { print } from '../text.js';
 import type { OtherHost } from './other-host.js';
 
-/** What `hawser perf` finds with one kind of memory on both sides, up to its `failure` if it has one. */
+/**
+ * What `hawser perf` measures with one kind of memory on both sides. After a `failure`, the results
+ * are partial.
+ */
 export interface Speed {
   readonly memory: string;
   readonly results: readonly Result[];

@@ -5,7 +5,7 @@ import { HawserError } from '@hawser/core';
 import { describeProviders, findProvider } from '@hawser/core/reports';
 import { builtIns } from '../../built-ins.js';
 
-interface Wishes {
+interface Choices {
   readonly config?: string;
   readonly memory?: string;
   readonly transport?: string;
@@ -31,9 +31,9 @@ async function identify(specifier: string): Promise<{ name: string; providers: s
 }
 
 /** `specifier` is a built-in provider, an installed package, a package's folder or a module. */
-export async function subjectFor(specifier: string, wishes: Wishes): Promise<Subject> {
+export async function subjectFor(specifier: string, choices: Choices): Promise<Subject> {
   const { name, providers } = await identify(specifier);
-  const { config: configFile, memory, transport = name } = wishes;
+  const { config: configFile, memory, transport = name } = choices;
   const options = { providers, transports: transport, configFile };
 
   const report = (await describeProviders(options, builtIns)).find((one) => one.name === transport);
@@ -45,7 +45,8 @@ export async function subjectFor(specifier: string, wishes: Wishes): Promise<Sub
     throw new HawserError('HAWSER_CONFIG', message);
   }
 
-  // The suite keeps HAWSER_* variables out unless it is given them, and here they are meant.
+  // The suite's processes inherit no HAWSER_* variables by default, but the user's should apply
+  // here.
   const launch = { env: { ...process.env } as Record<string, string> };
   return {
     module: new URL('../../index.js', import.meta.url).href,

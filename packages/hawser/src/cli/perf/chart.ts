@@ -5,7 +5,7 @@ const WIDTH = 360;
 const HEIGHT = 260;
 const MARGIN = 70;
 const MAX_SIZE_LABELS = 6;
-/** Okabe and Ito's, which the colour-blind can tell apart. */
+/** Okabe and Ito's palette, which colour-blind readers can tell apart. */
 const COLOURS = {
   put: '#0072b2',
   get: '#e69f00',

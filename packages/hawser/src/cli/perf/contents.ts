@@ -21,7 +21,7 @@ export async function randomize(memory: Memory): Promise<void> {
   }
 }
 
-/** Of all the bytes, taken as so many pages in the given order. */
+/** A hash of all the bytes, cut into `order.length` pages and read in that order. */
 export async function digest(memory: Memory, order: readonly number[] = [0]): Promise<string> {
   const hash = createHash('sha256');
   const pageBytes = memory.byteLength / order.length;

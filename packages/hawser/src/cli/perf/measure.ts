@@ -12,9 +12,9 @@ export interface Latency {
   readonly samples: number;
 }
 
-/** Warms up with ever longer runs, and gives the count that would fill the time. */
+/** Warms up with ever longer runs, and gives the number of operations that would take `timeMs`. */
 async function countFor(timeMs: number, run: (count: number) => Promise<unknown>): Promise<number> {
-  // The first operation faults pages in, and says nothing of the pace.
+  // The first operation is slow, since it faults pages in, so it is not timed.
   await run(1);
   for (let count = 1, spent = 0; ; count *= 2) {
     const start = performance.now();
@@ -25,7 +25,7 @@ async function countFor(timeMs: number, run: (count: number) => Promise<unknown>
   }
 }
 
-/** The nearest rank, of samples in rising order. */
+/** By the nearest-rank method. */
 const percentile = (sorted: Float64Array, share: number): number =>
   sorted[Math.ceil(share * sorted.length) - 1]!;
 

@@ -5,7 +5,7 @@ import type { Plan } from './plan.js';
 
 const CLOSE_MS = 5000;
 
-/** The address holds a secret, so it does not go on a command line. */
+/** Sends the child our address over IPC. It holds a secret, so it must not go on a command line. */
 function meet(context: Context, child: ChildProcess, plan: Plan): Promise<Peer> {
   return new Promise((resolve, reject) => {
     const fail = (why: string): void =>
@@ -18,7 +18,7 @@ function meet(context: Context, child: ChildProcess, plan: Plan): Promise<Peer> 
   });
 }
 
-/** Connects to the server, or else starts a second process, for as long as the work takes. */
+/** Connects to the server, or else starts a second process, and runs `work` against it. */
 export async function withPartner(
   plan: Plan,
   work: (context: Context, peer: Peer) => Promise<void>,

@@ -47,17 +47,17 @@ export interface Plan {
   readonly connect: string | undefined;
 }
 
-const misuse = (message: string, command = 'perf'): UsageError =>
+const usageError = (message: string, command = 'perf'): UsageError =>
   new UsageError(`${message}\nSee 'hawser ${command} --help'.`);
 
 function count(flag: string, text: string): number {
   if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
-  throw misuse(`--${flag} takes a whole number from 1 to 999999, not '${text}'.`);
+  throw usageError(`--${flag} takes a whole number from 1 to 999999, not '${text}'.`);
 }
 
 function testNamed(name: string): TestName {
   const test = TESTS.find((each) => each === name.trim());
-  if (test === undefined) throw misuse(`'${name}' is not a test. Use ${TESTS.join(', ')}.`);
+  if (test === undefined) throw usageError(`'${name}' is not a test. Use ${TESTS.join(', ')}.`);
   return test;
 }
 
@@ -65,7 +65,9 @@ function sizesIn(range: string): number[] {
   const ends = range.split(':').map((end) => parseSize(end.trim()) ?? 0);
   const [first = 0, last = first] = ends;
   if (ends.length > 2 || first < 1 || last < first || !ends.every(Number.isSafeInteger)) {
-    throw misuse(`--sizes takes sizes such as 8 or 4k, and ranges such as 1k:1m, not '${range}'.`);
+    throw usageError(
+      `--sizes takes sizes such as 8 or 4k, and ranges such as 1k:1m, not '${range}'.`,
+    );
   }
   const sizes = [];
   for (let size = first; size < last; size *= 2) sizes.push(size);
@@ -74,11 +76,11 @@ function sizesIn(range: string): number[] {
 
 export function placeAt(text: string, command: string): MeetingPlace {
   if (text.includes('/')) return { path: text };
-  // What is left of an IPv6 address that has no port ends in one colon.
+  // An IPv6 address with no port, such as `::1`, would leave a host that ends in one colon.
   const [, host, port] = /^(?:(.*):)?(\d+)$/.exec(text.trim()) ?? [];
   if (port !== undefined && !/(^|[^:]):$/.test(host ?? ''))
     return { host: host === '' ? undefined : host, port: Number(port) };
-  throw misuse(
+  throw usageError(
     `--listen takes host:port, [IPv6]:port, a port, or a path with a slash in it, not '${text}'.`,
     command,
   );
@@ -88,8 +90,9 @@ export function readPlan(values: Values): Plan {
   const { listen, connect, buffers = false, memory = 'host' } = values;
   const forServer = ['listen', 'transports', 'config', 'json'];
   const stray = Object.keys(values).find((name) => !forServer.includes(name));
-  if (listen !== undefined && stray) throw misuse(`--${stray} is for the client, not --listen.`);
-  if (buffers && memory !== 'host') throw misuse(`--buffers are host memory, not ${memory}.`);
+  if (listen !== undefined && stray)
+    throw usageError(`--${stray} is for the client, not --listen.`);
+  if (buffers && memory !== 'host') throw usageError(`--buffers are host memory, not ${memory}.`);
   return {
     open: { transports: values.transports, configFile: values.config },
     tests: [...new Set(values.tests?.split(',').map(testNamed) ?? TESTS)],

@@ -4,7 +4,7 @@ import type { Plan, TestName } from './plan.js';
 
 export interface Result {
   readonly test: TestName;
-  /** Of each page, where there are several. */
+  /** In bytes. For the `pages` test, it is the size of each page. */
   readonly size: number;
   readonly pages: number;
   readonly transport: string;

@@ -3,7 +3,7 @@ import { digest, type Memory, randomize, release } from './contents.js';
 
 /** Measured messages have tag 0. Requests and their answers, in JSON, have this one. */
 const REQUEST = { tag: 1 };
-/** Up to this, host messages come as the library's own buffers, as most programs take them. */
+/** Host messages up to this size are received without `into`, as most programs receive them. */
 export const SHORT_BYTES = 4 << 10;
 
 /** What the measuring process may ask of the other. */
@@ -17,7 +17,7 @@ class Target {
     this.#peer = peer;
   }
 
-  /** Without a kind of memory, it is a Buffer. */
+  /** With `memory` null, it allocates a Buffer. */
   async allocate(byteLength: number, memory: string | null): Promise<void> {
     await this.free();
     this.#memory = memory
@@ -37,7 +37,10 @@ class Target {
     return digest(this.#memory!, order);
   }
 
-  /** Receives so many messages, `window` at a time, and keeps the last. With `echo` it sends each back. */
+  /**
+   * Receives `count` messages, `window` at a time, and keeps the last. With `echo` it sends each
+   * back.
+   */
   async take(count: number, echo: boolean, window: number): Promise<void> {
     const peer = this.#peer;
     const memory = this.#memory!;

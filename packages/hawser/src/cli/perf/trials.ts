@@ -6,15 +6,15 @@ import { ask, SHORT_BYTES } from './target.js';
 
 /** One test at one size. */
 export interface Trial {
-  /** One operation, until its data has arrived. */
+  /** Does one operation, and resolves when its data has arrived. It measures latency. */
   complete(): Promise<unknown>;
-  /** One operation, until another may take its place. */
+  /** Starts one operation, and resolves when its source may be reused. It measures rate. */
   issue(): Promise<unknown>;
-  /** Comes before so many calls of either, and resolves when the other side has had them. */
+  /** Prepares the other side for `count` operations, and resolves when it has had them all. */
   expect?(count: number, completed: boolean): Promise<unknown>;
   /** How many one-way trips `complete` counts for, if not one. */
   readonly trips?: number;
-  /** Changes the data, so that `verify` proves the run in between. */
+  /** Changes the data, so that `verify` cannot pass on what an earlier run left. */
   renew(): Promise<void>;
   verify(completed: boolean): Promise<void>;
 }
