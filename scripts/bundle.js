@@ -2,7 +2,7 @@
 // millisecond to load a module, so all that a package's indexes need is joined in dist/bundle.js.
 // Each source file keeps a module of its name, which re-exports from the bundle if its code is
 // there. So a class exists once, by whichever path it is imported.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -48,7 +48,9 @@ function everything(compiled, indexes, joined) {
     name: 'everything',
     resolveId: (id) => (id === BUNDLE ? id : null),
     async load(id) {
-      if (id !== BUNDLE) return { code: read(id), map: read(`${id}.map`) };
+      if (id !== BUNDLE) {
+        return { code: read(id), map: existsSync(`${id}.map`) ? read(`${id}.map`) : undefined };
+      }
       const paths = new Set(indexes.map((name) => join(compiled, name)));
       const lines = [];
       for (const path of paths) {
@@ -71,30 +73,50 @@ function everything(compiled, indexes, joined) {
   };
 }
 
-async function bundle(folder) {
+/**
+ * Joins the indexes and all that they import. Gives rollup's build, and for each module that it
+ * took in, the text that now stands in for it.
+ * @param {string} root The folder that the indexes' and the modules' names are relative to.
+ * @param {string[]} indexes
+ * @param {string} bundleName Where in that folder the build will be written.
+ * @param {Map<string, string>} [packages] The files of those packages that are taken in too.
+ */
+export async function joinModules(root, indexes, bundleName, packages = new Map()) {
   const { rollup } = await import('rollup');
-  const dist = resolve(folder, 'dist');
-  const compiled = join(dist, '.compiled');
-  const indexes = ['index.js', ...modulesOf(folder).filter((name) => name.endsWith('/index.js'))];
   const joined = new Map();
   const build = await rollup({
     input: BUNDLE,
-    external: (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id),
+    external: (id, importer) =>
+      importer !== undefined && !id.startsWith('.') && !isAbsolute(id) && !packages.has(id),
     makeAbsoluteExternalsRelative: false,
-    plugins: [everything(compiled, indexes, joined)],
+    plugins: [
+      { name: 'packages', resolveId: (id) => packages.get(id) },
+      everything(root, indexes, joined),
+    ],
     treeshake: false,
     onwarn({ message }) {
       throw new Error(message);
     },
   });
+  const standIns = [...joined].map(([name, exports]) => {
+    const list = exports.map(([own, inBundle]) => `${inBundle} as ${own}`);
+    const way = `./${relative(dirname(name), bundleName)}`;
+    return [name, `export { ${list.join(', ')} } from ${quote(way)};\n`];
+  });
+  return { build, standIns: new Map(standIns) };
+}
+
+async function bundle(folder) {
+  const dist = resolve(folder, 'dist');
+  const compiled = join(dist, '.compiled');
+  const indexes = ['index.js', ...modulesOf(folder).filter((name) => name.endsWith('/index.js'))];
+  const { build, standIns } = await joinModules(compiled, indexes, BUNDLE);
 
   for (const name of modulesOf(folder)) {
     const path = join(dist, name);
     mkdirSync(dirname(path), { recursive: true });
-    if (joined.has(name)) {
-      const list = joined.get(name).map(([own, inBundle]) => `${inBundle} as ${own}`);
-      const way = `./${relative(dirname(name), BUNDLE)}`;
-      writeFileSync(path, `export { ${list.join(', ')} } from ${quote(way)};\n`);
+    if (standIns.has(name)) {
+      writeFileSync(path, standIns.get(name));
     } else {
       const map = JSON.parse(read(join(compiled, `${name}.map`)));
       const sources = map.sources.map((source) => source.replace('../', ''));

@@ -1,8 +1,12 @@
 // Lays the built workspace out as the one package that the root manifest describes: `hawser` in
 // dist/, and the other packages beneath it. Paths are relative to the repository's root.
+//   node scripts/layout.js FOLDER
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { filesOf } from './bundle.js';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { filesOf, joinModules } from './bundle.js';
+
+const OWN_ADDON = 'packages/native/build/Release/hawser.node';
 
 /**
  * @param {string} folder
@@ -19,6 +23,7 @@ function copyCompiled(folder, target) {
 /**
  * @param {string} folder
  * @param {string} dist
+ * @returns {[specifier: string, file: string][]} What the package exports.
  */
 function embed(folder, dist) {
   const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -28,21 +33,33 @@ function embed(folder, dist) {
   copyCompiled(folder, join(target, 'dist'));
   const kept = { name, version, license, type, exports, binary };
   writeFileSync(join(target, 'package.json'), `${JSON.stringify(kept, undefined, 2)}\n`);
+  return Object.entries(exports).map(([path, file]) => [join(name, path), resolve(target, file)]);
+}
+
+/**
+ * Joins all that `import 'hawser'` loads into one module. Finding and linking the packages one by
+ * one takes a fifth of a start.
+ * @param {string} dist
+ * @param {Map<string, string>} packages
+ */
+async function joinStart(dist, packages) {
+  const { build, standIns } = await joinModules(dist, ['index.js'], 'start.js', packages);
+  await build.write({ file: join(dist, 'start.js') });
+  for (const [name, text] of standIns) writeFileSync(join(dist, name), text);
 }
 
 /**
  * Writes `dist` and the configuration's schema into `root`.
  * @param {string} root
- * @param {Record<string, string>} addons The addon's file for each `process.arch`.
+ * @param {Record<string, string>} [addons] The addon's file for each `process.arch`.
  */
-export function layOut(root, addons) {
-  const dist = join(root, 'dist');
+export async function layOut(root, addons = { [process.arch]: OWN_ADDON }) {
+  const dist = resolve(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   copyCompiled('packages/hawser', dist);
   cpSync('packages/hawser/config.schema.json', join(root, 'config.schema.json'));
-  for (const name of readdirSync('packages')) {
-    if (name !== 'hawser') embed(join('packages', name), dist);
-  }
+  const parts = readdirSync('packages').filter((name) => name !== 'hawser');
+  await joinStart(dist, new Map(parts.flatMap((name) => embed(join('packages', name), dist))));
   const native = join(dist, 'node_modules/@hawser/native');
   // The sources are for `hawser rebuild`.
   for (const name of ['cpp', 'CMakeLists.txt']) {
@@ -52,3 +69,5 @@ export function layOut(root, addons) {
     cpSync(file, join(native, `prebuilds/linux-${arch}/hawser.node`));
   }
 }
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await layOut(process.argv[2]);

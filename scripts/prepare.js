@@ -14,5 +14,5 @@ if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
     stdio: 'inherit',
   });
   if (build.status !== 0) process.exit(1);
-  layOut('.', { [process.arch]: 'packages/native/build/Release/hawser.node' });
+  await layOut('.');
 }

@@ -13,9 +13,9 @@ const release = resolve('build/release');
 const stage = join(release, 'stage');
 
 /** @param {Record<string, string>} addons */
-function packTarball(addons) {
+async function packTarball(addons) {
   const folder = join(stage, 'npm');
-  layOut(folder, addons);
+  await layOut(folder, addons);
   for (const name of ['README.md', 'LICENSE', 'docs']) {
     cpSync(name, join(folder, name), { recursive: true });
   }
@@ -40,7 +40,7 @@ function packWheel(tools) {
 rmSync(release, { recursive: true, force: true });
 run(process.execPath, ['scripts/build.js', '--packages', '--typescript']);
 const tools = installTools();
-packTarball(buildPortableAddons(tools));
+await packTarball(buildPortableAddons(tools));
 packWheel(tools);
 rmSync(stage, { recursive: true });
 for (const name of readdirSync(release)) console.log(join(release, name));

@@ -55,6 +55,23 @@ expectUsable('from the tarball', project);
 expectOtherRuntimes(project);
 expectOtherTools(project);
 
+test.serial("a start loads Hawser's code as one module, behind its index", async (t) => {
+  project.write(
+    'modules.js',
+    `import { Session } from 'node:inspector';
+    import { open } from 'hawser';
+    await (await open()).connect((await open()).address);
+    const session = new Session();
+    session.connect();
+    session.on('Debugger.scriptParsed', ({ params }) => console.log(params.url));
+    session.post('Debugger.enable');
+    process.exit();`,
+  );
+  const { stdout } = await project.run([process.execPath, 'modules.js']);
+  const own = stdout.match(/(?<=\/node_modules\/hawser\/dist\/).*/g);
+  t.deepEqual(own.sort(), ['index.js', 'start.js']);
+});
+
 test.serial('the tarball has the manual', (t) => {
   t.deepEqual(
     readdirSync(project.path('node_modules/hawser/docs')),

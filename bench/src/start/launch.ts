@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { Child, withChildren } from '../child.js';
 import type { Placement } from '../cpus.js';
 import { spreadOf } from '../statistics.js';
+import { installedProgram } from './installed.js';
 
 export interface StartJob {
   readonly work: 'start';
@@ -10,7 +11,6 @@ export interface StartJob {
   readonly bare: boolean;
 }
 
-const PROGRAM = fileURLToPath(new URL('program.js', import.meta.url));
 const LISTENER = fileURLToPath(new URL('listener.js', import.meta.url));
 const STARTS = 7;
 
@@ -21,7 +21,11 @@ export function runStart(job: StartJob, placement: Placement, timeoutMs: number)
     const listener = new Child('the listener', [process.execPath, LISTENER], options);
     children.push(listener);
     const address = await Promise.race([once(listener.process, 'message'), listener.death()]);
-    const command = [process.execPath, PROGRAM, ...(job.bare ? [] : (address as [string]))];
+    const command = [
+      process.execPath,
+      installedProgram(),
+      ...(job.bare ? [] : (address as [string])),
+    ];
     const seconds = [];
     for (let start = 0; start < STARTS; start++) {
       const child = new Child('node', command, { cpus: placement.sender, timeoutMs });
