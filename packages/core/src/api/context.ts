@@ -37,7 +37,7 @@ import { checkSize, show } from '../arguments.js';
 export interface ForeignMemory {
   /** `host`, the default, or a device kind. */
   readonly memory?: string;
-  /** A false address can crash the process. */
+  /** Where the memory starts. A wrong address can crash the process. */
   readonly address: bigint;
   /** How many bytes there are from `address` on. */
   readonly byteLength: number;

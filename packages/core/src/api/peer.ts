@@ -38,7 +38,7 @@ import { RemoteRegion } from './remote-region.js';
 export interface Message<Into extends Data | undefined = undefined> {
   /** The sender. */
   readonly peer: Peer;
-  /** The one that it was sent with. */
+  /** The tag that it was sent with. */
   readonly tag: number;
   /** The message's own length, which may be less than that of `into`. */
   readonly byteLength: number;
@@ -48,7 +48,7 @@ export interface Message<Into extends Data | undefined = undefined> {
 
 /** Another context, connected to this one. */
 export class Peer implements AsyncDisposable {
-  /** Names the other context. It is never used again, not even after a restart. */
+  /** The other context's id. No context ever has it again, not even after a restart. */
   readonly id: string;
   /** Resolves when the connection is over: with the error, or with `undefined` if a side closed it. */
   readonly closed: Promise<HawserError | undefined>;

@@ -136,8 +136,8 @@ export class Region implements AsyncDisposable {
   }
 
   /**
-   * Waits until the word at `offset` compares so with `value`, and gives that word. Words are signed,
-   * unless `value` only fits unsigned.
+   * Waits until the word at `offset` meets the comparison with `value`, and gives that word. Words
+   * are signed, unless `value` only fits unsigned.
    */
   waitUntil<W extends Word>(
     offset: number,

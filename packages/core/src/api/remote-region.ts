@@ -129,7 +129,7 @@ export class RemoteRegion implements AsyncDisposable {
     });
   }
 
-  /** The transport that would move all of it. `Peer.explain` has the whole picture. */
+  /** The transport that would move the whole region. `Peer.explain` gives every route. */
   get transport(): string {
     const { kind, access } = this.#attachment.shape;
     return this.#attachment.routes.choose(access === 'read' ? 'get' : 'put', kind, this.byteLength)
@@ -156,9 +156,9 @@ export class RemoteRegion implements AsyncDisposable {
   }
 
   /**
-   * Does a `put` only if it can be over within this call, as a short one into shared memory can, and
-   * says whether it did. It never throws: after false nothing was written, and `put` does the work or
-   * tells what is wrong.
+   * Does a `put` only if it can finish synchronously, as a short one into shared memory can, and
+   * says whether it did. It never throws. After false nothing was written, and `put` does the work
+   * or reports what is wrong.
    */
   tryPut(source: Data, offset = 0): boolean {
     return putInline(this.#inline, source, offset) !== undefined;

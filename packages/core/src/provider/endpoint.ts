@@ -38,17 +38,19 @@ export interface Endpoint {
   deliverNext?(type: number, word: number | undefined): 'delivered' | 'nothing' | 'other';
 
   /**
-   * Over when the source may be reused. Here and below, HAWSER_UNREACHABLE says that the key turned
-   * out not to serve: core reports that, and does the whole operation again by the next route.
+   * Finishes when the source may be reused. Here and below, HAWSER_UNREACHABLE says that the key
+   * does not work after all. Core reports that, and does the whole operation again by the next
+   * route.
    */
   put?(target: RemoteKey, source: Allocation, plan: Plan): Outcome;
-  /** Over when the bytes are in the target. */
+  /** Finishes when the bytes are in the target. */
   get?(target: Allocation, source: RemoteKey, plan: Plan): Outcome;
   /**
-   * Many pieces of any size between the same two allocations, as one operation. A transport that has
-   * both also gets the short puts and gets of device memory this way: those issued together as one,
-   * or with `alone` one whose caller seems to await each. That is worth starting at once, and
-   * waiting some microseconds for, to answer `'done'`.
+   * Puts many pieces of any size between the same two allocations, as one operation.
+   *
+   * An endpoint that has this and `getRanges` also gets short transfers of device memory through
+   * them. Those that are issued together come as one call. `alone` marks one whose caller seems to
+   * await each: start it at once, and spin for some microseconds to answer `'done'`.
    */
   putRanges?(
     target: RemoteKey,
@@ -64,8 +66,8 @@ export interface Endpoint {
     alone: boolean,
   ): Outcome;
   /**
-   * Resolves when earlier puts are visible at the peer. Leave it out if they are once over, or until
-   * the first put begins that is not.
+   * Resolves when earlier puts are visible at the peer. Leave it out if a put is visible as soon as
+   * it finishes. It may also be set later, before the first put for which that does not hold.
    */
   flush?(): Promise<void>;
 

@@ -9,7 +9,10 @@ export interface Capabilities {
   readonly packets?: {
     /** The most that `send` takes at once, prefix included: from 256 bytes to 4 MiB. */
     readonly maxBytes: number;
-    /** An accepted packet is already at the peer, and its `poll` finds it even if we die. */
+    /**
+     * A packet that `send` accepts is already at the peer, whose `poll` finds it even if this
+     * process dies.
+     */
     readonly immediate?: boolean;
     /** A `Poller` finds its packets, and not the event loop. `immediate` implies it. */
     readonly polled?: boolean;
@@ -59,13 +62,13 @@ export interface Iface {
   /** For messages from memory of this kind. Core has defaults for what is left out. */
   thresholds?(kind: string): Partial<Thresholds>;
   /**
-   * The context has got its first memory of a device kind. This is the time to try that kind, and to
-   * amend `transfers.local` and its thresholds. If this throws, the memory is refused.
+   * Called with the context's first allocation of a device kind. Test that kind here, and update
+   * `transfers.local` and its thresholds. If this throws, the allocation fails.
    */
   meetKind?(kind: MemoryKind, first: DeviceAllocation): void;
   /**
-   * Throws a `HawserError` with the reason if the peer is out of reach. HAWSER_UNSUPPORTED says that
-   * this is only natural, as with shared memory between hosts; any other code is a downgrade.
+   * Throws a `HawserError` with the reason if the peer is out of reach. HAWSER_UNSUPPORTED says
+   * that this is expected, as with shared memory between hosts. Any other code is a downgrade.
    */
   createEndpoint(link: PeerLink): Endpoint | Promise<Endpoint>;
   /** The provider's own figures for `stats()`, such as its cache's. */

@@ -6,7 +6,7 @@ export type Access = 'read' | 'read-write';
 
 /** The owner's half of one peer's access to an allocation. */
 export interface PackedKey extends Parcel {
-  /** The peer has let go. Undo any registration. */
+  /** Called when the peer no longer has access. Undo any registration. */
   release?(): void;
 }
 
@@ -25,8 +25,8 @@ export interface RemoteKey {
   /** The whole allocation, mapped here. Core does put, get and atomics on it by itself, and frees it. */
   readonly mapping?: HostAllocation;
   /**
-   * The whole allocation once more, for `RemoteRegion.map`. It outlives this key, and under
-   * read-only access its stores stay private. Absent where that cannot be done.
+   * A further mapping of the whole allocation, for `RemoteRegion.map`. It outlives this key, and
+   * under read-only access its stores stay private. Absent where that cannot be done.
    */
   map?(): Allocation;
   /** Called once, when nothing is in flight. */
@@ -34,8 +34,8 @@ export interface RemoteKey {
 }
 
 /**
- * Makes memory reachable through one iface. Both calls find out by trying: they throw a
- * `HawserError` with the reason, and core takes the next route.
+ * Makes memory reachable through one iface. If `pack` or `unpack` cannot, it throws a `HawserError`
+ * with the reason, and core takes the next route.
  */
 export interface MemoryDomain {
   /** The memory kinds that it can pack. */

@@ -9,7 +9,7 @@ interface AllocationBase {
   readonly byteLength: number;
   /** In this process, or 0 where it cannot be known. */
   readonly address: bigint;
-  /** A transport that keeps something for it, such as a registration, adds the undoing of that. */
+  /** Callbacks that run before `free`. A transport adds one to undo a registration or the like. */
   beforeFree?: Set<() => void>;
   /** Called once, when no transfer, no peer and no view uses it any more. */
   free(): void;
@@ -31,8 +31,8 @@ export interface HostAllocation extends AllocationBase {
   /** For a mapping of a peer's memory: from now on, stores stay private. */
   isolate?(): void;
   /**
-   * Called at most once, before `free`, if that must wait for views to be garbage-collected. Give back
-   * all but the pages, such as a descriptor. Nothing but `free` is called after it.
+   * Called at most once, if `free` is delayed until views have been garbage-collected. Release all
+   * but the pages, such as a descriptor. Nothing but `free` is called after it.
    */
   linger?(): void;
 }

@@ -2,7 +2,7 @@ import type { HawserError } from '../errors.js';
 import type { Descriptor } from './descriptor.js';
 import type { LinkSocket } from './platform.js';
 
-/** Something to tell the peer. */
+/** Data for the peer's provider: JSON, and descriptors where the link passes them. */
 export interface Parcel {
   /** Anything that JSON can carry. */
   readonly details?: unknown;
@@ -10,7 +10,7 @@ export interface Parcel {
   readonly descriptors?: readonly Descriptor[];
 }
 
-/** The final place of a packet's payload. Its memory stays in place until `end` is called. */
+/** Where to receive a packet's payload in place. Its memory stays valid until `end` is called. */
 export interface Landing {
   /** How many of the packet's first bytes are not payload. */
   readonly skip: number;
@@ -22,11 +22,11 @@ export interface Landing {
 
 /** An authenticated peer, as one provider sees it. */
 export interface PeerLink {
-  /** Names the peer's context, and is never used again. */
+  /** The id of the peer's context. No other context ever has it. */
   readonly incarnation: string;
   /** Whether this side made the connection. */
   readonly dialled: boolean;
-  /** The control link's socket, to be looked at and not used. */
+  /** The control link's socket. Read its properties, but do not call its methods. */
   readonly socket: LinkSocket;
   /** 32 random bytes that only the two ends of this link know. */
   readonly secret: Uint8Array;
@@ -34,18 +34,20 @@ export interface PeerLink {
   /** Hands core a packet. The bytes are borrowed only for the call. It never throws. */
   deliver(type: number, word: number, bytes: Uint8Array, offset: number, length: number): void;
   /**
-   * Spares a large packet one copy. Given its first 64 bytes or more, this may say where the rest
-   * belongs. Otherwise, deliver it whole.
+   * Lets a large packet be received in place. Given its first 64 bytes or more, this may say where
+   * the rest belongs. If it gives `undefined`, deliver the packet whole.
    */
   land(type: number, word: number, head: Uint8Array, length: number): Landing | undefined;
-  /** There is room again after a refusal. */
+  /** Call it when there is room again, after `send` gave false or a put or get gave `'later'`. */
   resume(): void;
   /**
    * Call this after a store that the peer polls for. It restarts the peer's polling if that has
    * stopped, and otherwise costs one load.
    */
   wake(): void;
-  /** A put of the peer's has landed here, so whoever waits on memory should look again. */
+  /**
+   * Call it when a put from the peer has landed here, so that core checks any `waitUntil` again.
+   */
   written(): void;
   /**
    * The endpoint is broken. Core closes it and takes other routes, or closes the peer with this error

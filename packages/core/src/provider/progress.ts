@@ -1,17 +1,19 @@
 import type { PeerLink } from './peer-link.js';
 
-/** Something that must be asked whether it has work. */
+/** A source of work that core must poll, since it raises no event. */
 export interface Poller {
   /** Does a bounded amount of work, and says whether there was any. */
   poll(): boolean;
   /**
    * Polling is about to stop. Arrange for `Progress.stir` to be called when there is work again,
-   * unless the peer's `PeerLink.wake` sees to that.
+   * unless the peer calls `PeerLink.wake` for that.
    */
   sleep?(): void;
 }
 
-/** Input that the event loop will bring in any case, but that can be had sooner by asking. */
+/**
+ * Input, such as a socket's, that the event loop delivers anyway, but that polling can get sooner.
+ */
 export interface Inflow {
   /** Handles what has come, without waiting. `'other'` says that the loop should have its turn. */
   look(): 'delivered' | 'nothing' | 'other';
@@ -25,13 +27,13 @@ export interface Progress {
    */
   add(poller: Poller, link?: PeerLink): () => void;
   /**
-   * Work has come or is due: keep the event loop turning and polling for the usual spin, or for this
-   * many microseconds if that is longer.
+   * Call it when work has come or is due. Core keeps polling for its usual spin, or for this many
+   * microseconds if that is longer.
    */
   stir(microseconds?: number): void;
   /**
-   * Stirs, and says where input is likeliest to come next. Core may spin on that, once, when no other
-   * JavaScript is running.
+   * Like `stir`, and names the likeliest source of the next input. Core may spin on that source
+   * once, when no other JavaScript is running.
    */
   watch(inflow: Inflow): void;
 }

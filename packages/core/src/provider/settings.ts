@@ -12,8 +12,8 @@ interface Declared<Type extends string, Value> {
    */
   readonly otherVariables?: readonly string[];
   /**
-   * Says why a value of the right type cannot work, as the end of a sentence about it. That becomes a
-   * warning, from `open` and from `hawser config`.
+   * Checks a value of the right type. If it cannot work, give the reason as the rest of a sentence
+   * that starts with the setting's name. `open` and `hawser config` show that as a warning.
    */
   review?(value: Value): string | undefined;
 }
