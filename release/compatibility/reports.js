@@ -6,6 +6,7 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
+import { programOf } from '../program.js';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -150,21 +151,8 @@ export function breaksIn(pairs) {
   const modules = pairs.map(([earlier, later]) => combine(earlier, later));
   // Core has the packages that the reports import.
   const names = modules.map((_, index) => join(root, `packages/core/report-${index}.ts`));
-  const options = {
-    strict: true,
-    noEmit: true,
-    skipLibCheck: true,
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.NodeNext,
-    lib: ['lib.es2023.d.ts', 'lib.esnext.disposable.d.ts'],
-    types: ['node'],
-    typeRoots: [join(root, 'node_modules/@types')],
-  };
-  const host = ts.createCompilerHost(options);
-  const { readFile } = host;
-  host.readFile = (name) =>
-    modules[names.indexOf(name)]?.pieces.map(({ text }) => text).join('') ?? readFile(name);
-  const program = ts.createProgram(names, options, host);
+  const textOf = ({ pieces }) => pieces.map(({ text }) => text).join('');
+  const program = programOf(new Map(names.map((name, index) => [name, textOf(modules[index])])));
   const checker = program.getTypeChecker();
 
   return modules.map(({ pieces, compared, lostExports }, index) => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import ts from 'typescript';
+import { programOf } from '../program.js';
 import { root } from './samples.js';
 
 /** What a sample may use without declaring it. A name that is missing here fails the test. */
@@ -73,22 +74,8 @@ function moduleOf({ text, run }) {
 /** Checks them all in one program. Gives each sample's errors. */
 export function typeErrors(samples) {
   const names = samples.map((_, index) => join(root, `release/sample-${index}.ts`));
-  const options = {
-    strict: true,
-    noImplicitAny: false,
-    noEmit: true,
-    skipLibCheck: true,
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.NodeNext,
-    lib: ['lib.es2023.d.ts', 'lib.esnext.disposable.d.ts'],
-    types: ['node'],
-    typeRoots: [join(root, 'node_modules/@types')],
-  };
-  const host = ts.createCompilerHost(options);
-  const { readFile } = host;
-  host.readFile = (name) =>
-    names.includes(name) ? moduleOf(samples[names.indexOf(name)]) : readFile(name);
-  const program = ts.createProgram(names, options, host);
+  const sources = new Map(names.map((name, index) => [name, moduleOf(samples[index])]));
+  const program = programOf(sources, { noImplicitAny: false });
   return names.map((name) => {
     const file = program.getSourceFile(name);
     const found = [program.getSyntacticDiagnostics(file), program.getSemanticDiagnostics(file)];
