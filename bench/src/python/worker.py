@@ -21,8 +21,9 @@ def answer(data: memoryview) -> bytes:
 
 def through_hawser() -> None:
     # On one host, a port would be traded for the context's Unix socket.
-    with mock.patch("hawser._meeting.dial.local_path", return_value="\0hawser-bench-nobody"):
-        peer = hawser.connect(place)
+    if tcp:
+        mock.patch("hawser._meeting.dial.local_path", return_value="\0hawser-bench-nobody").start()
+    peer = hawser.connect(place)
     remote = peer.attach(peer.receive().data)
     assert remote.transport == ("control" if tcp else "shm")
     data = remote.buffer if taken == "mapped" else room
