@@ -21,7 +21,7 @@ export async function synchronize(
   const turn = as === 'step' ? undefined : group.enter('barrier');
   if (turn !== undefined) await turn;
   try {
-    const draining = as === 'barrier' ? completion.drain() : undefined;
+    const draining = as === 'barrier' ? completion.drainBeforeSignal() : undefined;
     if (draining !== undefined) await draining;
     const flags = as === 'step' ? undefined : group.flags;
     flags?.begin();

@@ -81,6 +81,15 @@ export class Completion {
   drain(): Promise<unknown> | undefined {
     // Makes plain stores through `map` visible too.
     memoryBarrier();
+    return this.drainBeforeSignal();
+  }
+
+  /**
+   * The same, for a caller that next signals the other PEs. Plain stores then only have to stay ahead
+   * of that signal, which costs nothing on x86-64.
+   */
+  drainBeforeSignal(): Promise<unknown> | undefined {
+    acquire();
     if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
     const batch = this.batch ?? new Batch(this.fail);
     const links = this.dirty;
