@@ -17,13 +17,13 @@ if (!(seconds > 0)) throw new Error('Give the length of the soak in seconds.');
  */
 const SLACK = { mappings: 100, residentMiB: 48, heapMiB: 6 };
 const DEATH_EVERY = 40;
+/** So many peers fill the spare buffers. A soak of seconds never fills them. */
+const WARM_UP_PEERS = seconds >= 60 ? 200 : 0;
 
-// A short soak takes its baseline before V8's young generation and malloc's spare memory have grown,
-// by tens of MiB. So there both are kept small.
-if (seconds < 600) {
-  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --max-semi-space-size=2`;
-  Object.assign(process.env, { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' });
-}
+// V8's young generation and malloc's spare memory grow by tens of MiB, at a pace that depends on the
+// machine's load. That would look like a leak, so both are kept small.
+process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --max-semi-space-size=2`;
+Object.assign(process.env, { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' });
 
 const server = subjects['cuda-ipc on the fake driver'];
 const clients = {
@@ -57,9 +57,10 @@ async function round(pair, ending) {
 }
 
 /** The client opens a new context for each round. */
-async function soak(pair, duration) {
+async function soak(pair, duration, peers = 0) {
   const names = Object.keys(clients);
-  for (let count = 0, end = Date.now() + duration; count < 6 || Date.now() < end; count++) {
+  const end = Date.now() + duration;
+  for (let count = 0; count < Math.max(peers, 6) || Date.now() < end; count++) {
     if (count % DEATH_EVERY === 5) await round([pair[0], await begin(server)], 'death');
     await pair[1].call('begin', { subject: clients[names[count % names.length]], seed });
     await round(pair, count % 4 === 3 ? 'sever' : 'close');
@@ -71,7 +72,7 @@ async function soak(pair, duration) {
 try {
   const pair = await Promise.all([begin(server, true), begin(server)]);
   // Pools, threads and compiled code come with first use, so the baseline follows a tenth of the run.
-  const before = await soak(pair, 100 * seconds);
+  const before = await soak(pair, 100 * seconds, WARM_UP_PEERS);
   const after = await soak(pair, 900 * seconds);
   console.log(`${seed - firstSeed} peers, ${steps} checked steps`);
   for (const [side, role] of ['server', 'client'].entries()) {
