@@ -1,7 +1,7 @@
 // What was written for the last release works with this build.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import test from 'ava';
@@ -215,19 +215,11 @@ withPython('the Python package has every released name and parameter', async (t)
   }
 });
 
-// test_connect sends a listener as JSON, which now leaves out the address, since that is secret.
-const withAddress = (test) =>
-  test.replace(
-    /return self\.node\(f"return (listener = .*)"\)/,
-    'return self.node(f"$1; return {{ ...listener, address: listener.address }}")',
-  );
-
 for (const module of ['test_attach', 'test_connect', 'test_export', 'test_messages']) {
   withPython(`the released Python package passes its ${module} against this core`, async (t) => {
-    const file = join(released, `python/tests/${module}.py`);
-    writeFileSync(file, withAddress(read(file)));
+    const tests = join(released, 'python/tests');
     const env = { PYTHONPATH: join(released, 'python/src') };
-    const { stderr } = await execute([python, '-m', 'unittest', module], dirname(file), env);
+    const { stderr } = await execute([python, '-m', 'unittest', module], tests, env);
     const [, ran, skipped = 0] = /^Ran (\d+) tests.*\s+OK(?: \(skipped=(\d+))?/m.exec(stderr);
     t.true(Number(ran) > Number(skipped));
     t.log(`${ran} tests, of which ${skipped} were skipped`);

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { HawserError, toHawserError } from '../errors.js';
-import { showOnly } from '../observe/appearance.js';
+import { printOnly } from '../observe/appearance.js';
 import type { LinkServer } from '../provider/platform.js';
 import { ID_BYTES, type Services } from '../services.js';
 import { type Address, encodeAddress, localPath } from './credentials.js';
@@ -91,10 +91,8 @@ export class Listeners {
       hosts: listening.hosts,
     });
     const listener = { address, port: listening.port, close, [Symbol.asyncDispose]: close };
-    // The address holds the secret, and some loggers copy enumerable fields without calling
-    // `toJSON`.
-    Object.defineProperty(listener, 'address', { enumerable: false });
-    return showOnly(listener, 'Listener', ['port']);
+    // A program may hand a listener to its peer as JSON, so only printing hides the address.
+    return printOnly(listener, 'Listener', ['port']);
   }
 
   /** Keeps the process alive while a call waits for a peer to connect. */

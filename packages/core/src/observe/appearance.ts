@@ -1,19 +1,29 @@
 import { inspect, type InspectOptions } from 'node:util';
 
-/** Makes `console.log`, `JSON.stringify` and loggers show only these fields of a public object. */
+const pick = <T>(object: T, fields: readonly (keyof T)[]): object =>
+  Object.fromEntries(fields.map((field) => [field, object[field]]));
+
+/** Makes `console.log` show only these fields of a public object. */
+export function printOnly<T extends object>(
+  target: T,
+  name: string,
+  fields: readonly (keyof T)[],
+): T {
+  function print(this: T, _depth: number, options: InspectOptions): string {
+    return `${name} ${inspect(pick(this, fields), options)}`;
+  }
+  return Object.defineProperty(target, inspect.custom, { value: print });
+}
+
+/** The same for `JSON.stringify` and loggers too. */
 export function showOnly<T extends object>(
   target: T,
   name: string,
   fields: readonly (keyof T)[],
 ): T {
   function toJSON(this: T): object {
-    return Object.fromEntries(fields.map((field) => [field, this[field]]));
+    return pick(this, fields);
   }
-  function print(this: T, _depth: number, options: InspectOptions): string {
-    return `${name} ${inspect(toJSON.call(this), options)}`;
-  }
-  return Object.defineProperties(target, {
-    toJSON: { value: toJSON, writable: true, configurable: true },
-    [inspect.custom]: { value: print },
-  });
+  Object.defineProperty(target, 'toJSON', { value: toJSON, writable: true, configurable: true });
+  return printOnly(target, name, fields);
 }

@@ -44,7 +44,6 @@ for (const transports of ['shm', 'tcp']) {
       ['a context', owner, {}],
       ['a peer', named, { id: peer.id, name: 'worker' }],
       ['a remote region', remote, memory],
-      ['a listener', listener, { port: listener.port }],
       ['a message', message, { peer: from, tag: 3, byteLength: 1, data }],
       ['a message in a region', inRegion, { peer: from, tag: 4, byteLength: 1, data: memory }],
       ["a handler's message", await handled, { peer: from, tag: 5, byteLength: 1, data }],
@@ -52,6 +51,9 @@ for (const transports of ['shm', 'tcp']) {
       t.deepEqual(plain(value), expected, name);
       showsLittle(t, name, value, secrets);
     }
+    // A listener's JSON is a way to hand its address over.
+    t.deepEqual(plain(listener), { address: listener.address, port: listener.port });
+    t.is(inspect(listener), `Listener { port: ${listener.port} }`);
   });
 
   test.serial(
