@@ -7,6 +7,30 @@ import { programs } from './samples.js';
 const NODE = [process.execPath];
 const RUNTIMES = { bun: ['bun', '--no-install'], deno: ['deno', 'run', '--allow-all'] };
 
+const WITH_TLS = `
+  import { open } from 'hawser';
+  await open({ settings: { tcp: { tlsKey: 'a'.repeat(64) } } }).catch(({ code }) => console.log(code));
+`;
+
+const WITH_WORKER = `
+  import { isMainThread, Worker, workerData } from 'node:worker_threads';
+  import { open } from 'hawser';
+
+  const context = await open();
+  if (isMainThread) {
+    const worker = new Worker(new URL(import.meta.url), { workerData: context.address });
+    const peer = await context.accept();
+    await peer.receive();
+    await worker.terminate();
+    console.log((await peer.closed).code);
+    await context.close();
+  } else {
+    const peer = await context.connect(workerData);
+    await peer.send('here');
+    await peer.receive();
+  }
+`;
+
 const isOnPath = (name) =>
   process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
 
@@ -20,6 +44,21 @@ export function expectOtherRuntimes(project) {
       for (const runtimes of [[runtime], [runtime, NODE], [NODE, runtime]]) {
         await expectPromisedOutput(t, project, example, { runtimes });
       }
+    });
+
+    async function printedBy(program) {
+      project.write('program.mjs', program);
+      return (await project.run(['timeout', '60', ...runtime, 'program.mjs'])).stdout;
+    }
+
+    declare(`${name}: a TLS key is refused as unsupported`, async (t) => {
+      t.is(await printedBy(WITH_TLS), 'HAWSER_UNSUPPORTED\n');
+    });
+
+    // conda-forge's Bun 1.3 crashes when any worker is terminated, even one without Hawser.
+    const withWorkers = name === 'bun' ? test.serial.skip : declare;
+    withWorkers(`${name}: a terminated worker's peer is told of the loss`, async (t) => {
+      t.is(await printedBy(WITH_WORKER), 'HAWSER_PEER_LOST\n');
     });
 
     // These rules move small and large views, and end by closing or killing the peer.

@@ -1,4 +1,4 @@
-import { defineProvider, tokens } from '@hawser/core/provider';
+import { defineProvider, HawserError, tokens } from '@hawser/core/provider';
 import { hasAddon, isNode } from '@hawser/native';
 import { findKeys } from './keys.js';
 import { TcpNetwork } from './network.js';
@@ -11,6 +11,11 @@ export default defineProvider({
   settings,
   register(container, given) {
     const values = { ...given, keys: findKeys(given), native: isNode && hasAddon() };
+    if (values.keys !== undefined && !isNode) {
+      const message =
+        "Hawser's TLS uses pre-shared keys, which Bun and Deno lack. Run this on Node.";
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
+    }
     const network = new TcpNetwork(values);
     container.register(tokens.network, { useValue: network });
     container.register(tokens.provider, {

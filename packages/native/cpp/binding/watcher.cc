@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 
 #include <map>
 #include <mutex>
@@ -78,12 +79,24 @@ struct Watch {
   // Says whether it was open.
   bool close() {
     if (descriptor == nullptr) return false;
+    if (hooked) napi_remove_env_cleanup_hook(env, hangUp, this);
     events = 0;
     update();
     descriptor.reset();
     return true;
   }
 
+  // Bun and Deno do not finalize a terminated worker's handles, so its sockets would stay open and
+  // its peers would wait for ever.
+  static void hangUp(void* self) {
+    auto& watch = *static_cast<Watch*>(self);
+    shutdown(watch.descriptor->number, SHUT_RDWR);
+    watch.hooked = false;
+    watch.close();
+  }
+
+  napi_env env = nullptr;
+  bool hooked = false;
   WatchThread& thread = WatchThread::instance();
   const uint64_t id = thread.nextId();
   std::shared_ptr<Descriptor> descriptor;
@@ -93,17 +106,19 @@ struct Watch {
 
 class ThreadWatcher : public Watcher {
  public:
-  ThreadWatcher(const Napi::Function& callback, std::shared_ptr<Descriptor> descriptor)
-      : env_(callback.Env()) {
+  ThreadWatcher(const Napi::Function& callback, std::shared_ptr<Descriptor> descriptor) {
+    const Napi::Env env = callback.Env();
+    watch_->env = env;
     watch_->descriptor = std::move(descriptor);
     auto* const share = new std::shared_ptr<Watch>(watch_);
     if (napi_create_threadsafe_function(
-            env_, callback, nullptr, Napi::String::New(env_, "hawser.socket"), 0, 1, share,
-            finalize, watch_.get(), onReady, &watch_->function) != napi_ok) {
+            env, callback, nullptr, Napi::String::New(env, "hawser.socket"), 0, 1, share, finalize,
+            watch_.get(), onReady, &watch_->function) != napi_ok) {
       delete share;
-      throw Napi::Error::New(env_);
+      throw Napi::Error::New(env);
     }
-    napi_unref_threadsafe_function(env_, watch_->function);
+    napi_unref_threadsafe_function(env, watch_->function);
+    watch_->hooked = napi_add_env_cleanup_hook(env, Watch::hangUp, watch_.get()) == napi_ok;
   }
 
   ~ThreadWatcher() override {
@@ -115,9 +130,9 @@ class ThreadWatcher : public Watcher {
     watch_->events = (read ? uint32_t{EPOLLIN} : 0) | (write ? uint32_t{EPOLLOUT} : 0);
     watch_->update();
     if (keepsAlive && watch_->events != 0) {
-      napi_ref_threadsafe_function(env_, watch_->function);
+      napi_ref_threadsafe_function(watch_->env, watch_->function);
     } else {
-      napi_unref_threadsafe_function(env_, watch_->function);
+      napi_unref_threadsafe_function(watch_->env, watch_->function);
     }
   }
 
@@ -140,7 +155,6 @@ class ThreadWatcher : public Watcher {
     (*watch)->close();
   }
 
-  napi_env env_;
   const std::shared_ptr<Watch> watch_ = std::make_shared<Watch>();
 };
 
