@@ -72,8 +72,11 @@ class WatchThread {
 // Used on the JavaScript thread only. It outlives its watcher while a call is still queued.
 struct Watch {
   void update() {
-    if (events == 0) thread.disarm(id, descriptor->number);
-    if (events != 0) thread.arm(id, descriptor->number, events, function);
+    if (events == 0) {
+      thread.disarm(id, descriptor->number);
+    } else {
+      thread.arm(id, descriptor->number, events, function);
+    }
   }
 
   // Says whether it was open.
@@ -81,7 +84,7 @@ struct Watch {
     if (descriptor == nullptr) return false;
     if (hooked) napi_remove_env_cleanup_hook(env, hangUp, this);
     events = 0;
-    update();
+    thread.disarm(id, descriptor->number);
     descriptor.reset();
     return true;
   }
