@@ -34,11 +34,10 @@ testIf(hasPython)('two processes map the tensors of a served file by name', asyn
 });
 
 testIf(hasPython && pythonRuns('import numpy'))(
-  "the README's worker runs (needs numpy)",
+  "the manual's Python worker runs (needs numpy)",
   async (t) => {
-    const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
-    const [, node, worker] =
-      /### A Python worker[^]*?```js\n([^]*?)```\s*```python\n([^]*?)```/.exec(readme);
+    const page = readFileSync(new URL('../../docs/calls.md', import.meta.url), 'utf8');
+    const [, node, worker] = /```js\n([^]*?)```\s*```python\n([^]*?)```/.exec(page);
     const resolved = node.replace(/(?<=from ')hawser[^']*/g, (name) => import.meta.resolve(name));
     const options = { cwd: folder(t), env, timeout: 60_000 };
     const [{ stdout }] = await Promise.all([
