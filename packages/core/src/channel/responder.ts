@@ -19,6 +19,7 @@ import type { Plan } from '../provider/plan.js';
 import type { Services } from '../services.js';
 import { outOfRange } from '../arguments.js';
 import { isHost, isLendable, ViewPlace } from '../memory/places.js';
+import { ReusedBuffer } from '../memory/reused-buffer.js';
 import { contiguous, planOf } from '../transfer/plans.js';
 import type { Offload } from './offload.js';
 import { type Exposure, readOnly, staleKey } from './exposure.js';
@@ -47,15 +48,8 @@ interface Owner {
 /** The end of the queue of atomics on each block of device memory. */
 const lastAtomic = new WeakMap<DeviceBlock, Promise<unknown>>();
 
-let gathered: WeakRef<Buffer> | undefined;
-
-/** Room for one reply's pages, until the next call. New memory would cost more than the copy does. */
-function roomForPages(byteLength: number): Buffer {
-  let room = gathered?.deref();
-  if (room === undefined || room.length < byteLength)
-    gathered = new WeakRef((room = Buffer.allocUnsafeSlow(byteLength)));
-  return room.subarray(0, byteLength);
-}
+/** Where a reply's pages are gathered. A transport copies them before the next reply is read. */
+const gathered = new ReusedBuffer();
 
 /** Serves one channel's emulated put, get and atomics. Bounds and access are checked here again. */
 export class Responder {
@@ -128,7 +122,7 @@ export class Responder {
       const read = (): Uint8Array => {
         guard.check();
         if (inPlace) return place.part(offset + request.offset, size);
-        const data = roomForPages(size);
+        const data = gathered.take(size);
         mover.copier.copyNow(new ViewPlace(data), place, toPlan(request, offset, 'source'));
         return data;
       };

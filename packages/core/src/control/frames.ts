@@ -1,4 +1,5 @@
 import { HawserError, messageOf, toHawserError, violation } from '../errors.js';
+import { ReusedBuffer } from '../memory/reused-buffer.js';
 import { Fifo } from '../provider/fifo.js';
 import { Signal } from '../progress/waiting.js';
 import type { Descriptor } from '../provider/descriptor.js';
@@ -61,7 +62,7 @@ export class FrameSocket implements LinkReader {
   private partial: Buffer[] = [];
   private missing = 0;
   /** For the rest of a long frame. It is free whenever `writeNow` takes anything. */
-  private spare: WeakRef<Buffer> | undefined = undefined;
+  private readonly spare = new ReusedBuffer();
   private readonly passed = new Fifo<readonly Descriptor[]>();
   private readonly steps = new Fifo<Frame & { fields: Fields }>();
   private readonly changed = new Signal();
@@ -82,13 +83,11 @@ export class FrameSocket implements LinkReader {
     const sent = this.socket.writeNow?.([head, body]) ?? 0;
     if (sent === head.length + body.length) return;
     if (sent < head.length) return this.socket.write(Buffer.concat([head.subarray(sent), body]));
-    // New pages for each remainder would cost more than the whole write.
     const rest = body.subarray(sent - head.length);
-    let spare = this.spare?.deref();
-    if (spare === undefined || spare.length < body.length)
-      this.spare = new WeakRef((spare = Buffer.allocUnsafeSlow(body.length)));
-    spare.set(rest);
-    this.socket.write(spare.subarray(0, rest.length));
+    // Room for a whole body serves the next remainder too, whatever its length.
+    const copy = this.spare.take(body.length).subarray(0, rest.length);
+    copy.set(rest);
+    this.socket.write(copy);
   }
 
   sendJson(type: number, value: object, descriptors?: readonly Descriptor[]): void {

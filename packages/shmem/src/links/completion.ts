@@ -81,7 +81,7 @@ export class Completion {
   drain(): Promise<unknown> | undefined {
     // Makes plain stores through `map` visible too.
     memoryBarrier();
-    return this.drainBeforeSignal();
+    return this.drainLinks();
   }
 
   /**
@@ -90,6 +90,10 @@ export class Completion {
    */
   drainBeforeSignal(): Promise<unknown> | undefined {
     acquire();
+    return this.drainLinks();
+  }
+
+  private drainLinks(): Promise<unknown> | undefined {
     if (this.dirty.length === 0 && this.batch === undefined) return this.draining;
     const batch = this.batch ?? new Batch(this.fail);
     const links = this.dirty;
