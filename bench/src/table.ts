@@ -23,6 +23,13 @@ function range(spread: Spread | undefined, show: (value: number) => string): str
   return spread ? `${show(spread.min)} to ${show(spread.max)}` : '';
 }
 
+/** Samples are times, so the longest of them is the lowest speed. */
+function ownRange({ hawser, unit }: Result): string {
+  const isSpeed = unit !== 'time' && unit !== 'heap';
+  const spread = hawser && isSpeed ? { ...hawser, min: hawser.max, max: hawser.min } : hawser;
+  return range(spread, (value) => showFigure(value, unit));
+}
+
 function baselineCells({ baseline, unit }: Result): string[] {
   if (baseline === undefined) return [];
   const { figure, ratio } = baseline;
@@ -51,7 +58,7 @@ function cells(result: Result): string[] {
         ? `${digits(ratio.median)} × ${result.compare ?? 'speed'}`
         : `${figure(ratio.median)} more`
       : '',
-    range(against ? ratio : hawser, isRatio ? digits : figure),
+    against ? range(ratio, isRatio ? digits : figure) : ownRange(result),
     target ? `${target.relation} ${isRatio ? `${target.value} ×` : figure(target.value)}` : '',
     failed.length > 0 ? 'FAILED' : verdict,
     ...baselineCells(result),
