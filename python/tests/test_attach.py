@@ -6,7 +6,18 @@ import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from rig import MIB, WithNode, digest, eventually, needs_numpy, np, pattern, segments
+from rig import (
+    MIB,
+    PATIENCE,
+    WithNode,
+    digest,
+    eventually,
+    needs_numpy,
+    np,
+    over_tcp,
+    pattern,
+    segments,
+)
 
 
 class Attach(WithNode):
@@ -110,6 +121,42 @@ class Attach(WithNode):
         ours, theirs = segments(), segments(self.node.child.pid)
         remote.detach()
         eventually(lambda: segments() < ours and segments(self.node.child.pid) < theirs)
+
+    def slot_of_a_full_pool(self, peer):
+        key = self.node(f"""
+            pool = context.pool({MIB});
+            return (region = await pool.acquire({MIB})).export();
+        """)
+        return peer.attach(key)
+
+    def refill_the_pool(self):
+        self.node(f"(await pool.acquire({MIB}, {{ timeout: {PATIENCE * 500} }})).bytes.fill(9)")
+
+    def test_a_remote_region_does_not_keep_a_freed_part_of_a_pool(self):
+        port = self.node("return (await context.listen({ host: '127.0.0.1', port: 0 })).address")
+        with over_tcp():
+            far = self.meet(self.node, address=port)
+        for transport, peer in {"shm": self.peer, "control": far}.items():
+            with self.subTest(transport):
+                remote = self.slot_of_a_full_pool(peer)
+                part = remote.subregion(8, 8)
+                self.assertEqual(remote.transport, transport)
+                self.node("await region.free()")
+                self.refill_the_pool()
+                for each in (remote, part):
+                    with self.fails("STALE_KEY"):
+                        each.get(bytearray(8))
+
+    def test_a_view_keeps_a_freed_part_of_a_pool_from_being_used_again(self):
+        remote = self.slot_of_a_full_pool(self.peer)
+        view = remote.buffer
+        self.node("await region.free()")
+        eventually(lambda: remote.revoked)
+        self.peer.flush()
+        code = self.node(f"return codeOf(pool.acquire({MIB}, {{ timeout: 200 }}))")
+        self.assertEqual((code, view[0]), ("HAWSER_TIMEOUT", 0))
+        del view
+        self.refill_the_pool()
 
     def test_keys_of_others_are_refused(self):
         with self.fails("STALE_KEY", "another context"):

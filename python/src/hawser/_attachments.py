@@ -239,7 +239,9 @@ class Attachments:
             self.calls.notify("detach", {"id": id})
 
     def _revoke(self, request: Fields, answer: Callable[[], None]) -> None:
-        self._by_id.get(request.size("id"), Validity()).stop(stale_key(), answer)
+        validity = self._by_id.get(request.size("id"), Validity())
+        validity.wanted_back = request.raw.get("pooled") is True
+        validity.stop(stale_key(), answer)
 
     def _published(self, notice: Fields) -> None:
         if news := self._news.pop(notice.text("name"), None):

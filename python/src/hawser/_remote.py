@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, TypedDict, TypeVar
 
 from . import _indices
@@ -16,6 +17,7 @@ from ._layouts import Layout, whole
 from ._memory import HostMemory, Memory
 from ._running import Work, uninterrupted
 from ._terms import TRANSPORTS
+from ._validity import Validity
 from ._waiting import Deadline
 
 Self = TypeVar("Self", bound="BaseRemoteRegion")
@@ -40,17 +42,41 @@ def _check_notice(notify: object) -> tuple[Memory, int]:
     return HostMemory(memoryview(bytes(data.view))), check_tag(notify.get("tag", 0))
 
 
+class Lease:
+    """Holds an attachment for a remote region and its subregions, until the owner wants it back.
+
+    After that only views and running transfers hold the memory. A remote region that a program
+    merely keeps must not, or a pool's `acquire` could wait for it for ever.
+    """
+
+    def __init__(self, attachment: Attachment) -> None:
+        validity = attachment.validity
+        self.attachment: Attachment | None = attachment
+        # The validity lasts as long as the attachment, so it must not hold this.
+        validity.on_stop = partial(Lease._on_stop, weakref.ref(self), validity)
+        if validity.error is not None:
+            validity.on_stop()
+
+    @staticmethod
+    def _on_stop(reference: weakref.ref[Lease], validity: Validity) -> None:
+        if validity.wanted_back and (lease := reference()) is not None:
+            lease.attachment = None
+
+
 class BaseRemoteRegion(Viewable):
     """A peer's region. Atomics take words of 32 or 64 `bits`, and give the old word, signed."""
 
-    def __init__(self, connection: Connection, attachment: Attachment) -> None:
+    def __init__(
+        self, connection: Connection, attachment: Attachment, lease: Lease | None = None
+    ) -> None:
         self.memory = attachment.memory
         self.byte_length = attachment.byte_length
         #: `shm` or `cuda-ipc` where it is mapped, and otherwise `control`.
         self.transport = TRANSPORTS[attachment.kind] if attachment.mapped else "control"
         self._connection = connection
         self._validity = attachment.validity
-        self._attachment: Attachment | None = attachment
+        #: None once it is detached.
+        self._lease: Lease | None = lease or Lease(attachment)
         #: Where it starts in the attachment.
         self._base = 0
         #: It is held so that its own parent's `detach` still reaches this.
@@ -67,14 +93,15 @@ class BaseRemoteRegion(Viewable):
         """A window with the same calls. Offsets and pages count from its start."""
         size = check_integer(byte_length, "byte_length")
         start = check_range(offset, size, self.byte_length)
-        part = type(self)(self._connection, self._attached())
+        lease = self._lease
+        part = type(self)(self._connection, self._attached(), lease)
         part._base, part.byte_length, part._parent = self._base + start, size, self
         self._parts.add(part)
         return part
 
     def detach(self) -> None:
         """Lets go of the region and its subregions. Views keep it mapped until they are gone."""
-        self._attachment = None
+        self._lease = None
         for part in list(self._parts):
             part.detach()
 
@@ -220,12 +247,15 @@ class BaseRemoteRegion(Viewable):
         return await self._atomic(wire.COMPARE_SWAP, offset, value, expected, bits, timeout)
 
     def _attached(self, written: bool = False) -> Attachment:
-        if self._attachment is None:
+        if (lease := self._lease) is None:
             raise error("CLOSED", "This remote region has been detached.")
+        attachment = lease.attachment
+        # A lease ends only after its validity has.
         self._validity.check()
-        if written and not self._attachment.writable:
+        assert attachment is not None
+        if written and not attachment.writable:
             raise read_only()
-        return self._attachment
+        return attachment
 
     def _memory(self) -> Memory:
         attachment = self._attached()

@@ -17,6 +17,8 @@ class Validity:
         self.error: HawserError | None = None
         self.segment: weakref.ref[Segment] | None = None
         self.on_stop: Callable[[], object] | None = None
+        #: The owner revoked the key, and will use the memory again once we have let go.
+        self.wanted_back = False
         #: How many copies are moving bytes through the mapping.
         self.users = 0
         self._when_quiet: list[Callable[[], None]] = []

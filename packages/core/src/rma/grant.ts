@@ -93,9 +93,11 @@ export class Grant {
     this.retire();
     if (!this.told) {
       this.told = true;
+      // A pool waits for its part until the importer detaches, so the importer should not put that off.
+      const pooled = this.block.root !== this.block || undefined;
       // If the link is gone, `release` follows.
       this.channels.link.calls
-        .request('revoke', { id: this.id })
+        .request('revoke', { id: this.id, pooled })
         .then(() => this.quiet.resolve(), ignore);
     }
     const { direct } = this;
