@@ -8,6 +8,13 @@ from rig import MIB, PATIENCE, WithNode, digest, needs_numpy, np, pattern
 SIZES = [0, 1, 65536, 65537, 262144, 262145, 4 * MIB, 4 * MIB + 1, 9 * MIB + 5]
 
 
+class TensorOfPyTorch1:
+    """A stand-in: before 2.0, a tensor has no `untyped_storage`."""
+
+    def data_ptr(self):
+        return 0
+
+
 class Messages(WithNode):
     def receive(self, *tag, **options):
         return self.peer.receive(*tag, **options, timeout=PATIENCE)
@@ -153,6 +160,7 @@ class Messages(WithNode):
         for call, words in [
             (lambda: self.peer.send("text"), "Encode text"),
             (lambda: self.peer.send(5), "not int"),
+            (lambda: self.peer.send(TensorOfPyTorch1()), "PyTorch 2.0 or later"),
             (lambda: self.peer.send(b"", tag=-1), "tag must"),
             (lambda: self.peer.receive(1.5), "tag must"),
             (lambda: self.peer.receive(into=b"fixed"), "read-only"),

@@ -45,6 +45,9 @@ def _view_of(data: Any) -> memoryview:
     except (TypeError, ValueError, BufferError) as cause:
         numpy = sys.modules.get("numpy")
         if numpy is None or not isinstance(data, numpy.ndarray | numpy.generic):
+            if hasattr(data, "data_ptr"):
+                message = "Tensors need PyTorch 2.0 or later. Upgrade it, or give tensor.numpy()."
+                raise invalid(message) from cause
             advice = " Encode text first." if isinstance(data, str) else ""
             message = f"Expected bytes, an array, a tensor or a region, not {type(data).__name__}."
             raise invalid(message + advice) from cause
