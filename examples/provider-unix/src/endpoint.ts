@@ -27,7 +27,9 @@ export class UnixEndpoint implements Endpoint {
     const { link } = this;
     const socket = (this.socket = await (this.accepted ?? this.dial(details)));
     let rest: Buffer = Buffer.alloc(0);
-    socket.on('data', (bytes) => (rest = deliverFrames(Buffer.concat([rest, bytes]), link)));
+    socket.on('data', (bytes: Buffer) => {
+      rest = deliverFrames(Buffer.concat([rest, bytes]), link);
+    });
     socket.on('drain', () => link.resume());
     socket.on('error', (cause) => {
       link.fail(new HawserError('HAWSER_PEER_LOST', 'The Unix socket broke.', { cause }));
