@@ -45,6 +45,6 @@ export const sharedSettings = {
     default: 30_000,
     min: 1,
     max: 2 ** 31 - 1,
-    help: 'After how many milliseconds in which no pending operation has finished a route is given up. With the last one, the peer is lost.',
+    help: 'After how many milliseconds without progress a route between two NICs is given up. Losing the last route loses the peer.',
   },
 } as const satisfies Settings;

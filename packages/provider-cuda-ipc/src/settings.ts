@@ -44,7 +44,7 @@ export const settings = {
     default: 500,
     min: 0,
     max: 1_000_000,
-    help: 'How many microseconds to poll for a copy on the GPU, before a thread waits for it instead. One to or from the host gets that for each 16 MiB, up to eight times.',
+    help: 'How many microseconds to poll for a GPU copy before sleeping. Copies to or from the host poll that long per 16 MiB, up to 128 MiB.',
   },
 } as const satisfies Settings;
 

@@ -40,14 +40,14 @@ export const settings = {
     default: 5,
     min: 0,
     max: 32767,
-    help: 'A peer outlasts a cut of this many seconds and 10 more, and a vanished host is found just after that. 0 turns probing off.',
+    help: 'A peer survives a network outage of this many seconds plus 10, and is lost after a longer one. 0 turns keepalive off.',
   },
   threads: {
     type: 'integer',
     default: undefined,
     min: 0,
     max: 32,
-    help: 'How many threads serve peers and move long transfers, and so how many connections those take on each link. By default, half the cores, up to 8. With 0, the event loop does everything.',
+    help: 'How many threads serve peers and move long transfers, each with its own connection on every link. By default, half the cores, up to 8. With 0, the event loop does everything.',
   },
   tlsKey: {
     type: 'string',
@@ -77,13 +77,13 @@ export const settings = {
     default: 30_000,
     min: 1,
     max: 3_600_000,
-    help: 'How many milliseconds a host has to take a call, a caller to introduce itself, and a peer to make its data connection.',
+    help: 'How many milliseconds to allow for a TCP connection to open and finish its handshake.',
   },
   maxHandshakes: {
     type: 'integer',
     default: 1024,
     min: 2,
-    help: 'How many callers that have not introduced themselves one listener holds. Beyond that, the oldest is dropped.',
+    help: 'How many unfinished handshakes one listener holds. Beyond that, the oldest is dropped.',
   },
 } as const satisfies Settings;
 

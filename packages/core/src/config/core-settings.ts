@@ -15,7 +15,7 @@ export const coreSettings = {
     default: 50,
     min: 0,
     max: 1_000_000,
-    help: 'How many microseconds to keep polling after the last activity, before sleeping. Unless it is 0, a busy spell lengthens it, to at most a millisecond.',
+    help: 'How many microseconds to keep polling after the last activity. Steady traffic raises it, up to a millisecond, unless it is 0.',
   },
   messageWindow: {
     type: 'size',
@@ -29,7 +29,7 @@ export const coreSettings = {
     default: 60_000,
     min: 1,
     max: 86_400_000,
-    help: 'How many milliseconds a connect with neither wait nor timeout waits for an answer, and a transport has to reach a peer.',
+    help: "How many milliseconds connect waits for an answer, unless given wait or timeout. It also limits each transport's set-up.",
   },
   stallWarning: {
     type: 'integer',

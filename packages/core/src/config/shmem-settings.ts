@@ -31,7 +31,7 @@ export const shmemSettings = {
     default: undefined,
     secret: true,
     otherVariables: ['HAWSER_JOB_SECRET'],
-    help: 'What the PEs of a job without MPI prove to each other. A job on several hosts needs one. HAWSER_JOB_SECRET sets it too.',
+    help: 'The secret that the PEs of a job without MPI share. A job on several hosts needs one.',
   },
   jobPort: {
     type: 'integer',
