@@ -32,7 +32,7 @@ export function describeAddress({ traits, rails, home }: Fabric, name: Buffer): 
     name: name.toString('hex'),
     rails: rails.map(({ address }) => address.toString('hex')),
     home: home.index,
-    // A peer of the first release has none of the rest.
+    // A peer of release 0.1 has none of the rest.
     subnets: rails.map(({ subnet }) => subnet ?? null),
     waits: !traits.softwareRma && rails.every(({ waits }) => waits),
     dataMode: traits.dataMode,

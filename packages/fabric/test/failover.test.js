@@ -149,7 +149,7 @@ test('under strict, the loss of a NIC closes the peer', async (t) => {
   t.regex(value, /through all of its NICs.*Turn strict off/);
 });
 
-test('a peer of the first release is asked nothing new, and is lost with any NIC', async (t) => {
+test('a peer of release 0.1 is asked nothing new, and is lost with any NIC', async (t) => {
   const { value } = await onFakes(
     {},
     async ({ pair, cut, outcome, hawser }, errno) => {
