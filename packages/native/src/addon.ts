@@ -66,6 +66,7 @@ export interface Addon {
   socketListen(path: string): Fd;
   socketConnect(path: string): Fd;
   socketAccept(server: Fd): Fd | undefined;
+  socketInherit(descriptor: number): Fd;
   socketPeer(socket: Fd): number;
   /** Both give -1 where the call would block. */
   socketSend(socket: Fd, bytes: Uint8Array, descriptors: Fd[]): number;

@@ -1,6 +1,14 @@
-import { addon, hasAddon } from './addon.js';
+import type { LinkSocket } from '@hawser/core/provider';
+import { addon, hasAddon, system } from './addon.js';
+import { UnixSocket } from './unix-socket.js';
 
 export { countLingering } from './lingering.js';
+export { isNode } from './runtime.js';
+
+/** Opens a copy of a socket that this process was started with. */
+export function copyOfSocket(descriptor: number): LinkSocket {
+  return new UnixSocket(system((native) => native.socketInherit(descriptor)));
+}
 
 /** What PEs need of the addon. The PMIx calls load libpmix, and give counts as text too. */
 export interface ShmemAddon {

@@ -1,9 +1,11 @@
 // Non-blocking Unix stream sockets that carry descriptors, which node:net cannot.
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
 #include <array>
 #include <cstring>
+#include <limits>
 #include <vector>
 
 #include "binding/exports.h"
@@ -58,6 +60,19 @@ Napi::Value socketAccept(const Call& call) {
   const int number = accept4(server, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
   if (number < 0 && (wouldBlock() || errno == ECONNABORTED)) return {};
   return toHandle(call.Env(), std::make_shared<Descriptor>(checked(number, "accept")));
+}
+
+// A copy of a socket that this process was started with. Its children will inherit neither.
+Napi::Value socketInherit(const Call& call) {
+  require(toSize(call[0]) <= std::numeric_limits<int>::max(), "a descriptor's number");
+  const auto number = static_cast<int>(toSize(call[0]));
+  int type = 0;
+  socklen_t length = sizeof type;
+  checked(getsockopt(number, SOL_SOCKET, SO_TYPE, &type, &length), "getsockopt");
+  checked(fcntl(number, F_SETFD, FD_CLOEXEC), "fcntl");
+  checked(fcntl(number, F_SETFL, O_NONBLOCK), "fcntl");
+  const int copy = checked(fcntl(number, F_DUPFD_CLOEXEC, 0), "fcntl");
+  return toHandle(call.Env(), std::make_shared<Descriptor>(copy));
 }
 
 Napi::Value socketSend(const Call& call) {
@@ -139,6 +154,7 @@ const Exports kSockets([](Napi::Object exports) {
   define<socketListen>(exports, "socketListen");
   define<socketConnect>(exports, "socketConnect");
   define<socketAccept>(exports, "socketAccept");
+  define<socketInherit>(exports, "socketInherit");
   define<socketSend>(exports, "socketSend");
   define<socketReceive>(exports, "socketReceive");
   define<socketEnd>(exports, "socketEnd");

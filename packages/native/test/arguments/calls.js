@@ -41,6 +41,7 @@ const general = {
   socketListen: () => [socketName()],
   socketConnect: (s) => [s.server && s.name],
   socketAccept: (s) => [s.server],
+  socketInherit: (s) => [trusted(s.connection)],
   socketPeer: (s) => [s.socket],
   socketSend: (s) => [s.socket, Buffer.alloc(8), [s.segment]],
   socketReceive: (s) => [s.socket, s.bytes],

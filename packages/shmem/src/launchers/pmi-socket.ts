@@ -1,21 +1,16 @@
-import { fstatSync } from 'node:fs';
-import { Socket } from 'node:net';
 import { DONE, HawserError, ignore } from '@hawser/core';
+import { type InheritedSocket, inheritSocket } from './inherited-socket.js';
 import { type Fields, formatLine, onLines } from './pmi-wire.js';
 
 /** The socket that a PMI-1 launcher leaves open. It takes one request at a time. */
 export class PmiSocket {
   onClose: () => void = ignore;
-  private readonly socket: Socket;
+  private readonly socket: InheritedSocket;
   private last: Promise<unknown> = DONE;
   private answer: (reply: Fields | undefined) => void = ignore;
 
   constructor(fd: number) {
-    // Without `bigint`, the result would overwrite a buffer that Node's module loader reads, and
-    // the loader would then stop resolving symbolic links.
-    if (!fstatSync(fd, { bigint: true }).isSocket())
-      throw new Error(`descriptor ${fd} is not a socket`);
-    this.socket = new Socket({ fd }).on('error', ignore).unref();
+    this.socket = inheritSocket(fd).on('error', ignore).unref();
     onLines(this.socket, (reply) => this.answer(reply));
     this.socket.on('close', () => {
       this.answer(undefined);
