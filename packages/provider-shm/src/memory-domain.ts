@@ -57,6 +57,11 @@ export class ShmDomain implements MemoryDomain {
     if (allocation instanceof MappedFile)
       return { details: { file: true }, descriptors: [allocation.descriptor] };
     this.checkCrossMemory();
+    if (allocation.address === 0n && allocation.byteLength > 0) {
+      const message =
+        'This runtime cannot keep a buffer from being transferred. Allocate the region instead of registering it.';
+      throw new HawserError('HAWSER_UNSUPPORTED', message);
+    }
     if (access === 'read-write' && !isMainThread) {
       const message =
         "A worker's buffers are freed when it ends, even under a peer's write. Allocate the region instead of registering it.";

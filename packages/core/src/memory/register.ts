@@ -4,7 +4,8 @@ import type { HostAllocation } from '../provider/memory-kind.js';
 import type { Platform } from '../provider/platform.js';
 import { HostBlock } from './block.js';
 import { BufferAllocation } from './plain-memory.js';
-import { forbidTransfer } from './untransferable.js';
+import { TransferableBlock } from './transferable-block.js';
+import { canForbidTransfer, forbidTransfer } from './untransferable.js';
 import { type Owner, ownerOf, recordView } from './view-owners.js';
 
 /**
@@ -73,6 +74,7 @@ export function registerView(view: unknown, platform: Platform | undefined): Hos
   if (owner !== undefined) return new PartBlock(new PartAllocation(owner, bytes, address));
   // An empty view may still be a region's, whose buffer must stay detachable.
   if (bytes.length === 0) return new HostBlock(new BufferAllocation(new Uint8Array(0), address));
+  if (!canForbidTransfer) return new TransferableBlock(bytes);
   forbidTransfer(bytes.buffer);
   return new HostBlock(new BufferAllocation(bytes, address));
 }

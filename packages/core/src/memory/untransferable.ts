@@ -1,13 +1,16 @@
 import { markAsUntransferable } from 'node:worker_threads';
 
-let implemented = true;
+/** Has `postMessage` refuse to move this buffer. Call it only if `canForbidTransfer`. */
+export const forbidTransfer: (buffer: ArrayBufferLike) => void = markAsUntransferable;
 
-/** Has `postMessage` refuse to move this buffer. Bun 1.3 cannot, and there this does nothing. */
-export function forbidTransfer(buffer: ArrayBufferLike): void {
+function tryToForbid(): boolean {
   try {
-    if (implemented) markAsUntransferable(buffer);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_NOT_IMPLEMENTED') throw error;
-    implemented = false;
+    forbidTransfer(new ArrayBuffer(1));
+    return true;
+  } catch {
+    return false;
   }
 }
+
+/** False on Bun 1.3. */
+export const canForbidTransfer = tryToForbid();

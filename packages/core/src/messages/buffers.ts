@@ -1,14 +1,23 @@
 // The buffers that hold the bytes of short messages.
 import { Buffer } from 'node:buffer';
-import { forbidTransfer } from '../memory/untransferable.js';
+import { canForbidTransfer, forbidTransfer } from '../memory/untransferable.js';
 
 /** Up to this, V8 keeps a buffer on its heap, where it is cheapest, and a loop beats a subarray. */
 export const TINY_BYTES = 64;
 const SLAB_BYTES = 8 << 10;
+/** A slab that could be transferred would take other messages with it, so then none is used. */
+const OWN_BUFFER_BYTES = canForbidTransfer ? SLAB_BYTES / 2 : 0;
+
+/** Deno 2.8 lets its pool of small buffers be transferred, with all else that is in it. */
+const POOL_IS_SAFE = !('deno' in process.versions);
+
+export function bufferForMessage(length: number): Buffer {
+  return POOL_IS_SAFE ? Buffer.allocUnsafe(length) : Buffer.allocUnsafeSlow(length);
+}
 
 export function copyOut(bytes: Uint8Array, offset: number, length: number, slabs?: Slabs): Buffer {
   if (length > TINY_BYTES) {
-    const data = slabs?.take(length) ?? Buffer.allocUnsafe(length);
+    const data = slabs?.take(length) ?? bufferForMessage(length);
     data.set(new Uint8Array(bytes.buffer, bytes.byteOffset + offset, length));
     return data;
   }
@@ -32,7 +41,7 @@ export class Slabs {
   ) {}
 
   take(length: number): Buffer {
-    if (length >= SLAB_BYTES / 2) return Buffer.allocUnsafeSlow(length);
+    if (length >= OWN_BUFFER_BYTES) return Buffer.allocUnsafeSlow(length);
     if (this.used + length > SLAB_BYTES) this.renew();
     const data = Buffer.from(this.slab, this.used, length);
     this.used += (length + 7) & ~7;

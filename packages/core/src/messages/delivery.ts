@@ -10,6 +10,7 @@ import { PassingMap } from '../progress/passing-map.js';
 import { Activity } from '../progress/waiting.js';
 import type { Plan } from '../provider/plan.js';
 import { contiguous } from '../transfer/plans.js';
+import { bufferForMessage } from './buffers.js';
 import type { Arrival } from './arrival.js';
 import type { Envelope } from './envelope.js';
 import type { Courier, Quitter } from './matcher.js';
@@ -23,7 +24,7 @@ export function withdrawn(): HawserError {
 
 function allocateFor(byteLength: number): Buffer {
   try {
-    return Buffer.allocUnsafe(byteLength);
+    return bufferForMessage(byteLength);
   } catch (cause) {
     const message = `No buffer could be made for a message of ${byteLength} bytes. It is still queued: receive it into a region, or discard its tag.`;
     throw new HawserError('HAWSER_NO_RESOURCE', message, { cause });
