@@ -10,7 +10,8 @@ export type Holdings = Readonly<Record<string, number>>;
 
 const MEMORY_UNIT = 256 << 10;
 
-let collect: (() => void) | undefined;
+/** Bun 1.3 and Deno 2.8 take `--expose-gc` only at their start, so the suite gives it there. */
+let collect = globalThis.gc as (() => void) | undefined;
 
 export function collectGarbage(): void {
   if (collect === undefined) {

@@ -22,7 +22,7 @@ export interface Process {
 export type Starter = (observer: Observer) => Process;
 
 export function startHere({ prefix = [], env }: Launch, observer: Observer): Process {
-  const [command, ...rest] = [...prefix, process.execPath, PROGRAM];
+  const [command, ...rest] = [...prefix, process.execPath, '--expose-gc', PROGRAM];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('HAWSER_'));
   const child = spawn(command, rest, {
     env: { ...Object.fromEntries(inherited), ...env },
