@@ -37,6 +37,21 @@ function embed(folder, dist) {
 }
 
 /**
+ * The same code without comments, and in ASCII. One wider character would make V8 hold and scan the
+ * whole text at two bytes a character.
+ * @param {string} code
+ */
+async function quickToParse(code) {
+  const { default: ts } = await import('typescript');
+  const compilerOptions = { removeComments: true, target: ts.ScriptTarget.ESNext };
+  const { outputText } = ts.transpileModule(code, { fileName: 'start.mjs', compilerOptions });
+  return outputText.replace(
+    /[\u0080-\uffff]/g,
+    (wide) => `\\u${wide.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/**
  * Joins all that `import 'hawser'` loads into one module. Finding and linking the packages one by
  * one takes a fifth of a start.
  * @param {string} dist
@@ -44,7 +59,8 @@ function embed(folder, dist) {
  */
 async function joinStart(dist, packages) {
   const { build, standIns } = await joinModules(dist, ['index.js'], 'start.js', packages);
-  await build.write({ file: join(dist, 'start.js') });
+  const { output } = await build.generate({});
+  writeFileSync(join(dist, 'start.js'), await quickToParse(output[0].code));
   for (const [name, text] of standIns) writeFileSync(join(dist, name), text);
 }
 
