@@ -1,6 +1,6 @@
 // Writes a release to build/release: the npm tarball, with an addon for each architecture, and the
 // Python wheel. Prints their paths.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { layOut } from './layout.js';
@@ -16,11 +16,12 @@ const stage = join(release, 'stage');
 async function packTarball(addons) {
   const folder = join(stage, 'npm');
   await layOut(folder, addons);
-  for (const name of ['README.md', 'LICENSE', 'docs']) {
-    cpSync(name, join(folder, name), { recursive: true });
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const name of ['README.md', 'LICENSE', ...manifest.files]) {
+    const laidOut = existsSync(join(folder, name));
+    if (!laidOut && !name.startsWith('!')) cpSync(name, join(folder, name), { recursive: true });
   }
   // Without the scripts, one of which would build the package again.
-  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   const text = JSON.stringify({ ...manifest, scripts: undefined }, undefined, 2);
   writeFileSync(join(folder, 'package.json'), `${text}\n`);
   run('npm', ['pack', '--pack-destination', release], { cwd: folder });

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import test from 'ava';
 import { expectPromisedOutput } from './programs.js';
+import { isOnPath } from './project.js';
 import { programs } from './samples.js';
 
 const NODE = [process.execPath];
@@ -31,8 +30,50 @@ const WITH_WORKER = `
   }
 `;
 
-const isOnPath = (name) =>
-  process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
+const AS_PES = `
+  import { init } from 'hawser/shmem';
+
+  const pe = await init();
+  await pe.barrier();
+  if (process.argv[2] === 'exit' && pe.rank === 1) pe.exit(7);
+  await pe.barrier();
+  console.log(pe.rank, pe.size, ['bun', 'deno'].find((name) => name in process.versions));
+  await pe.finalize();
+`;
+
+/** Where the runtime refuses a transfer, nothing changes. Where it does not, no bytes are wrong. */
+const WITH_TRANSFERS = `
+  import { HawserError, open } from 'hawser';
+
+  /** Gives the bytes in their new place, if they have moved. */
+  function transfer({ buffer }) {
+    try {
+      const moved = structuredClone(buffer, { transfer: [buffer] });
+      return buffer.byteLength === 0 ? new Uint8Array(moved) : undefined;
+    } catch (error) {
+      if (error.name !== 'DataCloneError') throw error;
+    }
+  }
+
+  const [owner, other] = [await open(), await open()];
+  const [peer, accepted] = await Promise.all([other.connect(owner.address), owner.accept()]);
+  // Two are read as they come, and two wait in the inbox.
+  for (const tag of [0, 0, 0, 0, 1]) await peer.send(Buffer.alloc(200), { tag });
+  const messages = [await accepted.receive(), await accepted.receive()];
+  await accepted.receive({ tag: 1 });
+  messages.push(await accepted.receive(), await accepted.receive());
+  for (const at of [0, 2]) transfer(messages[at].data);
+  console.log('the other messages have', messages[1].data.length + messages[3].data.length);
+
+  const own = new Uint8Array(1 << 20);
+  const remote = await peer.attach(owner.register(own).export());
+  const moved = transfer(own);
+  const put = remote.put(Buffer.alloc(1 << 20, 9)).then(() => peer.flush());
+  const error = await put.catch((error) => error);
+  const right = moved ? error instanceof HawserError && !moved.includes(9) : own.at(-1) === 9;
+  console.log('the put was', right ? 'right' : 'wrong');
+  process.exit();
+`;
 
 /** Declares what must work on Bun and on Deno, in a project that has Hawser installed. */
 export function expectOtherRuntimes(project) {
@@ -55,6 +96,23 @@ export function expectOtherRuntimes(project) {
       t.is(await printedBy(WITH_TLS), 'HAWSER_UNSUPPORTED\n');
     });
 
+    declare(`${name}: transferring a buffer spoils no other memory`, async (t) => {
+      t.is(await printedBy(WITH_TRANSFERS), 'the other messages have 400\nthe put was right\n');
+    });
+
+    const hawser = [...runtime, 'node_modules/hawser/dist/cli/main.js'];
+
+    declare(`${name}: hawser run starts PEs, and one can end the job`, async (t) => {
+      project.write('pe.mjs', AS_PES);
+      const job = ['timeout', '60', ...hawser, 'run', '-n', '2', 'pe.mjs'];
+      const { stdout } = await project.run(job, { NO_COLOR: '1' });
+      t.deepEqual(stdout.trimEnd().split('\n').sort(), [`0 2 ${name}`, `1 2 ${name}`]);
+      await t.throwsAsync(project.run([...job, 'exit']), {
+        code: 7,
+        message: /PE 1 ended the job with status 7/,
+      });
+    });
+
     // conda-forge's Bun 1.3 crashes when any worker is terminated, even one without Hawser.
     const withWorkers = name === 'bun' ? test.serial.skip : declare;
     withWorkers(`${name}: a terminated worker's peer is told of the loss`, async (t) => {
@@ -67,7 +125,6 @@ export function expectOtherRuntimes(project) {
         `${name}: ${transport} moves the right bytes, and notices a killed peer`,
         async (t) => {
           for (const only of ['mixed lists', 'a killed peer']) {
-            const hawser = [...runtime, 'node_modules/hawser/dist/cli/main.js'];
             const args = ['conformance', transport, '--only', only, '--json'];
             const { passed, failed } = JSON.parse((await project.run([...hawser, ...args])).stdout);
             t.deepEqual({ anyPassed: passed > 0, failed }, { anyPassed: true, failed: 0 });

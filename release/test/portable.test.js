@@ -3,6 +3,7 @@ import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import ava from 'ava';
 import { addon } from '../../packages/native/dist/index.js';
+import { expectManual } from './links.js';
 import { expectPromisedOutput } from './programs.js';
 import { execute, Project } from './project.js';
 import { programs, root } from './samples.js';
@@ -43,10 +44,7 @@ ava.after.always(() => project.remove());
 test('the tarball installs with scripts off, and has the manual', async (t) => {
   t.timeout(300_000);
   await project.run(['npm', 'install', '--ignore-scripts', released('.tgz')]);
-  t.deepEqual(
-    readdirSync(project.path('node_modules/hawser/docs')),
-    readdirSync(join(root, 'docs')),
-  );
+  expectManual(t, project);
 });
 
 for (const arch of ['x64', 'arm64']) {

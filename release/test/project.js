@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -24,6 +24,9 @@ const outside = {
   DO_NOT_TRACK: '1',
   DENO_NO_UPDATE_CHECK: '1',
 };
+
+export const isOnPath = (name) =>
+  process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, name)));
 
 /** Gives `{ stdout, stderr }`, or rejects with both in the message. */
 export async function execute([command, ...args], cwd = root, env = {}) {

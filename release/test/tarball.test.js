@@ -8,12 +8,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import test from 'ava';
 import { publint } from 'publint';
 import { expectOtherRuntimes } from './other-runtimes.js';
 import { expectOtherTools } from './other-tools.js';
-import { execute, Project } from './project.js';
+import { execute, isOnPath, Project } from './project.js';
 import { root } from './samples.js';
 import { expectUsable } from './usable.js';
 
@@ -21,6 +21,7 @@ const project = new Project();
 const provider = 'node_modules/hawser-provider-unix';
 const native = project.path('node_modules/hawser/dist/node_modules/@hawser/native');
 const addon = join(native, `prebuilds/linux-${process.arch}`);
+const OWN_ADDON = join(root, 'packages/native/build/Release/hawser.node');
 let tarball;
 test.after.always(() => project.remove());
 
@@ -70,12 +71,36 @@ test.serial("a start loads Hawser's code as one module, behind its index", async
   const { stdout } = await project.run([process.execPath, 'modules.js']);
   const own = stdout.match(/(?<=\/node_modules\/hawser\/dist\/).*/g);
   t.deepEqual(own.sort(), ['index.js', 'start.js']);
+  t.notRegex(stdout, /tsyringe.*decorators/);
+  const code = readFileSync(project.path('node_modules/hawser/dist/start.js'), 'utf8');
+  t.is(/^ *\/[/*].*|[\u0080-\uffff]/m.exec(code)?.[0], undefined);
 });
 
-test.serial('the tarball has the manual', (t) => {
+test.serial("a provider's own tsyringe is the one behind its container", async (t) => {
+  project.write(
+    'injected.js',
+    `import { createRequire } from 'node:module';
+    import { open } from 'hawser';
+    import { defineProvider } from 'hawser/provider';
+    const { container } = createRequire(import.meta.url)('tsyringe');
+    container.register('word', { useValue: 'shared' });
+    const register = (parts) => console.log(parts.resolve('word'));
+    await (await open({ providers: [defineProvider({ name: 'own', register })] })).close();`,
+  );
+  t.is((await project.run([process.execPath, 'injected.js'])).stdout, 'shared\n');
+});
+
+test.serial('the tarball names no folder of the host that packed it', (t) => {
+  const files = readdirSync(project.path('node_modules/hawser'), {
+    recursive: true,
+    withFileTypes: true,
+  })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  t.true(files.includes(join(addon, 'hawser.node')));
   t.deepEqual(
-    readdirSync(project.path('node_modules/hawser/docs')),
-    readdirSync(join(root, 'docs')),
+    files.filter((file) => readFileSync(file).includes(join(root, 'packages'))),
+    [],
   );
 });
 
@@ -160,6 +185,40 @@ test.serial('where the addon cannot load, tcp works, and info gives the remedy',
   t.is(await moveFile(t), 'tcp');
   t.regex((await project.hawser(['info'])).stdout, /^shm: unavailable\n.*`npx hawser rebuild`/m);
 });
+
+// No Node for musl is at hand. So a C program stands in, and Node is made to fail with its words.
+const withMusl = isOnPath('musl-gcc') ? test.serial : test.serial.skip;
+
+withMusl(
+  "where musl's dynamic linker refuses the addon, tcp works, and info says why",
+  async (t) => {
+    project.write(
+      'load.c',
+      `#include <dlfcn.h>
+    #include <stdio.h>
+    int main(int count, char** words) { return dlopen(words[1], RTLD_LAZY) || !printf("%s", dlerror()); }`,
+    );
+    await project.run(['musl-gcc', 'load.c', '-o', 'load']);
+    const cppLibrary = (await execute(['g++', '-print-file-name=libstdc++.so.6'])).stdout.trim();
+    const cases = [
+      ['Error loading shared library', {}],
+      ['Error relocating', { LD_LIBRARY_PATH: dirname(cppLibrary) }],
+    ];
+    for (const [start, libraries] of cases) {
+      const { stdout: words } = await project.run(['./load', OWN_ADDON], libraries);
+      t.true(words.startsWith(start), words);
+      project.write(
+        'musl.cjs',
+        `process.dlopen = () => { throw Error(${JSON.stringify(words)}); };`,
+      );
+      const env = { NODE_OPTIONS: '--require ./musl.cjs' };
+      const { stdout } = await project.hawser(['info'], env);
+      t.true(stdout.includes(`It needs glibc, and this host has musl (${words}).`), stdout);
+      t.notRegex(stdout, /hawser rebuild/);
+      t.is(await moveFile(t, [], env), 'tcp');
+    }
+  },
+);
 
 // A whole compilation, which no cache can shorten since the headers lie elsewhere.
 const slow = process.env.TEST_REBUILD ? test.serial : test.serial.skip;
