@@ -30,6 +30,19 @@ const WITH_WORKER = `
   }
 `;
 
+/** Connecting and a long copy both have the addon settle a promise. */
+const WITH_TIMERS = `
+  import { open } from 'hawser';
+
+  const [owner, other] = [await open(), await open()];
+  const [peer] = await Promise.all([other.connect(owner.address), owner.accept()]);
+  await owner.allocate(16 << 20).write(owner.allocate(16 << 20));
+  let timeouts = 0;
+  while (timeouts < 100) await peer.receive({ timeout: 2 }).catch(() => timeouts++);
+  console.log(timeouts);
+  process.exit();
+`;
+
 const AS_PES = `
   import { init } from 'hawser/shmem';
 
@@ -94,6 +107,10 @@ export function expectOtherRuntimes(project) {
 
     declare(`${name}: a TLS key is refused as unsupported`, async (t) => {
       t.is(await printedBy(WITH_TLS), 'HAWSER_UNSUPPORTED\n');
+    });
+
+    declare(`${name}: one timeout after another fires`, async (t) => {
+      t.is(await printedBy(WITH_TIMERS), '100\n');
     });
 
     declare(`${name}: transferring a buffer spoils no other memory`, async (t) => {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "binding/deferred.h"
 #include "binding/exports.h"
 
 namespace hawser {
@@ -16,7 +17,7 @@ class Background : public Napi::AsyncWorker {
  public:
   static Napi::Promise run(Napi::Env env, std::function<void()> task) {
     auto* worker = new Background(env, std::move(task));
-    const Napi::Promise promise = worker->deferred_.Promise();
+    const Napi::Promise promise = worker->deferred_.promise();
     worker->Queue();
     return promise;
   }
@@ -38,13 +39,13 @@ class Background : public Napi::AsyncWorker {
     try {
       if (failure_) std::rethrow_exception(failure_);
     } catch (const std::exception& exception) {
-      deferred_.Reject(toError(Env(), exception).Value());
+      deferred_.reject(toError(Env(), exception).Value());
       return;
     }
-    deferred_.Resolve(Env().Undefined());
+    deferred_.resolve(Env().Undefined());
   }
 
-  Napi::Promise::Deferred deferred_;
+  Deferred deferred_;
   std::function<void()> task_;
   std::exception_ptr failure_;
 };

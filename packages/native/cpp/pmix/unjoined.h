@@ -10,6 +10,7 @@
 #include <thread>
 #include <utility>
 
+#include "binding/deferred.h"
 #include "binding/exports.h"
 
 namespace hawser::pmix {
@@ -33,7 +34,7 @@ class Unjoined {
       self->wake_.Release();
       throw;
     }
-    return self->deferred_.Promise();
+    return self->deferred_.promise();
   }
 
   explicit Unjoined(Napi::Env env) : deferred_(env) {}
@@ -53,13 +54,13 @@ class Unjoined {
     try {
       if (failure_) std::rethrow_exception(failure_);
     } catch (const std::exception& exception) {
-      deferred_.Reject(toError(env, exception).Value());
+      deferred_.reject(toError(env, exception).Value());
       return;
     }
-    deferred_.Resolve(Napi::String::New(env, answer_));
+    deferred_.resolve(Napi::String::New(env, answer_));
   }
 
-  Napi::Promise::Deferred deferred_;
+  Deferred deferred_;
   Napi::ThreadSafeFunction wake_;
   std::string answer_;
   std::exception_ptr failure_;
