@@ -69,6 +69,8 @@ export function buildPortableAddons(tools) {
     run('cmake', ['--build', folder, '--parallel', String(availableParallelism())]);
     // These compilers record their own folder as a place to load libraries from.
     const addon = join(folder, 'hawser.node');
+    // Only this overwrites the folder's name. Removing the entry would leave that in the file.
+    run(join(tools, 'bin/patchelf'), ['--set-rpath', '', addon]);
     run(join(tools, 'bin/patchelf'), ['--remove-rpath', addon]);
     return [arch, addon];
   });

@@ -1,5 +1,5 @@
 // What `npm run release` wrote, on the oldest glibc and on arm64. RELEASE_DIR names its folder.
-import { cpSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import ava from 'ava';
 import { addon } from '../../packages/native/dist/index.js';
@@ -54,6 +54,7 @@ for (const arch of ['x64', 'arm64']) {
     const minors = stdout.match(/(?<=Name: GLIBC_2\.)\d+/g).map(Number);
     t.true(Math.max(...minors) <= 28, stdout);
     t.notRegex(stdout, /libstdc\+\+|libgcc|RPATH|RUNPATH/);
+    t.false(readFileSync(file).includes(tools));
   });
 }
 
