@@ -63,8 +63,8 @@ const WITH_TRANSFERS = `
     try {
       const moved = structuredClone(buffer, { transfer: [buffer] });
       return buffer.byteLength === 0 ? new Uint8Array(moved) : undefined;
-    } catch (error) {
-      if (error.name !== 'DataCloneError') throw error;
+    } catch {
+      // It was refused. The runtimes differ in what they throw.
     }
   }
 
