@@ -15,20 +15,8 @@ function require(name: string): unknown {
   }
 }
 
-/** The container's own module is half of tsyringe's files. The index gives the same object. */
-function loadContainer(): tsyringe.DependencyContainer {
-  try {
-    type Module = { instance?: tsyringe.DependencyContainer };
-    const { instance } = require('tsyringe/dist/cjs/dependency-container.js') as Module;
-    if (instance !== undefined) return instance;
-  } catch {
-    // A later tsyringe may have moved it.
-  }
-  return (require('tsyringe') as typeof tsyringe).container;
-}
-
 require('reflect-metadata');
-export const rootContainer = loadContainer();
+export const rootContainer = (require('tsyringe') as typeof tsyringe).container;
 
 export function distance(one: string, other: string): number {
   return (require('fastest-levenshtein') as typeof levenshtein).distance(one, other);
