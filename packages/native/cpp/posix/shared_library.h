@@ -14,16 +14,21 @@ namespace hawser {
 class SharedLibrary {
  public:
   // Loads the first of `paths` that it can. Every failure is thrown with the error code `code`. If
-  // none loads, the message is the first path's, since the others are only fallbacks.
+  // none loads, the message is that of the first one that is there, or else the first path's.
   SharedLibrary(const char* code, std::initializer_list<const char*> paths, int scope = RTLD_LOCAL)
       : code_(code) {
-    std::string reason;
+    std::string missing;
+    std::string broken;
     for (const char* path : paths) {
       handle_ = dlopen(path, RTLD_NOW | scope);
       if (handle_ != nullptr) return;
-      if (reason.empty()) reason = lastError(path);
+      const std::string reason = lastError(path);
+      // Where a dependency is missing, the reason starts with its name instead.
+      const std::string absent = std::string(path) + ": cannot open shared object file: No such";
+      std::string& first = reason.rfind(absent, 0) == 0 ? missing : broken;
+      if (first.empty()) first = reason;
     }
-    throw Failure(code_, reason);
+    throw Failure(code_, broken.empty() ? missing : broken);
   }
 
   // Sets `function` to the symbol, or to null if the library lacks it. Says whether it has it.
