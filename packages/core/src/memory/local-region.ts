@@ -42,7 +42,7 @@ export class LocalRegion implements Span<Block> {
   readonly misalignment: number;
   /** Absent for device memory. */
   readonly views: RegionViews | undefined = undefined;
-  /** Calls of `waitUntil`, which fail when it is freed. */
+  /** Calls that wait on it, such as `waitUntil`. They fail when it is freed. */
   readonly waits = new Set<Cancellation>();
   keys: RegionKeys | undefined = undefined;
   /** Why writes are refused, if they are. */
@@ -110,6 +110,12 @@ export class LocalRegion implements Span<Block> {
   checkWritable(): void {
     if (this.refusal !== undefined) throw this.refusal;
     this.parent?.checkWritable();
+  }
+
+  /** Its waits and its subregions'. */
+  *allWaits(): Iterable<Cancellation> {
+    yield* this.waits;
+    for (const child of this.children) yield* child.allWaits();
   }
 
   /** Ends its keys and its subregions', and resolves when nothing more lands through them. */

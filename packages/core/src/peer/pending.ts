@@ -1,10 +1,30 @@
 // These reports walk the queues, so that operations need keep no records for them.
+import type { LocalRegion } from '../memory/local-region.js';
 import { ANY_TAG } from '../messages/tag-queue.js';
 import { type Pending, PendingList } from '../observe/pending.js';
 import type { PeerStats } from '../observe/stats.js';
 import type { Connection } from './connection.js';
 
 const ANSWER = "the peer's event loop to answer";
+
+/** By the name that a region's wait has in errors. `Watches` counts those of `waitUntil`. */
+const REGION_WAITS: Partial<Record<string, [operation: string, waitsFor: string]>> = {
+  acquire: ['acquire', 'room in its pool, where a freed part stays until no peer uses it'],
+  read: ['readFrom', 'its stream'],
+  write: ['writeTo', 'its stream'],
+};
+
+/** The calls that wait for a pool or a stream. */
+export function onRegions(regions: Iterable<LocalRegion>): Pending[] {
+  const list = new PendingList();
+  for (const region of regions) {
+    for (const { what } of region.allWaits()) {
+      const row = REGION_WAITS[what];
+      if (row !== undefined) list.add(...row);
+    }
+  }
+  return list.all;
+}
 
 /** What should end with no further call on this side. */
 export function outgoing(connection: Connection): Pending[] {

@@ -13,7 +13,7 @@ import { ANY_TAG } from '../messages/tag-queue.js';
 import { type Pending, PendingList } from '../observe/pending.js';
 import { Meetings } from './meetings.js';
 import { Monitor, type Monitored } from './monitor.js';
-import { incoming, outgoing, progressOf } from './pending.js';
+import { incoming, onRegions, outgoing, progressOf } from './pending.js';
 
 /** What `Context.connect` takes. */
 export interface ConnectOptions extends WaitOptions {
@@ -113,7 +113,7 @@ export class Reception {
       ...outgoing(each),
       ...incoming(each),
     ]);
-    return [...ofPeers, ...list.all];
+    return [...ofPeers, ...list.all, ...onRegions(this.services.regions)];
   }
 
   *monitored(): Iterable<Monitored> {

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { tracingChannel } from 'node:diagnostics_channel';
 import { join } from 'node:path';
+import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
 import test from 'ava';
@@ -62,6 +63,33 @@ test.serial('a full window shows on both sides, and then empties', async (t) => 
   await Promise.all([...sends, ...sends.map(() => back.receive())]);
   t.like(peer.stats(), { inFlight: 0, queuedBytes: 0 });
   t.deepEqual([...user.pending(), ...owner.pending()], []);
+});
+
+test.serial('calls that wait for a pool or a stream are listed', async (t) => {
+  const context = await opened(t);
+  const ending = new AbortController();
+  const { signal } = ending;
+  const pool = context.pool(256);
+  const part = await pool.acquire(256);
+  let finish;
+  const calls = [
+    pool.acquire(1, { signal }),
+    pool.acquire(1, { signal }),
+    part.readFrom(new PassThrough(), { signal }),
+    context
+      .allocate(8)
+      .writeTo(new Writable({ write: (_chunk, _encoding, done) => (finish = done) }), { signal }),
+  ];
+  await until(() => finish);
+  t.deepEqual(rows(context), [
+    '2 acquire undefined: room in its pool, where a freed part stays until no peer uses it',
+    '1 readFrom undefined: its stream',
+    '1 writeTo undefined: its stream',
+  ]);
+  finish();
+  ending.abort();
+  await Promise.allSettled(calls);
+  t.deepEqual(context.pending(), []);
 });
 
 test.serial('each kind of waiting call is listed, with what it waits for', async (t) => {
