@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import test from 'ava';
 import { execute, Project } from './project.js';
 import { root } from './samples.js';
+import { expectManual } from './links.js';
 import { expectUsable } from './usable.js';
 
 const project = new Project();
@@ -31,3 +32,7 @@ test.serial.before('npm installs from a git URL', async (t) => {
 });
 
 expectUsable('from a git URL', project);
+
+test.serial('from a git URL: the manual is there, with what it links to', (t) =>
+  expectManual(t, project),
+);

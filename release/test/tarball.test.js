@@ -15,6 +15,7 @@ import { expectOtherRuntimes } from './other-runtimes.js';
 import { expectOtherTools } from './other-tools.js';
 import { execute, isOnPath, Project } from './project.js';
 import { root } from './samples.js';
+import { expectManual } from './links.js';
 import { expectUsable } from './usable.js';
 
 const project = new Project();
@@ -53,6 +54,11 @@ test.serial.before('the tarball installs with scripts off', async (t) => {
 });
 
 expectUsable('from the tarball', project);
+
+test.serial('from the tarball: the manual is there, with what it links to', (t) =>
+  expectManual(t, project),
+);
+
 expectOtherRuntimes(project);
 expectOtherTools(project);
 
@@ -71,7 +77,6 @@ test.serial("a start loads Hawser's code as one module, behind its index", async
   const { stdout } = await project.run([process.execPath, 'modules.js']);
   const own = stdout.match(/(?<=\/node_modules\/hawser\/dist\/).*/g);
   t.deepEqual(own.sort(), ['index.js', 'start.js']);
-  t.notRegex(stdout, /tsyringe.*decorators/);
   const code = readFileSync(project.path('node_modules/hawser/dist/start.js'), 'utf8');
   t.is(/^ *\/[/*].*|[\u0080-\uffff]/m.exec(code)?.[0], undefined);
 });

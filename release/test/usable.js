@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import test from 'ava';
-import { expectManual } from './links.js';
 import { expectPromisedOutput } from './programs.js';
 import { programs } from './samples.js';
 
@@ -39,10 +38,6 @@ export function expectUsable(title, project) {
     t.like(results, [{ test: 'put', size: 4096, transport: 'shm' }]);
     t.true(results[0].bandwidth > 0);
   });
-
-  test.serial(`${title}: the manual is there, with what it links to`, (t) =>
-    expectManual(t, project),
-  );
 
   for (const [page, samples] of programs) {
     for (const by of ['import', 'require']) {
