@@ -35,6 +35,10 @@ export NODE_OPTIONS="--require \"$native/test/sanitized.cjs\""
 export ASAN_OPTIONS="allocator_may_return_null=1:abort_on_error=1:exitcode=0:stack_trace_format='    #%n %f %S (%m+%o)'"
 export UBSAN_OPTIONS=print_stacktrace=1
 export TSAN_OPTIONS=exitcode=0
+# GCC 12's sanitizers take a library's thread-local block that starts 16 bytes into a page for one
+# with a header, and follow the false bounds in it. They know those blocks from malloc anyway.
+ASAN_OPTIONS+=:intercept_tls_get_addr=0
+TSAN_OPTIONS+=:intercept_tls_get_addr=0
 logs=$(mktemp -d)
 trap 'rm -r "$logs"' EXIT
 sanitized() { LD_PRELOAD=$(c++ -print-file-name=$runtime) node "$@"; }

@@ -1,6 +1,6 @@
 // Node is not instrumented. So ThreadSanitizer misses its atomics and reports races inside it, and
 // LeakSanitizer reports what Node keeps until it exits. With a folder of logs, this fails on the
-// reports that concern the addon.
+// reports that concern the addon, and on a sanitizer's own failure, which leaves it unchecked.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,7 +14,11 @@ function blamesAddon(stack) {
     ?.includes('hawser.node+');
 }
 
+const SANITIZER_FAILED =
+  /Sanitizer has encountered a fatal error|Sanitizer:DEADLYSIGNAL|CHECK failed/;
+
 function concernsAddon(report) {
+  if (SANITIZER_FAILED.test(report)) return true;
   if (/ERROR: AddressSanitizer|runtime error:/.test(report)) return true;
   // It sees neither libuv's close nor memfd_create, so it takes a reused number for a shared one.
   if (report.includes('is file descriptor')) return false;
