@@ -118,6 +118,28 @@ const request = fc.oneof(
 );
 const requests = fc.array(request, { minLength: 1, maxLength: 8 });
 
+// Only the socket orders this write and read, which ThreadSanitizer must see. It comes first, since
+// that sanitizer remembers what a descriptor's number stood for before.
+test.serial('once a put is answered, another thread reads its bytes', async (t) => {
+  const [source, target] = [memory(64), memory(64)];
+  noise.copy(source.bytes);
+  const near = net.connect(listener.address().port, '127.0.0.1');
+  const [[far]] = await Promise.all([once(listener, 'connection'), once(near, 'connect')]);
+  const start = (socket, exposures) => {
+    const own = [native.tcpCreateThread(), native.tcpCreateBell()];
+    const rail = native.tcpStartRail(...own, 1, socket._handle.fd, exposures);
+    t.teardown(() => [rail, ...own].forEach((handle) => native.release(handle)));
+    return rail;
+  };
+  const [client] = [start(near, undefined), start(far, target.exposures)];
+  for (const socket of [near, far]) socket.destroy();
+  native.tcpPost(client, true, WRITABLE, source.segment.handle, 0, MARGIN, 64, 1);
+  await until(() => native.tcpTakeAnswers(client).length > 0);
+  const found = Buffer.alloc(64);
+  native.copy(found, target.segment.handle, false, 0, MARGIN, 64, 1);
+  t.deepEqual(found, source.bytes);
+});
+
 test.serial('a server does what a plain array would, however its input is cut up', async (t) => {
   const { exposures, bytes, contained } = memory();
   const expected = Buffer.alloc(SIZE);

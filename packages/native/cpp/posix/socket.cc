@@ -71,8 +71,7 @@ Napi::Value socketInherit(const Call& call) {
   checked(getsockopt(number, SOL_SOCKET, SO_TYPE, &type, &length), "getsockopt");
   checked(fcntl(number, F_SETFD, FD_CLOEXEC), "fcntl");
   checked(fcntl(number, F_SETFL, O_NONBLOCK), "fcntl");
-  const int copy = checked(fcntl(number, F_DUPFD_CLOEXEC, 0), "fcntl");
-  return toHandle(call.Env(), std::make_shared<Descriptor>(copy));
+  return toHandle(call.Env(), duplicate(number));
 }
 
 Napi::Value socketSend(const Call& call) {

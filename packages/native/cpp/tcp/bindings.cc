@@ -1,5 +1,4 @@
 // Rails for JavaScript. src/tcp.ts describes each function.
-#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/mman.h>
@@ -123,8 +122,7 @@ Napi::Value startRail(const Call& call) {
   const auto bell = fromHandle<BellHandle>(call[1])->bell;
   const uint64_t number = toSize(call[2]);
   require(number > 0, "a rail's number");
-  const auto socket = std::make_shared<Descriptor>(
-      checked(fcntl(toNumber<int>(call[3]), F_DUPFD_CLOEXEC, 0), "fcntl"));
+  const auto socket = duplicate(toNumber<int>(call[3]));
   std::shared_ptr<Rail> rail;
   if (call[4].IsUndefined()) {
     rail = std::make_shared<Client>(number, socket, bell);
